@@ -1,0 +1,1 @@
+"""Reads essays: evidence, task requirements, flags and suggested scores. No Django."""

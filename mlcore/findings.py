@@ -1,0 +1,92 @@
+"""What the models found in one essay. Offsets count code points of the essay's stored text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from mlcore.task import Passage
+
+
+class Use(StrEnum):
+    QUOTATION = "quotation"
+    PARAPHRASE = "paraphrase"
+    COPIED = "copied"  # the article's words with no quotation marks
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An essay sentence that uses a detail of an article."""
+
+    start: int
+    end: int
+    source: Passage
+    use: Use
+    confidence: float
+    specific: bool = True  # False when it only gestures at the detail
+    explained: bool = True  # False when the writer's own comment on it was not found
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether and where an essay meets one task requirement."""
+
+    answered: bool
+    confidence: float  # calibrated probability that the requirement is answered
+    start: int | None = None  # set when answered or unsure
+    end: int | None = None
+    unsure: bool = False  # near the threshold: shown as "check this"
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A reason for the teacher to look. Never shown to students."""
+
+    code: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Features:
+    """All that scoring needs to refresh a suggestion without reading the essay again."""
+
+    version: int = 0
+    values: Mapping[str, float] = field(default_factory=dict)
+    vector: bytes = b""
+
+
+@dataclass(frozen=True)
+class Findings:
+    text: str
+    evidence: tuple[Evidence, ...] = ()
+    answers: tuple[Answer, ...] = ()  # in the order of the task's requirements
+    flags: tuple[Flag, ...] = ()
+    features: Features = field(default_factory=Features)
+    attention: tuple[float, ...] = ()  # the co-attention network's weight on each sentence
+    models: Mapping[str, str] = field(default_factory=dict)  # role to name and version
+
+
+@dataclass(frozen=True)
+class Example:
+    """An essay with the score that a teacher gave it."""
+
+    findings: Findings
+    score: float
+
+
+class Rung(StrEnum):
+    """Which scorer made a suggestion."""
+
+    REQUIREMENTS = "requirements"  # the share of requirements met
+    GENERAL = "general"  # shipped weights, no scored essays: provisional
+    ADAPTED = "adapted"  # corrected by the teacher's scores
+    TRAINED = "trained"  # the prompt's own network
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    score: float  # on the scale
+    raw_score: float
+    low: float  # low to high is meant to hold the teacher's score four times in five
+    high: float
+    model: Rung
+    examples: int = 0  # how many scored essays it learnt from

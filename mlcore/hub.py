@@ -1,0 +1,85 @@
+"""Which models to use, and how a model's name becomes a folder on this machine."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlcore.errors import ModelUnavailable
+
+SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
+_FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    reader: str = "deepset/tinyroberta-squad2"
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    weights: Path = SHIPPED_WEIGHTS
+    device: str = "cpu"
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "ModelSettings":
+        return cls(
+            reader=environ.get("SOURCEMARK_READER") or cls.reader,
+            encoder=environ.get("SOURCEMARK_ENCODER") or cls.encoder,
+            weights=Path(environ.get("SOURCEMARK_WEIGHTS_DIR") or cls.weights),
+            device=environ.get("SOURCEMARK_DEVICE") or cls.device,
+        )
+
+    def weights_file(self, name: str) -> Path:
+        """A folder of weights need only hold the files that it replaces."""
+        if not self.weights.is_dir():
+            raise ModelUnavailable(f"The weights folder {self.weights} does not exist.")
+        for folder in (self.weights, SHIPPED_WEIGHTS):
+            if (folder / name).is_file():
+                return folder / name
+        raise ModelUnavailable(f"The weights file {name} is not in {self.weights}.")
+
+    def torch_device(self) -> str:
+        import torch
+
+        if self.device == "auto":
+            return "cuda" if torch.cuda.is_available() else "cpu"
+        if self.device.startswith("cuda") and not torch.cuda.is_available():
+            raise ModelUnavailable(f"The device is set to {self.device}, but no GPU was found.")
+        return self.device
+
+
+def find_model(name: str) -> Path | None:
+    """The model's folder if all of it is on this machine. Never uses the network."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        return Path(name) if (Path(name) / "config.json").is_file() else None
+    try:
+        weights = try_to_load_from_cache(name, "model.safetensors")
+    except ValueError:  # not a hub name, so a folder that is not there
+        return None
+    if not isinstance(weights, str):
+        return None
+    folder = Path(weights).parent
+    has_tokenizer = any((folder / f).exists() for f in ("tokenizer.json", "vocab.json", "vocab.txt"))
+    return folder if has_tokenizer and (folder / "config.json").exists() else None
+
+
+def fetch_model(name: str) -> Path:
+    """The model's folder, downloaded first if need be, with progress on standard error."""
+    from huggingface_hub import snapshot_download
+
+    if folder := find_model(name):
+        return folder
+    if Path(name).is_absolute() or Path(name).is_dir():
+        raise ModelUnavailable(f"There is no model in the folder {name}.")
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_FILES))
+        if not (folder / "model.safetensors").exists():  # older checkpoints, such as ELECTRA's
+            snapshot_download(name, allow_patterns=["pytorch_model.bin"])
+    except Exception as error:  # the hub client's network, disk and naming errors share no base
+        raise ModelUnavailable(
+            f"The model {name} could not be downloaded ({type(error).__name__}). "
+            "Check the internet connection and free disk space."
+        ) from error
+    if not any(folder.glob("*.safetensors")) and not any(folder.glob("*.bin")):
+        raise ModelUnavailable(f"The model {name} was only partly downloaded.")
+    return folder

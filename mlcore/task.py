@@ -1,0 +1,95 @@
+"""What a class was asked to write, as the models see it."""
+
+import math
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Scale:
+    minimum: float
+    maximum: float
+    step: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not all(map(math.isfinite, (self.minimum, self.maximum, self.step))):
+            raise ValueError("A scale is made of ordinary numbers.")
+        if self.maximum <= self.minimum:
+            raise ValueError("The highest score must be above the lowest.")
+        if self.step <= 0 or not _whole((self.maximum - self.minimum) / self.step):
+            raise ValueError(f"Steps of {self.step:g} do not lead from the lowest score to the top.")
+
+    @classmethod
+    def parse(cls, text: str) -> "Scale":
+        """Read "0-4", or "0-4:0.5" for half points."""
+        number = r"\s*(-?\d+(?:\.\d+)?)\s*"
+        match = re.fullmatch(f"{number}[-–]{number}(?::{number})?", text)
+        if not match:
+            raise ValueError(f"“{text}” is not a scale. Write 0-4, or 0-4:0.5 for half points.")
+        return cls(float(match[1]), float(match[2]), float(match[3] or 1))
+
+    def __str__(self) -> str:
+        return f"{self.minimum:g}–{self.maximum:g}"
+
+    @property
+    def points(self) -> tuple[float, ...]:
+        count = round((self.maximum - self.minimum) / self.step)
+        return tuple(round(self.minimum + i * self.step, 6) for i in range(count + 1))
+
+    def holds(self, score: float) -> bool:
+        return self.minimum <= score <= self.maximum and _whole((score - self.minimum) / self.step)
+
+    def snap(self, raw: float) -> float:
+        """The nearest score on the scale; halves round up."""
+        steps = math.floor((raw - self.minimum) / self.step + 0.5)
+        return min(self.maximum, max(self.minimum, round(self.minimum + steps * self.step, 6)))
+
+    def to_unit(self, score: float) -> float:
+        return (score - self.minimum) / (self.maximum - self.minimum)
+
+    def from_unit(self, share: float) -> float:
+        return self.minimum + share * (self.maximum - self.minimum)
+
+
+def _whole(number: float) -> bool:
+    return abs(number - round(number)) < 1e-6
+
+
+class Basis(StrEnum):
+    """What a rubric criterion judges, which decides what can be said with no scored essays."""
+
+    CONTENT = "content"  # overall quality or use of the article
+    REQUIREMENTS = "requirements"  # the share of task requirements met
+    OTHER = "other"  # language, organisation and the like: needs scored examples
+
+
+@dataclass(frozen=True)
+class Criterion:
+    scale: Scale
+    basis: Basis = Basis.CONTENT
+
+
+@dataclass(frozen=True)
+class Requirement:
+    text: str
+    question: str = ""  # the author's own normalised form; empty to derive it from `text`
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Code-point offsets into one of a task's articles."""
+
+    article: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Task:
+    instructions: str
+    articles: tuple[str, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+
+    def quote(self, passage: Passage) -> str:
+        return self.articles[passage.article][passage.start : passage.end]
