@@ -9,11 +9,12 @@ from mlcore.errors import ModelUnavailable
 
 SHIPPED_WEIGHTS = Path(__file__).parent / "weights"
 _FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]
+_WEIGHTS = ["model.safetensors", "pytorch_model.bin"]
 
 
 @dataclass(frozen=True)
 class ModelSettings:
-    reader: str = "deepset/tinyroberta-squad2"
+    reader: str = "deepset/roberta-base-squad2"
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     weights: Path = SHIPPED_WEIGHTS
     device: str = "cpu"
@@ -53,10 +54,11 @@ def find_model(name: str) -> Path | None:
     if Path(name).is_dir():
         return Path(name) if (Path(name) / "config.json").is_file() else None
     try:
-        weights = try_to_load_from_cache(name, "model.safetensors")
+        cached = [try_to_load_from_cache(name, file) for file in _WEIGHTS]
     except ValueError:  # not a hub name, so a folder that is not there
         return None
-    if not isinstance(weights, str):
+    weights = next((path for path in cached if isinstance(path, str)), None)
+    if weights is None:
         return None
     folder = Path(weights).parent
     has_tokenizer = any((folder / f).exists() for f in ("tokenizer.json", "vocab.json", "vocab.txt"))

@@ -1,0 +1,1 @@
+"""Finds whether, and where, an essay answers each task requirement."""

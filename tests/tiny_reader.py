@@ -1,0 +1,28 @@
+"""A tiny ELECTRA with random weights: the real loading path, with no download."""
+
+import string
+from pathlib import Path
+
+
+def build_tiny_reader(folder, *, seed=0, answer_head=True) -> Path:
+    import torch
+    from transformers import BertTokenizer, ElectraConfig, ElectraForQuestionAnswering, ElectraModel
+
+    letters = string.ascii_lowercase + string.digits
+    common = "the a i my to and is was for in it we you what why how when where do".split()
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *string.punctuation]
+    tokens = dict.fromkeys([*tokens, *common, *(f"##{letter}" for letter in letters)])
+    config = ElectraConfig(
+        vocab_size=len(tokens),
+        embedding_size=16,
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+    )
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        model = (ElectraForQuestionAnswering if answer_head else ElectraModel)(config)
+    model.save_pretrained(folder)
+    BertTokenizer(vocab={token: i for i, token in enumerate(tokens)}).save_pretrained(folder)
+    return Path(folder)
