@@ -1,0 +1,137 @@
+"""The name, date and class lines above an essay. Whatever is in doubt stays in the essay."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from documents.cleaning import clean_text
+from documents.names import looks_like_name, same_name
+
+_MOST_LINES = 10
+_LONGEST_LINE = 120
+
+_NAME_LABEL = r"(?:student(?:['’]s)? |full |your )?name|student|nombre|nom"
+_LABEL = re.compile(
+    rf"(?:^|(?<=[\s_|]))(?:(?P<name>{_NAME_LABEL})|(?:due )?date|class(?: period)?|period|per\.?"
+    r"|block|hour|teacher|instructor|professor|course|section|grade|student (?:id|number)|id"
+    r"|e-?mail|assignment|word count|fecha)\s?[:：_]",
+    re.IGNORECASE,
+)
+_BYLINE = re.compile(r"(?:written |submitted )?by:? (.+)", re.IGNORECASE)
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_DATE = (
+    r"(?i:(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
+    rf"(?:(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH})(?:,? \d{{4}})?|{_MONTH} \d{{4}}"
+    r"|\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}))"
+)
+_TEACHER = r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Professor|Coach)\.? ?[A-Z][\w'’.-]*(?: [A-Z][\w'’-]+)?"
+_CLASS = (
+    r"(?i:(?:period|per\.?|block|hour|section|class|grade|year|room) ?#?(?:\d{1,3}[a-z]?|[a-h])"
+    r"|p\.? ?\d|\d{1,2}(?:st|nd|rd|th) (?:period|hour|block|grade)"
+    r"|(?:(?:ap|ib|honou?rs|world|us|american) )*(?:english|ela|eng|language arts|history"
+    r"|social studies|science|biology|literature|lit|lang|composition|humanities|esl)"
+    r"(?: (?:language|literature|composition|honou?rs|class))*(?: ?\d{1,4}[a-z]?| i{1,3}| iv)?"
+    r"(?: honou?rs)?)"
+)
+_EMAIL = r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
+_DETAIL = re.compile(rf"(?<![\w/])(?:{_EMAIL}|{_DATE}|{_TEACHER}|{_CLASS})(?![\w/])")
+_PUNCTUATION = " ,;|/·•–—-_()"
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`guesses` may come from a line that stayed in `body`."""
+
+    body: str
+    lines: str = ""
+    guesses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A line that is `certain` to be part of a heading, holds a `name`, or both or neither."""
+
+    certain: bool = False
+    name: str = ""
+
+
+def split_heading(text: str, known_names: Sequence[str] = ()) -> Heading:
+    """Take the heading off an essay. `known_names` are those that came with the file."""
+    lines = text.split("\n")
+    top = _top_lines(lines)
+    certain = [place for place, line in top.items() if line.certain]
+    named = [place for place in certain if top[place].name]
+    bare = [place for place, line in top.items() if line.name and not line.certain]
+    known = [place for place in bare if any(same_name(top[place].name, n) for n in known_names)]
+    # A title looks just like a name, so a bare name needs a witness: the file, or details below it.
+    above_details = [place for place in bare if _next(top, place) in certain]
+    writer = [] if named else known[:1] or above_details[:1]
+    if not (named or writer) and len(certain) == 1 and not _LABEL.match(lines[certain[0]]):
+        # A date alone may open a letter, and "Mr. Leonard" may be the title.
+        certain = []
+    aside = sorted(certain + writer)
+    names = [top[place].name for place in named + writer or bare]
+    heading = "\n".join(lines[place] for place in aside)
+    body = clean_text("\n".join(line for place, line in enumerate(lines) if place not in aside))
+    return Heading(body, heading, (*names, *re.findall(_EMAIL, heading)))
+
+
+def names_in_margins(margins: str) -> tuple[str, ...]:
+    """Names in page headers and footers, such as "Ana Rivera 2"."""
+    lines = (re.sub(r"\s(?:Page )?\d+(?: of \d+)?$", "", line) for line in margins.split("\n"))
+    names = (_classify(line).name for line in lines if len(line) <= _LONGEST_LINE)
+    return tuple(filter(None, names))
+
+
+def _top_lines(lines: list[str]) -> dict[int, _Line]:
+    """The lines above the first that reads as writing. One line of title may be among them."""
+    top: dict[int, _Line] = {}
+    titles = 0
+    for place, text in enumerate(lines):
+        if not text:
+            continue
+        if len(top) == _MOST_LINES or len(text) > _LONGEST_LINE:
+            break
+        line = _classify(text)
+        if line == _Line():
+            titles += 1
+            if titles > 2 or text.endswith((".", ",", "!")) or text.startswith("Dear "):
+                break
+        top[place] = line
+    return top
+
+
+def _next(top: dict[int, _Line], place: int) -> int | None:
+    return next((later for later in top if later > place), None)
+
+
+def _classify(text: str) -> _Line:
+    if _LABEL.match(text):
+        return _labelled(text)
+    byline = _BYLINE.fullmatch(text)
+    rest, details = _DETAIL.subn("", byline[1] if byline else text)
+    rest = rest.strip(_PUNCTUATION)
+    if details and not rest:
+        return _Line(certain=not byline and not text.endswith(","))
+    if looks_like_name(rest):
+        return _Line(certain=bool(details or byline), name=rest)
+    return _Line()
+
+
+def _labelled(text: str) -> _Line:
+    labels = list(_LABEL.finditer(text))
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    name = ""
+    for label, end in zip(labels, ends, strict=True):
+        value = text[label.end() : end].replace("_", " ").strip(_PUNCTUATION)
+        words = _DETAIL.sub("", value).strip(_PUNCTUATION).split()
+        # "Class: it divides us all." is a sentence.
+        if len(words) > 6 or (len(words) > 2 and re.search(r"[a-z]{3}[.!?]$", value)):
+            return _Line()
+        if label["name"]:
+            name = " ".join(words)
+    return _Line(certain=True, name=name.title() if name.islower() else name)

@@ -1,0 +1,55 @@
+"""What becomes of each file, or table row, of an upload. `name` is what the report shows."""
+
+from dataclasses import dataclass, field
+
+from documents.hints import StudentHint
+
+
+@dataclass(frozen=True)
+class Essay:
+    """`heading` holds the name and date lines set aside. A table row has no `original`."""
+
+    name: str
+    id: str
+    text: str
+    hint: StudentHint = field(default_factory=StudentHint)
+    heading: str = ""
+    score: float | None = None
+    ocr: bool = False
+    original: bytes = field(default=b"", repr=False)
+    filename: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`picture` says that the teacher can still mark from the original."""
+
+    name: str
+    id: str
+    message: str
+    hint: StudentHint = field(default_factory=StudentHint)
+    original: bytes = field(default=b"", repr=False)
+    filename: str = ""
+    picture: bool = False
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something that was never meant as an essay."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ColumnQuestion:
+    """A table to read again with one of `columns` as `essay_column`. `preview` holds rows."""
+
+    name: str
+    columns: tuple[str, ...]
+    preview: tuple[tuple[str, ...], ...]
+    original: bytes = field(default=b"", repr=False)
+    filename: str = ""
+
+
+Item = Essay | Failure | Skipped | ColumnQuestion

@@ -1,0 +1,129 @@
+"""What a file is, going by its content, and how to export the kinds that are not read."""
+
+import re
+from enum import Enum, auto
+
+from documents.decoding import decode
+from documents.errors import Unreadable, damage_reported
+from documents.formats.package import Package
+
+
+class Kind(Enum):
+    DOCX = auto()
+    ODT = auto()
+    PDF = auto()
+    RTF = auto()
+    HTML = auto()
+    TEXT = auto()
+    PICTURE = auto()
+    XLSX = auto()
+    ZIP = auto()
+
+
+LOCKED = "The file is locked with a password. Open it, save a copy without one and upload that."
+PAGES = (
+    "Apple Pages, Numbers and Keynote files are not read. "
+    "Choose File > Export To > Word (or Excel, or PDF) and upload that."
+)
+_OLD_WORD = (
+    "Old Word files (.doc) are not read. "
+    "Open it in Word, choose File > Save As > Word Document (.docx) and upload that."
+)
+_OTHER_SHEET = "This kind of spreadsheet is not read. Save it as .xlsx or .csv and upload that."
+_SLIDES = "Slides are not read. Export them as a PDF, or copy the text into a document."
+_SHORTCUT = (
+    "This is a shortcut to a Google file and holds no text. Open it in Google Drive, "
+    "choose File > Download > Microsoft Word (.docx), or Excel for a sheet, and upload that."
+)
+LINK = (
+    "This is only a link, with no essay in it. Open the link, download the document as Word or PDF "
+    "(in Google Docs, File > Download) and upload that."
+)
+_OTHER_ARCHIVE = "Only zip archives are opened. Unpack this one and upload the files, or a zip."
+_UNKNOWN = (
+    "This is not a kind of file that can be read. "
+    "Save it as Word (.docx), PDF or plain text and upload that."
+)
+
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
+    rb"|....ftyp(?:hei[cx]|hevc|mif1|msf1|avif)",
+    re.DOTALL,
+)
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
+    r"<(?:!doctype html|html|head|body|meta|title|style|div|p|h[1-6]|span|table|article)[\s>/]",
+    re.IGNORECASE | re.DOTALL,
+)
+_ANY_TAG = re.compile(r"</[a-z]\w*>|<br ?/?>|&#?\w+;", re.IGNORECASE)
+
+
+def identify(name: str, data: bytes) -> Kind:
+    """The kind of a file. The name counts only where the content leaves it open."""
+    if not data:
+        raise Unreadable("The file is empty. Ask for it again, or save it again.")
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        with damage_reported("file"):
+            return _zipped_kind(Package(data))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable(_old_office_advice(data))
+    if re.search(rb"(?:\A|[\r\n\0\xbf])\s*%PDF-\d", data[:1024]):
+        return Kind.PDF
+    if re.match(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf", data):
+        return Kind.RTF
+    if _PICTURE.match(data):
+        return Kind.PICTURE
+    if data.startswith((b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x8b")) or data[257:262] == b"ustar":
+        raise Unreadable(_OTHER_ARCHIVE)
+    return _text_kind(name, decode(data[:8192]))
+
+
+def _zipped_kind(package: Package) -> Kind:
+    names = package.names
+    if "[Content_Types].xml" in names or "word/document.xml" in names:
+        folders = {name.partition("/")[0] for name in names}
+        if "word" in folders:
+            return Kind.DOCX
+        if "xl/workbook.xml" in names:
+            return Kind.XLSX
+        raise Unreadable(_SLIDES if "ppt" in folders else _UNKNOWN)
+    if "mimetype" in names:
+        mimetype = package.read("mimetype")
+        if b"opendocument.text" in mimetype:
+            return Kind.ODT
+        if b"spreadsheet" in mimetype:
+            raise Unreadable(_OTHER_SHEET)
+        raise Unreadable(_SLIDES if b"presentation" in mimetype else _UNKNOWN)
+    if {"Index/Document.iwa", "Index.zip", "buildVersionHistory.plist"} & set(names):
+        raise Unreadable(PAGES)
+    return Kind.ZIP
+
+
+def _old_office_advice(data: bytes) -> str:
+    streams = {
+        "EncryptedPackage": LOCKED,
+        "WordDocument": _OLD_WORD,
+        "Workbook": _OTHER_SHEET,
+        "PowerPoint Document": _SLIDES,
+    }
+    found = (advice for stream, advice in streams.items() if stream.encode("utf-16-le") in data)
+    return next(found, _OLD_WORD)
+
+
+def _text_kind(name: str, start: str | None) -> Kind:
+    name = name.lower()
+    if name.endswith((".gdoc", ".gsheet", ".gslides")) and (start or "{").lstrip()[:1] == "{":
+        raise Unreadable(_SHORTCUT)
+    if name.endswith((".url", ".webloc", ".lnk")):
+        raise Unreadable(LINK)
+    if start is None:
+        raise Unreadable(PAGES if name.endswith(".pages") else _UNKNOWN)
+    if re.match(r'\s*\{.*("doc_id"|docs\.google\.com)', start, re.DOTALL):
+        raise Unreadable(_SHORTCUT)
+    if start.startswith("[InternetShortcut]"):
+        raise Unreadable(LINK)
+    if _HTML.match(start) or (name.endswith((".html", ".htm")) and _ANY_TAG.search(start)):
+        return Kind.HTML
+    if re.match(r"\s*<(?:\?xml|svg)|MIME-Version:", start):
+        raise Unreadable(_UNKNOWN)
+    return Kind.TEXT

@@ -1,0 +1,106 @@
+"""A CSV, TSV or spreadsheet as a header and rows, however it was saved."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from documents import limits
+from documents.cleaning import clean_line, clean_text
+from documents.decoding import decode
+from documents.errors import Unreadable
+from documents.kinds import Kind, identify
+from documents.separated import HEADER_SEARCH_ROWS, Rows, known_headers, split_rows
+
+_LONGEST_UNKNOWN_HEADER = 150
+
+
+@dataclass(frozen=True)
+class Table:
+    """Headers are distinct and never empty, and every row is as wide as the header.
+
+    `numbers` are the rows' numbers in a spreadsheet. The last `unnamed` columns had no header.
+    """
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numbers: tuple[int, ...] = ()
+    sheet: str = ""
+    unnamed: int = 0
+
+
+def read_table(name: str, data: bytes) -> Table:
+    """The table in a file; of several sheets, the first that has the most familiar headers."""
+    return max(read_tables(name, data), key=lambda table: known_headers(list(table.header)))
+
+
+def read_tables(name: str, data: bytes) -> list[Table]:
+    """A table for each sheet that is visible and not empty."""
+    limits.check_file_size(len(data))
+    kind = identify(name, data)
+    if kind is Kind.XLSX:
+        from documents.formats.xlsx import read_sheets
+
+        sheets = read_sheets(data)
+    elif kind is Kind.TEXT:
+        sheets = {"": split_rows(decode(data) or "")}
+    else:
+        raise Unreadable("This file is not a table. Save it as .csv or .xlsx and upload that.")
+    tables = [table for sheet, rows in sheets.items() if (table := make_table(rows, sheet))]
+    if not tables:
+        raise Unreadable("The table is empty. Check that the right file was saved.")
+    return tables
+
+
+def make_table(rows: Rows, sheet: str = "") -> Table | None:
+    filled = {number: row for number, row in enumerate(rows, 1) if any(map(str.strip, row))}
+    if len(filled) > limits.MAX_TABLE_ROWS + 1:
+        raise limits.table_too_large()
+    cells = {number: _trimmed(row) for number, row in filled.items()}
+    cells = {number: row for number, row in cells.items() if row}
+    if not cells:
+        return None
+    width = max(map(len, cells.values()))
+    if width > limits.MAX_TABLE_COLUMNS:
+        raise limits.table_too_large()
+    start, header = _find_header(cells)
+    body = {number: row for number, row in cells.items() if number > start and row != header}
+    width = max(map(len, [header, *body.values()]))
+    return Table(
+        header=_distinct(header + [""] * (width - len(header))),
+        rows=tuple(tuple(row + [""] * (width - len(row))) for row in body.values()),
+        numbers=tuple(body),
+        sheet=sheet,
+        unnamed=width - len(header),
+    )
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    cells = [cell and clean_text(cell) for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _find_header(rows: dict[int, list[str]]) -> tuple[int, list[str]]:
+    """The header's row number and cells, below any title rows. It has no cells if there is none."""
+    top = list(rows)[:HEADER_SEARCH_ROWS]
+    filled = {number: sum(map(bool, row)) for number, row in rows.items()}
+    usual = Counter(filled.values()).most_common(1)[0][0]
+    best = max(top, key=lambda number: (known_headers(rows[number]), min(filled[number], usual)))
+    first_full = next((number for number in top if filled[number] >= usual), top[0])
+    known = known_headers(rows[best])
+    # One familiar word may be a title ("Class") or a cell ("Student 1") as well as a header.
+    if known > 1 or (known and best <= first_full and filled[best] * 2 >= usual):
+        return best, rows[best]
+    if any(len(cell) > _LONGEST_UNKNOWN_HEADER or "@" in cell for cell in rows[first_full]):
+        return 0, []
+    return first_full, rows[first_full]
+
+
+def _distinct(header: list[str]) -> tuple[str, ...]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = clean_line(cell) or f"Column {number}"
+        while name in names:
+            name = f"{name} (column {number})"
+        names[name] = None
+    return tuple(names)
