@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from documents.archives import File, unpack
-from documents.decoding import decode
 from documents.errors import Unreadable, UnreadablePicture
 from documents.essay_tables import read_essay_tables
 from documents.essays import make_essay
-from documents.items import Essay, Item
-from documents.kinds import Kind, identify
+from documents.items import Essay, Item, Skipped
+from documents.kinds import TABLE_ENDINGS, Kind, identify
 from documents.reading import extract
 from documents.separated import known_headers
 from documents.tables import Table, read_tables
+from documents.typed_work import Receipt, read_receipt, unwrap_canvas
 
 FileReader = Callable[[File, str | None], Iterable[Item]]
 
@@ -23,37 +24,54 @@ def read_upload(name: str, data: bytes, *, essay_column: str | None = None) -> I
 
 
 def read_each(name: str, data: bytes, essay_column: str | None, read: FileReader) -> Iterator[Item]:
+    receipt: Receipt | None = None
     for file in unpack(name, data):
-        if isinstance(file, File):
-            yield from read(file, essay_column)
-        else:
+        if not isinstance(file, File):
             yield file
+            continue
+        receipt = read_receipt(file) or receipt
+        if receipt and receipt.attempt in file.name:
+            file = replace(file, hint=receipt.hint)
+        yield from read(file, essay_column)
 
 
 def read_file(file: File, essay_column: str | None) -> list[Item]:
     try:
-        kind = identify(file.filename, file.data)
-        if tables := _tables(file, kind):
-            return list(read_essay_tables(file, tables, essay_column))
-        document = extract(file.filename, file.data, kind)
+        return _items(file, essay_column)
     except Unreadable as error:
         return [file.failure(str(error), picture=isinstance(error, UnreadablePicture))]
-    blank = Essay(
-        file.name, file.filename, "", file.hint, original=file.data, filename=file.filename
-    )
+
+
+def _items(file: File, essay_column: str | None) -> list[Item]:
+    data = file.data
+    if receipt := read_receipt(file):
+        if not receipt.typed and receipt.has_files:
+            return [Skipped(file.name, "Blackboard's receipt for a file, not an essay.")]
+        data = receipt.typed.encode() or b" "
+    kind = identify("typed.html" if receipt else file.filename, data)
+    if not receipt and (tables := _tables(file, kind)):
+        return list(read_essay_tables(file, tables, essay_column))
+    hint, document = unwrap_canvas(file, extract(data, kind))
+    blank = Essay(file.name, file.filename, "", hint, original=file.data, filename=file.filename)
     return [make_essay(blank, document)]
 
 
 def _tables(file: File, kind: Kind) -> list[Table]:
     """The tables in a file, or none if it is a document."""
-    if kind is Kind.XLSX or (
-        kind is Kind.TEXT and file.filename.lower().endswith((".csv", ".tsv"))
-    ):
+    named_as_table = file.filename.lower().endswith(TABLE_ENDINGS)
+    if kind is Kind.XLSX or (kind is Kind.TEXT and named_as_table):
         return read_tables(file.filename, file.data)
-    if kind is Kind.TEXT and decode(file.data):
+    if kind is Kind.TEXT:
         # Excel saves "Unicode Text" as a table in a .txt file.
         with suppress(Unreadable):
             table = read_tables(file.filename, file.data)[0]
-            if known_headers(list(table.header)) > 1 and table.rows and not table.unnamed:
+            if known_headers(list(table.header)) > 1 and _is_full(table):
                 return [table]
     return []
+
+
+def _is_full(table: Table) -> bool:
+    """A worksheet that opens with "Name  Date" has nothing under those words."""
+    wide = sum(any(row[1:]) for row in table.rows)
+    blanks_to_fill = any(header.endswith((":", "_")) for header in table.header)
+    return not table.unnamed and not blanks_to_fill and wide * 2 > len(table.rows)

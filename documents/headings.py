@@ -44,11 +44,12 @@ _PUNCTUATION = " ,;|/·•–—-_()"
 
 @dataclass(frozen=True)
 class Heading:
-    """`guesses` may come from a line that stayed in `body`."""
+    """`writer` holds the names and addresses in `lines`; `possible` names stayed in `body`."""
 
     body: str
     lines: str = ""
-    guesses: tuple[str, ...] = ()
+    writer: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,25 +60,35 @@ class _Line:
     name: str = ""
 
 
-def split_heading(text: str, known_names: Sequence[str] = ()) -> Heading:
-    """Take the heading off an essay. `known_names` are those that came with the file."""
+def split_heading(text: str, given_name: str = "", file_names: Sequence[str] = ()) -> Heading:
+    """Take the heading off an essay, with the help of the names that came with its file."""
     lines = text.split("\n")
     top = _top_lines(lines)
     certain = [place for place, line in top.items() if line.certain]
     named = [place for place in certain if top[place].name]
     bare = [place for place, line in top.items() if line.name and not line.certain]
-    known = [place for place in bare if any(same_name(top[place].name, n) for n in known_names)]
-    # A title looks just like a name, so a bare name needs a witness: the file, or details below it.
+
+    def spelt_like(names: Sequence[str]) -> list[int]:
+        return [place for place in bare if any(same_name(top[place].name, n) for n in names)]
+
+    # A title looks just like a name, so a bare name needs a witness: the LMS, the date or class
+    # below it, or the file's name.
     above_details = [place for place in bare if _next(top, place) in certain]
-    writer = [] if named else known[:1] or above_details[:1]
-    if not (named or writer) and len(certain) == 1 and not _LABEL.match(lines[certain[0]]):
+    witnessed = spelt_like([given_name])
+    if not (witnessed or named):
+        witnessed = above_details or spelt_like(file_names)
+    writer = named + witnessed[:1]
+    if not writer and len(certain) == 1 and not _LABEL.match(lines[certain[0]]):
         # A date alone may open a letter, and "Mr. Leonard" may be the title.
         certain = []
-    aside = sorted(certain + writer)
-    names = [top[place].name for place in named + writer or bare]
+    aside = sorted({*certain, *writer})
     heading = "\n".join(lines[place] for place in aside)
-    body = clean_text("\n".join(line for place, line in enumerate(lines) if place not in aside))
-    return Heading(body, heading, (*names, *re.findall(_EMAIL, heading)))
+    return Heading(
+        body=clean_text("\n".join(line for place, line in enumerate(lines) if place not in aside)),
+        lines=heading,
+        writer=(*(top[place].name for place in writer), *re.findall(_EMAIL, heading)),
+        possible=() if writer else tuple(top[place].name for place in bare),
+    )
 
 
 def names_in_margins(margins: str) -> tuple[str, ...]:

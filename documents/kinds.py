@@ -9,16 +9,21 @@ from documents.formats.package import Package
 
 
 class Kind(Enum):
+    """Each kind but ZIP has a reader of the same name in `documents.formats`."""
+
     DOCX = auto()
     ODT = auto()
     PDF = auto()
     RTF = auto()
     HTML = auto()
+    MARKDOWN = auto()
     TEXT = auto()
     PICTURE = auto()
     XLSX = auto()
     ZIP = auto()
 
+
+TABLE_ENDINGS = (".csv", ".tsv")
 
 LOCKED = "The file is locked with a password. Open it, save a copy without one and upload that."
 PAGES = (
@@ -126,4 +131,7 @@ def _text_kind(name: str, start: str | None) -> Kind:
         return Kind.HTML
     if re.match(r"\s*<(?:\?xml|svg)|MIME-Version:", start):
         raise Unreadable(_UNKNOWN)
+    has_heading = re.search(r"^#{1,3} \w.*\r?\n\r?\n", start, re.MULTILINE)
+    if name.endswith((".md", ".markdown")) or (has_heading and not name.endswith(TABLE_ENDINGS)):
+        return Kind.MARKDOWN
     return Kind.TEXT

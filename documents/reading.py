@@ -5,9 +5,7 @@ from importlib import import_module
 
 from documents import limits
 from documents.cleaning import clean_text
-from documents.decoding import decode
 from documents.errors import Unreadable, damage_reported
-from documents.formats import plain
 from documents.formats.document import Document
 from documents.kinds import LINK, Kind, identify
 
@@ -19,23 +17,20 @@ _ONLY_LINKS = re.compile(r"(?:<?(?:https?://|www\.)\S++\s*+)+", re.IGNORECASE)
 def read_document(name: str, data: bytes) -> Document:
     """Read an article or a prompt, or raise `Unreadable`."""
     limits.check_file_size(len(data))
-    document = extract(name, data, identify(name, data))
+    document = extract(data, identify(name, data))
     require_writing(document.text, limits.MAX_ARTICLE_CHARACTERS)
     return document
 
 
-def extract(name: str, data: bytes, kind: Kind) -> Document:
+def extract(data: bytes, kind: Kind) -> Document:
     if kind in (Kind.ZIP, Kind.XLSX):
         raise Unreadable(
             "This is a zip or a spreadsheet, not one document. "
             "Upload a Word, PDF or text file instead."
         )
     with damage_reported("file"):
-        if kind is Kind.TEXT:
-            document = Document(_plain_or_markdown(name, decode(data) or ""))
-        else:
-            # Imported on demand, so that the web process never loads a parser.
-            document = import_module(f"documents.formats.{kind.name.lower()}").read(data)
+        # Imported on demand, so that the web process never loads a parser.
+        document = import_module(f"documents.formats.{kind.name.lower()}").read(data)
     return Document(clean_text(document.text), document.ocr, clean_text(document.margins))
 
 
@@ -50,7 +45,3 @@ def require_writing(text: str, limit: int) -> None:
             f"The text has {len(text):,} characters, past the limit of {limit:,}. "
             "Check that it is one piece of writing, or shorten it."
         )
-
-
-def _plain_or_markdown(name: str, text: str) -> str:
-    return plain.paragraphs(text)

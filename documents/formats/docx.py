@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from documents.formats.document import Document
 from documents.formats.package import Package
+from documents.formats.pasted import with_pasted_pages
 
 _LEFT_OUT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -19,10 +20,15 @@ def read(data: bytes) -> Document:
     reader = _Reader(package.xml("word/styles.xml"))
     notes = ["word/footnotes.xml", "word/endnotes.xml"]
     margins = [name for name in package.names if re.fullmatch(r"word/(head|foot)er\d*\.xml", name)]
-    return Document(
-        "\n\n".join(reader.text(package.xml(name)) for name in [mains[0], *notes]),
+    body = package.xml(mains[0])
+    document = Document(
+        "\n\n".join(map(reader.text, [body, *map(package.xml, notes)])),
         margins="\n".join(reader.text(package.xml(name)) for name in margins),
     )
+    links = package.xml(mains[0].replace("/", "/_rels/") + ".rels")
+    targets = {link.get("Id"): link.get("Target", "").removeprefix("/word/") for link in links}
+    pictures = [f"word/{targets.get(picture.get('embed'))}" for picture in body.iter("blip")]
+    return with_pasted_pages(document, package, pictures)
 
 
 class _Reader:

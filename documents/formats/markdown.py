@@ -1,0 +1,25 @@
+"""Markdown, read as the page that it describes."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from documents.cleaning import clean_text
+from documents.decoding import decode
+from documents.formats.document import Document
+from documents.formats.html import from_markup
+
+# Students indent paragraphs, which is not code, and tags that they type are their own words.
+_RENDERER = MarkdownIt("js-default", {"breaks": True}).disable("code")
+_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)+)---\n")
+_WRAPPED_LINE = re.compile(r"^(.{45,132})\n(?=.)", re.MULTILINE)
+
+
+def read(data: bytes) -> Document:
+    source = clean_text(decode(data) or "")
+    front = _FRONT_MATTER.match(source)
+    source = re.sub(r"<!--.*?-->", "", source[front.end() if front else 0 :], flags=re.DOTALL)
+    source = re.sub(r"<br ?/?>\n?", "\n", source)
+    text = clean_text(from_markup(_RENDERER.render(source)).text)
+    margins = front[1].replace("author:", "Name:").replace('"', "") if front else ""
+    return Document(_WRAPPED_LINE.sub(r"\1 ", text), margins=margins)

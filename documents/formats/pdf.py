@@ -1,0 +1,115 @@
+"""PDFs: the text layer where there is a real one, and OCR for pages that are pictures."""
+
+import re
+from dataclasses import replace
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from documents import limits
+from documents.errors import Unreadable, UnreadablePicture
+from documents.formats.document import Document
+from documents.kinds import LOCKED
+from documents.pages.lines import Page
+from documents.pages.reflow import reflow
+from documents.pages.text_layer import read_layer
+
+_GARBLED = re.compile("[\x00-\x1f\ufffd\ue000-\uf8ff]")
+_STRAY_CHARACTERS = 300
+_LEAST_PICTURE_SHARE = 0.05
+_RENDER_PIXELS = 3000
+
+
+def read(data: bytes) -> Document:
+    with _open(data) as pdf:
+        if len(pdf) > limits.MAX_PAGES:
+            raise Unreadable(
+                f"The PDF has {len(pdf)} pages, past the limit of {limits.MAX_PAGES}. "
+                "Save only the pages that are needed and upload those."
+            )
+        pages = [_without_garble(read_layer(page)) for page in pdf]
+        doubtful = [place for place, page in enumerate(pages) if _may_be_scan(pdf[place], page)]
+        passed_over = _scan_pages(pdf, pages, doubtful) if doubtful else False
+        document = reflow(pages)
+        return replace(document, ocr=document.ocr or passed_over or any(map(_was_scanned, pdf)))
+
+
+def _open(data: bytes) -> pdfium.PdfDocument:
+    try:
+        pdf = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable(LOCKED) from error
+        raise
+    pdf.init_forms()
+    for page in pdf:
+        _flatten_typed_answers(page)
+    return pdf
+
+
+def _flatten_typed_answers(page: pdfium.PdfPage) -> None:
+    """Make what was typed into a worksheet's fields and text boxes part of the page."""
+    typed = False
+    for place in range(raw.FPDFPage_GetAnnotCount(page)):
+        note = raw.FPDFPage_GetAnnot(page, place)
+        kind = raw.FPDFAnnot_GetSubtype(note)
+        raw.FPDFPage_CloseAnnot(note)
+        typed |= kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+    if typed:
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    page.close()
+
+
+def _characters(page: Page) -> int:
+    return sum(len(line.text) for line in page.lines)
+
+
+def _without_garble(page: Page) -> Page:
+    """A font that does not say what its letters are leaves a text layer of nonsense."""
+    garbled = sum(len(_GARBLED.findall(line.text)) for line in page.lines)
+    return replace(page, lines=[]) if garbled > 0.3 * _characters(page) else page
+
+
+def _may_be_scan(page: pdfium.PdfPage, layer: Page) -> bool:
+    """Whether a page shows more than the few words, if any, of its text layer."""
+    if _characters(layer) > _STRAY_CHARACTERS:
+        return False
+    drawn = list(page.get_objects())
+    if not layer.lines:
+        return bool(drawn) or raw.FPDFPage_GetAnnotCount(page) > 0
+    # Only the outermost objects are measured in the page's own units.
+    boxes = [
+        each.get_bounds()
+        for each in drawn
+        if each.level == 0 and each.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM)
+    ]
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    pictured = any(each.type == raw.FPDF_PAGEOBJ_IMAGE for each in drawn)
+    return pictured and area > _LEAST_PICTURE_SHARE * page.get_width() * page.get_height()
+
+
+def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -> bool:
+    """Replace the pages that OCR finds more in. True if writing had to be passed over."""
+    from documents.pages import ocr
+
+    ocr.check_page_count(len(places))
+    unread = 0
+    for place in places:
+        page = pdf[place]
+        scan = ocr.scan(page.render(scale=_RENDER_PIXELS / max(page.get_size())).to_pil())
+        if scan.characters > 1.2 * _characters(pages[place]):
+            if scan.typed:
+                pages[place] = scan.page
+            else:
+                unread += scan.characters
+    if unread >= sum(map(_characters, pages)):
+        raise UnreadablePicture(ocr.NOT_TYPED)
+    return unread > 0
+
+
+def _was_scanned(page: pdfium.PdfPage) -> bool:
+    """A scanner lays its own OCR invisibly over the picture, and that needs checking too."""
+    return any(
+        raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT])
+    )

@@ -1,0 +1,1 @@
+"""From lines placed on pages, by a PDF or by OCR, back to paragraphs."""

@@ -1,0 +1,100 @@
+"""What is on a page but not in its text: headers, footers and numbers in the margin."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from statistics import median
+
+from documents.formats.plain import ENDS_SENTENCE
+from documents.pages.lines import Line, Page, rows
+
+# Shares of a page's height: where running heads may be, and where nothing else usually is.
+_EDGE = 0.13
+_MARGIN = 0.075
+_PAGE_NUMBER = re.compile(r"[-–\s]*(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–\s]*", re.I)
+_SHORT_WORDS = 12
+
+
+def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
+    """The pages without their furniture, and the text of their headers and footers."""
+    edges = [_edge_lines(page) for page in pages]
+    repeats = Counter(
+        key for page, lines in zip(pages, edges, strict=True) for key in _keys(page, lines)
+    )
+    stripped, margins = [], []
+    for number, (page, lines) in enumerate(zip(pages, edges, strict=True), 1):
+        running = [
+            line
+            for line in lines
+            if line.furniture
+            or _is_page_number(line, number)
+            or repeats[_key(page, line)] >= max(2, len(pages) // 3)
+            or _stands_in_margin(line, page)
+        ]
+        margins += [line.text for line in running]
+        kept = [line for line in page.lines if line not in running]
+        stripped.append(replace(page, lines=_without_marks(kept)))
+    return stripped, "\n".join(margins)
+
+
+def _edge_lines(page: Page) -> list[Line]:
+    """The outermost lines, where they are near the edge and not the end of a run of prose."""
+    by_height = rows(page.lines)
+    if len(by_height) < 2:
+        outer = [line for line in page.lines if line.furniture or _PAGE_NUMBER.fullmatch(line.text)]
+    else:
+        outer = [line for line in page.lines if line.furniture]
+        for inward in (by_height, by_height[::-1]):
+            for depth in range(1, min(4, len(inward))):
+                last, following = inward[depth - 1][0], inward[depth][0]
+                if abs(last.middle - following.middle) > 1.5 * following.height:
+                    outer += [line for row in inward[:depth] for line in row]
+                    break
+    return [line for line in outer if not _EDGE < line.middle / page.height < 1 - _EDGE]
+
+
+def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
+    return {_key(page, line) for line in lines}
+
+
+def _key(page: Page, line: Line) -> tuple[str, bool]:
+    """Equal for a running head on every page. Only a short one may differ in its numbers."""
+    short = len(line.text.split()) <= _SHORT_WORDS and not ENDS_SENTENCE.search(line.text)
+    return re.sub(r"\d+", "#", line.text) if short else line.text, line.middle < page.height / 2
+
+
+def _is_page_number(line: Line, number: int) -> bool:
+    """A number alone, a line that ends in "Page 1", or a right-hand "Rivera 1"."""
+    return bool(
+        _PAGE_NUMBER.fullmatch(line.text)
+        or re.search(rf"\bPage {number}(?: of \d+)?$", line.text)
+        or (re.fullmatch(rf"\S+(?: \S+)? {number}", line.text) and line.left > 25 * line.height)
+    )
+
+
+def _stands_in_margin(line: Line, page: Page) -> bool:
+    """A header on a single page: small, short, and apart from text that keeps to the margins."""
+    body = [other for other in page.lines if _MARGIN < other.middle / page.height < 1 - _MARGIN]
+    if page.scanned or not body or len(line.text.split()) > _SHORT_WORDS:
+        return False
+    if line.height > 1.05 * median(other.height for other in body):
+        return False
+    if ENDS_SENTENCE.search(line.text):
+        return False
+    gap = min((abs(other.middle - line.middle) for other in body if other != line), default=0)
+    if line in body:
+        return line.middle > page.height / 2 and gap > 6 * line.height
+    return gap > 2 * line.height
+
+
+def _without_marks(lines: list[Line]) -> list[Line]:
+    """Drop paragraph numbers left of the text, and footnote marks set apart from their words."""
+    words = [line for line in lines if not line.text.isdigit()]
+    edge = min((line.left for line in words if len(line.text) > 20), default=0)
+
+    def is_mark(number: Line) -> bool:
+        beside = [line for line in words if line.level_with(number)]
+        raised = any(number.bottom < line.bottom - line.height / 5 for line in beside)
+        return bool(beside) and (number.right <= edge or raised)
+
+    return [line for line in lines if not (re.fullmatch(r"\d{1,3}", line.text) and is_mark(line))]

@@ -1,0 +1,108 @@
+"""Lines on a page, and the order in which they are read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+_PROSE_CHARACTERS = 15
+
+
+@dataclass(frozen=True)
+class Line:
+    """Text with no wide gap in it, measured from the page's top left corner.
+
+    `furniture` is set where the PDF itself says that the line is no part of the content.
+    """
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    furniture: bool = False
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def level_with(self, other: "Line") -> bool:
+        return abs(self.middle - other.middle) < max(self.height, other.height) / 2
+
+
+@dataclass(frozen=True)
+class Page:
+    """The lines of a `scanned` page are in no useful order, and their heights are rough."""
+
+    lines: list[Line]
+    height: float
+    scanned: bool = False
+
+
+def in_reading_order(page: Page) -> list[Line]:
+    """Top to bottom, unless text stands side by side in columns or a table."""
+    by_height = rows(page.lines)
+    gaps = [
+        (one.right, other.left)
+        for row in by_height
+        for one, other in pairwise(line for line in row if len(line.text) >= _PROSE_CHARACTERS)
+        if other.left - one.right > one.height / 2
+    ]
+    if len(gaps) < (3 if page.scanned else 1):
+        return [_joined(row) for row in by_height]
+    if page.scanned:
+        return _by_columns(by_height, gaps)
+    # Word processors write a column or a cell at a time.
+    runs: list[list[Line]] = []
+    for line in page.lines:
+        last = runs[-1][-1] if runs else None
+        if last and last.level_with(line) and line.left - last.left > 0 and len(last.text) < 4:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    return [_joined(run) for run in runs]
+
+
+def rows(lines: Iterable[Line]) -> list[list[Line]]:
+    """Lines that are level with each other, from left to right, for each height in turn."""
+    found: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.middle):
+        if found and found[-1][0].level_with(line):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in found]
+
+
+def _joined(row: list[Line]) -> Line:
+    return replace(
+        max(row, key=lambda line: len(line.text)),
+        text=" ".join(line.text for line in row),
+        left=row[0].left,
+        right=max(line.right for line in row),
+    )
+
+
+def _by_columns(by_height: list[list[Line]], gaps: list[tuple[float, float]]) -> list[Line]:
+    """Read down each side of the gutter. A line across it, such as a title, starts afresh."""
+    places = [end - (end - start) / 10 for start, end in gaps]
+    gutter = max(places, key=lambda place: sum(start < place < end for start, end in gaps))
+    ordered: list[Line] = []
+    band: list[Line] = []
+    for row in [*by_height, []]:
+        if row and not any(line.left + line.height < gutter < line.right for line in row):
+            band += row
+            continue
+        left = [line for line in band if line.right <= gutter]
+        right = [line for line in band if line.right > gutter]
+        for side in (left, right):
+            if left and right:
+                ordered += in_reading_order(Page(side, 0, scanned=True))
+            else:
+                ordered += map(_joined, rows(side))
+        ordered += [_joined(row)] if row else []
+        band = []
+    return ordered
