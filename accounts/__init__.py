@@ -1,0 +1,1 @@
+"""Users, roles, classes, rosters and sign-in codes."""

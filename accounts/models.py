@@ -1,0 +1,73 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin"
+    TEACHER = "teacher"
+    STUDENT = "student"
+
+
+class User(AbstractUser):
+    """Anyone who signs in. An admin is a teacher who also runs the library and the accounts."""
+
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+    name = models.CharField(max_length=200, blank=True)
+    role = models.CharField(max_length=10, choices=Role, default=Role.TEACHER)
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    def get_full_name(self) -> str:
+        return str(self)
+
+    def get_short_name(self) -> str:
+        return str(self)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == Role.ADMIN
+
+    @property
+    def is_teacher(self) -> bool:
+        return self.role in (Role.TEACHER, Role.ADMIN)
+
+    @property
+    def is_student(self) -> bool:
+        return self.role == Role.STUDENT
+
+
+class Classroom(models.Model):
+    name = models.CharField(max_length=200)
+    teachers = models.ManyToManyField(User, related_name="classrooms")
+    archived = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Student(models.Model):
+    """A place on one class's roster. It has a user only once a sign-in code has been made."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="students")
+    name = models.CharField(max_length=200)
+    email = models.CharField(max_length=254, blank=True)
+    username = models.CharField(max_length=200, blank=True, help_text="In the school's LMS.")
+    canvas_id = models.CharField(max_length=100, blank=True)
+    sis_id = models.CharField(max_length=100, blank=True)
+    section = models.CharField(max_length=200, blank=True)
+    # An accommodation: when off, no score is suggested and no scorer learns from their essays.
+    machine_scores = models.BooleanField(default=True)
+    user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True)
+    code_digest = models.CharField(max_length=64, null=True, unique=True, editable=False)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""What was set and handed in: prompts, rubrics, assignments and submissions."""

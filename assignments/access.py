@@ -1,0 +1,47 @@
+"""What a teacher may see. Pages and the API both find their objects here."""
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from assignments.models import Assignment, Prompt, Submission
+
+
+def prompts_for(teacher: User) -> QuerySet[Prompt]:
+    """Their own, the published ones and any set for their classes. Admins see the whole library."""
+    if teacher.is_admin:
+        return Prompt.objects.all()
+    in_use = assignments_of(teacher).values("version__prompt")
+    return Prompt.objects.filter(
+        Q(owner=teacher) | Q(status=Prompt.Status.PUBLISHED) | Q(pk__in=in_use)
+    )
+
+
+def may_edit(teacher: User, prompt: Prompt) -> bool:
+    """What is in the shared library is the admins' to change."""
+    own = prompt.owner_id == teacher.pk and prompt.status == Prompt.Status.PRIVATE
+    return teacher.is_admin or own
+
+
+def assignments_of(teacher: User) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(classroom__teachers=teacher)
+
+
+def submissions_of(teacher: User) -> QuerySet[Submission]:
+    return Submission.objects.filter(assignment__classroom__teachers=teacher)
+
+
+def get_prompt(teacher: User, pk: int) -> Prompt:
+    return get_object_or_404(prompts_for(teacher), pk=pk)
+
+
+def get_assignment(teacher: User, pk: int) -> Assignment:
+    found = assignments_of(teacher).select_related("classroom", "version__prompt")
+    return get_object_or_404(found, pk=pk)
+
+
+def get_submission(teacher: User, pk: int) -> Submission:
+    found = submissions_of(teacher).select_related(
+        "student", "revision", "assignment__classroom", "assignment__version__prompt"
+    )
+    return get_object_or_404(found, pk=pk)

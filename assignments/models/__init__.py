@@ -1,0 +1,19 @@
+from assignments.models.assignments import Assignment, Excusal, Waiver
+from assignments.models.files import StoredFile
+from assignments.models.prompts import Article, Criterion, Prompt, PromptVersion, Requirement
+from assignments.models.submissions import Revision, Submission, WorkingDraft
+
+__all__ = [
+    "Article",
+    "Assignment",
+    "Criterion",
+    "Excusal",
+    "Prompt",
+    "PromptVersion",
+    "Requirement",
+    "Revision",
+    "StoredFile",
+    "Submission",
+    "Waiver",
+    "WorkingDraft",
+]

@@ -1,0 +1,64 @@
+from django.db import models
+
+from accounts.models import Classroom, Student, User
+from assignments.models.prompts import PromptVersion
+from mlcore.task import Passage
+
+
+class Assignment(models.Model):
+    """A prompt version, set for a class."""
+
+    classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="assignments")
+    version = models.ForeignKey(PromptVersion, models.PROTECT, related_name="assignments")
+    # Scores given here teach this teacher's scorer, whichever co-teacher gave them.
+    teacher = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    title = models.CharField(max_length=200)
+    due_at = models.DateTimeField(null=True, blank=True)
+    student_drafts = models.PositiveSmallIntegerField(
+        default=0, help_text="How many drafts a student may hand in for automatic feedback."
+    )
+    directions = models.TextField(blank=True, help_text="Template text to set aside from essays.")
+    # [article, start, end] triples. Null until a worker has derived them.
+    main_points = models.JSONField(null=True, blank=True)
+    points_possible = models.FloatField(default=100)
+    conversion = models.JSONField(default=list, blank=True)  # [rubric score, grade] pairs
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at", "-id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def points(self) -> list[Passage]:
+        return [Passage(*point) for point in self.main_points or ()]
+
+
+class Excusal(models.Model):
+    """The student need not hand this assignment in."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="excusals")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="excusals")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("assignment", "student", name="excused_once")]
+
+    def __str__(self) -> str:
+        return f"Excusal {self.pk}"
+
+
+class Waiver(models.Model):
+    """The student need not meet one requirement."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="waivers")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="waivers")
+    requirement_key = models.CharField(max_length=12)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("assignment", "student", "requirement_key", name="waived_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Waiver {self.pk}"

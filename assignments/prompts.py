@@ -1,0 +1,198 @@
+"""Creating and editing prompts. The editor, the API and import files all speak `PromptSpec`."""
+
+import math
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+
+from accounts.errors import Refused
+from accounts.models import User
+from assignments.models import Article, Criterion, Prompt, PromptVersion, Requirement
+from assignments.models.prompts import new_key
+from documents.cleaning import clean_text
+from mlcore.task import Basis, Scale
+
+MAX_SCALE_POINTS = 1001
+
+
+@dataclass(frozen=True)
+class ArticleSpec:
+    text: str
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class RequirementSpec:
+    text: str
+    question: str = ""
+    key: str = ""  # of the requirement that this one continues; found by its text when empty
+
+
+@dataclass(frozen=True)
+class CriterionSpec:
+    name: str
+    minimum: float
+    maximum: float
+    step: float = 1.0
+    weight: float = 1.0
+    basis: Basis = Basis.CONTENT
+    teacher_only: bool = False
+    levels: tuple[tuple[float, str], ...] = ()
+    key: str = ""  # of the criterion that this one continues; found by its name when empty
+
+
+@dataclass(frozen=True)
+class PromptSpec:
+    title: str
+    instructions: str
+    criteria: tuple[CriterionSpec, ...]
+    articles: tuple[ArticleSpec, ...] = ()
+    requirements: tuple[RequirementSpec, ...] = ()
+    grade_level: str = ""
+
+
+@transaction.atomic
+def create_prompt(*, owner: User, spec: PromptSpec) -> Prompt:
+    spec = _with_keys(checked(spec), None)
+    prompt = Prompt.objects.create(owner=owner, title=spec.title, grade_level=spec.grade_level)
+    _add_version(prompt, 1, spec)
+    return prompt
+
+
+@transaction.atomic
+def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
+    """Makes a new version if the present one has submissions, and otherwise replaces it."""
+    Prompt.objects.select_for_update().get(pk=prompt.pk)
+    present = prompt.latest
+    spec = _with_keys(checked(spec), present)
+    prompt.title, prompt.grade_level = spec.title, spec.grade_level
+    prompt.save(update_fields=["title", "grade_level"])
+    if spec == spec_of(present):
+        return present
+    version = _add_version(prompt, present.number + 1, spec)
+    # The lock keeps an essay from arriving between the check and the move.
+    assigned = list(present.assignments.select_for_update())
+    if not any(assignment.submissions.exists() for assignment in assigned):
+        if present.task.articles != version.task.articles:
+            present.assignments.update(main_points=None)
+        present.assignments.update(version=version)
+        version.number = present.number
+        present.delete()
+        version.save(update_fields=["number"])
+    return version
+
+
+def spec_of(version: PromptVersion) -> PromptSpec:
+    return PromptSpec(
+        title=version.prompt.title,
+        grade_level=version.prompt.grade_level,
+        instructions=version.instructions,
+        articles=tuple(ArticleSpec(a.text, a.title) for a in version.article_list),
+        requirements=tuple(
+            RequirementSpec(r.text, r.question, r.key) for r in version.requirement_list
+        ),
+        criteria=tuple(
+            CriterionSpec(
+                *(c.name, c.minimum, c.maximum, c.step, c.weight, Basis(c.basis), c.teacher_only),
+                levels=tuple((score, text) for score, text in c.levels),
+                key=c.key,
+            )
+            for c in version.rubric
+        ),
+    )
+
+
+def checked(spec: PromptSpec) -> PromptSpec:
+    """The spec with its text normalised, or `Refused` with what is wrong."""
+    if not spec.criteria:
+        raise Refused("The rubric needs at least one criterion.")
+    criteria = tuple(_checked_criterion(criterion) for criterion in spec.criteria)
+    if not any(criterion.weight for criterion in criteria):
+        raise Refused("At least one criterion needs a weight above zero.")
+    return PromptSpec(
+        title=_line(spec.title, "The title", 200),
+        grade_level=_line(spec.grade_level, "The grade level", 40, required=False),
+        instructions=_text(spec.instructions, "The instructions", 20_000),
+        articles=tuple(
+            ArticleSpec(
+                _text(a.text, "An article", 200_000),
+                _line(a.title, "An article's title", 200, required=False),
+            )
+            for a in spec.articles
+        ),
+        requirements=tuple(
+            replace(
+                r,
+                text=_line(r.text, "A requirement", 500),
+                question=_line(r.question, "A requirement's question", 500, required=False),
+            )
+            for r in spec.requirements
+        ),
+        criteria=criteria,
+    )
+
+
+def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
+    name = _line(criterion.name, "A criterion's name", 200)
+    try:
+        scale = Scale(criterion.minimum, criterion.maximum, criterion.step)
+    except ValueError as error:
+        raise Refused(f"{name}: {error}") from error
+    if (scale.maximum - scale.minimum) / scale.step >= MAX_SCALE_POINTS:
+        raise Refused(f"{name}: a scale can have at most {MAX_SCALE_POINTS:,} scores.")
+    if not math.isfinite(criterion.weight) or criterion.weight < 0:
+        raise Refused(f"{name}: the weight must be zero or more.")
+    for score, _ in criterion.levels:
+        if not scale.holds(score):
+            raise Refused(f"{name}: the level {score:g} is not on the scale {scale}.")
+    levels = ((score, clean_text(text)) for score, text in criterion.levels)
+    return replace(criterion, name=name, levels=tuple(sorted(lv for lv in levels if lv[1])))
+
+
+def _text(text: str, what: str, limit: int, *, required: bool = True) -> str:
+    text = clean_text(text)
+    if required and not text:
+        raise Refused(f"{what} cannot be empty.")
+    if len(text) > limit:
+        raise Refused(f"{what} can have at most {limit:,} characters, not {len(text):,}.")
+    return text
+
+
+def _line(text: str, what: str, limit: int, *, required: bool = True) -> str:
+    return _text(" ".join(text.split()), what, limit, required=required)
+
+
+def _with_keys(spec: PromptSpec, previous: PromptVersion | None) -> PromptSpec:
+    """Gives each requirement and criterion the key of the one it continues, or a new key."""
+    old_requirements = previous.requirement_list if previous else []
+    old_criteria = previous.rubric if previous else []
+    taken: set[str] = set()
+
+    def key(wanted: str, label: str, labels: dict[str, str]) -> str:
+        same = [wanted] if wanted in labels else [k for k in labels if labels[k] == label]
+        chosen = next((k for k in same if k not in taken), None) or new_key()
+        taken.add(chosen)
+        return chosen
+
+    def on_same_scale(c: CriterionSpec) -> dict[str, str]:
+        scale = Scale(c.minimum, c.maximum, c.step)
+        return {old.key: old.name for old in old_criteria if old.scale == scale}
+
+    texts = {old.key: old.text for old in old_requirements}
+    return replace(
+        spec,
+        requirements=tuple(replace(r, key=key(r.key, r.text, texts)) for r in spec.requirements),
+        criteria=tuple(replace(c, key=key(c.key, c.name, on_same_scale(c))) for c in spec.criteria),
+    )
+
+
+def _add_version(prompt: Prompt, number: int, spec: PromptSpec) -> PromptVersion:
+    version = prompt.versions.create(number=number, instructions=spec.instructions)
+    for model, parts in (
+        (Article, spec.articles),
+        (Requirement, spec.requirements),
+        (Criterion, spec.criteria),
+    ):
+        for position, part in enumerate(parts):
+            model.objects.create(version=version, position=position, **vars(part))
+    return version

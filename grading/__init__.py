@@ -1,0 +1,1 @@
+"""What is done with a submission: intake, assessment, review, feedback and exports."""

@@ -1,0 +1,42 @@
+"""Reads a batch of one assignment's submissions, and suggests their scores."""
+
+from django.db import transaction
+
+from assignments.models import Submission
+from grading.jobs import queue
+from grading.jobs.assessor import assessor
+from grading.jobs.refresh import suggestions_for
+from grading.models import Assessment, Job, Score, Suggestion
+from grading.scorers import request_refresh, request_refresh_of_all
+
+
+def run(jobs: list[Job]) -> None:
+    job_of = {job.subject: job for job in jobs}
+    submissions = list(
+        Submission.objects.filter(pk__in=job_of, revision__isnull=False).select_related(
+            "revision", "student", "assignment__version__prompt"
+        )
+    )
+    if not submissions:
+        return
+    assignment = submissions[0].assignment
+    version = assignment.version
+    found = assessor().assess(version.task, [submission.text for submission in submissions])
+    assessments = [
+        Assessment(revision=s.revision, version=version, **Assessment.fields_of(findings))
+        for s, findings in zip(submissions, found, strict=True)
+        if s.revision
+    ]
+    suggestions = suggestions_for(assignment, list(zip(submissions, assessments, strict=True)))
+
+    with transaction.atomic():
+        for submission, assessment in zip(submissions, assessments, strict=True):
+            if queue.finish(job_of[submission.pk]):
+                Assessment.objects.filter(current_for=submission).update(current_for=None)
+                assessment.current_for = submission
+                assessment.save()
+        Suggestion.objects.bulk_create(s for s in suggestions if s.assessment.pk)
+        queue.enqueue("compare", assignment.pk, assignment=assignment, priority=queue.LAST)
+        # An essay that came with its score is only now an example.
+        scored = Score.objects.filter(review__submission__in=submissions).exists()
+        (request_refresh_of_all if scored else request_refresh)(assignment, priority=queue.LAST)

@@ -1,0 +1,23 @@
+"""Every kind of job. Handlers are named, not imported, to keep torch out of the web process."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from grading.models import Lane
+
+
+@dataclass(frozen=True)
+class Kind:
+    handler: str  # takes the claimed jobs
+    lane: Lane
+    seconds: float = 900  # the time limit; a first run may have a model to download
+    batch: int = 1  # small, since a student's draft waits for the batch in hand
+
+
+KINDS = {
+    "assess": Kind("grading.jobs.assess.run", Lane.GRADING, batch=4),  # a submission
+    "refresh": Kind("grading.jobs.refresh.run", Lane.GRADING),  # an assignment
+    "compare": Kind("grading.jobs.compare.run", Lane.GRADING),  # an assignment
+    "train": Kind("grading.jobs.train.run", Lane.TRAINING, settings.TRAINING_SECONDS),  # a scorer
+}

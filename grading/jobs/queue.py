@@ -1,0 +1,155 @@
+"""The queue of work. The database is the truth; a Celery message only wakes a worker."""
+
+import logging
+import uuid
+from collections.abc import Iterable
+from datetime import timedelta
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
+
+from assignments.models import Assignment
+from grading.jobs.kinds import KINDS
+from grading.models import Job, Lane
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+URGENT, NORMAL, LAST = 0, 1, 2
+STOPPED = "The worker stopped each time it tried this."
+
+WAITING, RUNNING, FAILED = Job.State.WAITING, Job.State.RUNNING, Job.State.FAILED
+
+
+def enqueue(
+    kind: str,
+    subject: int,
+    *,
+    assignment: Assignment | None = None,
+    lane: Lane | None = None,
+    priority: int = NORMAL,
+) -> None:
+    """Owes the work afresh. A run already under way loses its claim, so stores nothing stale."""
+    lane = lane or KINDS[kind].lane
+    job = Job(kind=kind, subject=subject, assignment=assignment, lane=lane, priority=priority)
+    Job.objects.bulk_create(
+        [job],
+        update_conflicts=True,
+        unique_fields=["kind", "subject"],
+        update_fields=[
+            *("assignment", "lane", "priority", "state", "attempts", "token"),
+            *("lease_until", "not_before", "message", "progress"),
+        ],
+    )
+    _wake_on_commit(lane)
+
+
+def cancel(kind: str, subjects: Iterable[int]) -> None:
+    Job.objects.filter(kind=kind, subject__in=list(subjects)).delete()
+
+
+def retry(jobs: QuerySet[Job]) -> int:
+    """Gives those of the jobs that failed a new set of attempts."""
+    lanes = set(jobs.values_list("lane", flat=True))
+    count = jobs.filter(state=FAILED).update(state=WAITING, attempts=0, message="", progress=0)
+    for lane in lanes:
+        _wake_on_commit(lane)
+    return count
+
+
+def wake(lane: str) -> None:
+    try:
+        current_app.send_task("grading.work", [lane], queue=lane)
+    except Exception as error:  # each transport has errors of its own; the sweeper sends again
+        logger.warning("The %s queue could not be reached (%s).", lane, type(error).__name__)
+
+
+class _Wake(str):
+    def __call__(self) -> None:
+        wake(str(self))
+
+
+def _wake_on_commit(lane: str) -> None:
+    # One message a transaction: with the broker down, each costs a connection timeout.
+    if _Wake(lane) not in [hook[1] for hook in transaction.get_connection().run_on_commit]:
+        transaction.on_commit(_Wake(lane))
+
+
+def ready() -> QuerySet[Job]:
+    return Job.objects.filter(Q(not_before=None) | Q(not_before__lte=Now()), state=WAITING)
+
+
+def claim(lane: str) -> list[Job]:
+    """The lane's next batch, leased to the caller. Graders look to students' drafts first."""
+    lanes = [Lane.DRAFTS, lane] if lane == Lane.GRADING else [lane]
+    while first := ready().filter(lane__in=lanes).order_by("priority", "id").first():
+        ids = [first.pk]
+        # After a crash the jobs go one at a time, so that a bad essay takes no other with it.
+        if first.attempts == 0 and KINDS[first.kind].batch > 1:
+            alike = ready().filter(
+                kind=first.kind, assignment=first.assignment_id, lane=first.lane, attempts=0
+            )
+            ids = list(alike.order_by("id").values_list("pk", flat=True)[: KINDS[first.kind].batch])
+        token = uuid.uuid4()
+        Job.objects.filter(pk__in=ids, state=WAITING).update(
+            state=RUNNING,
+            token=token,
+            attempts=F("attempts") + 1,
+            lease_until=Now() + timedelta(seconds=settings.LEASE_SECONDS),
+        )
+        if jobs := list(Job.objects.filter(token=token).order_by("id")):
+            return jobs
+    return []
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The rows that are still under the claim that this job came with."""
+    return Job.objects.filter(token=job.token, state=RUNNING)
+
+
+def renew(job: Job) -> None:
+    held(job).update(lease_until=Now() + timedelta(seconds=settings.LEASE_SECONDS))
+
+
+def report_progress(job: Job, share: float) -> None:
+    held(job).update(progress=share)
+
+
+def finish(job: Job) -> bool:
+    """Call in the transaction that stores the result. If false, the claim is lost: store none."""
+    return held(job).filter(pk=job.pk).delete()[0] > 0
+
+
+def postpone(job: Job, reason: str, *, seconds: float) -> None:
+    """Waits for something that is no fault of the job's, at no cost in attempts."""
+    held(job).update(
+        state=WAITING,
+        token=None,
+        attempts=F("attempts") - 1,
+        message=reason,
+        not_before=Now() + timedelta(seconds=seconds),
+    )
+
+
+def fail(jobs: QuerySet[Job], reason: str) -> None:
+    jobs.update(state=FAILED, token=None, message=reason)
+
+
+def give_back(jobs: QuerySet[Job], reason: str) -> None:
+    """Ends an attempt that went wrong: the jobs wait again, or fail if that was their last."""
+    fail(jobs.filter(attempts__gte=MAX_ATTEMPTS), reason)
+    jobs.update(state=WAITING, token=None)
+
+
+def sweep() -> None:
+    """Recovers the work of dead workers, and wakes each lane that has work and nobody on it."""
+    expired = Job.objects.filter(state=RUNNING, lease_until__lt=Now())
+    if expired.exists():  # spares SQLite a write lock
+        give_back(expired, STOPPED)
+    waiting = set(ready().values_list("lane", flat=True).distinct())
+    busy = set(Job.objects.filter(state=RUNNING).values_list("lane", flat=True).distinct())
+    for lane in waiting - busy:
+        wake(lane)

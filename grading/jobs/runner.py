@@ -1,0 +1,84 @@
+"""Runs one batch of jobs under a lease and a time limit."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import close_old_connections, connection
+from django.utils.module_loading import import_string
+
+from grading.jobs import queue
+from grading.jobs.kinds import KINDS
+from grading.models import Job
+from mlcore.errors import ModelUnavailable
+
+logger = logging.getLogger(__name__)
+
+_in_hand: list[Job] = []
+
+
+def run_next(lane: str) -> bool:
+    """Runs the lane's next batch, if there is one."""
+    jobs = queue.claim(lane)
+    if not jobs:
+        return False
+    # Passing the message on before the work lets an idle worker take the batch after this.
+    if queue.ready().filter(lane=lane).exists():
+        queue.wake(lane)
+    first, kind = jobs[0], KINDS[jobs[0].kind]
+    try:
+        with _watched(first, kind.seconds):
+            import_string(kind.handler)(jobs)
+    except ModelUnavailable as error:
+        queue.postpone(first, str(error), seconds=settings.LEASE_SECONDS)
+    except Exception as error:
+        logger.exception("Job %s failed on attempt %d.", first, first.attempts)
+        queue.give_back(queue.held(first), f"Something went wrong ({type(error).__name__}).")
+        queue.wake(first.lane)
+    else:
+        queue.held(first).delete()  # those that turned out to have nothing to store
+    return True
+
+
+def put_down() -> None:
+    """Hands back the batch in hand when the worker is told to stop, at no cost in attempts."""
+    for job in _in_hand:
+        queue.postpone(job, "", seconds=0)
+
+
+@contextmanager
+def _watched(job: Job, seconds: float) -> Iterator[None]:
+    done = threading.Event()
+    deadline = time.monotonic() + seconds
+
+    def watch() -> None:
+        while not done.wait(settings.LEASE_SECONDS / 4):
+            if time.monotonic() > deadline:
+                _stop_worker(job, seconds)
+            with suppress(DatabaseError):  # it may be back before the lease ends
+                close_old_connections()
+                queue.renew(job)
+        connection.close()
+
+    threading.Thread(target=watch, daemon=True).start()
+    _in_hand.append(job)
+    try:
+        yield
+    finally:
+        _in_hand.clear()
+        done.set()
+
+
+def _stop_worker(job: Job, seconds: float) -> None:
+    """Tensor code cannot be interrupted, so the process ends and its supervisor starts another."""
+    logger.error("Job %s passed its time limit.", job)
+    reason = f"This took longer than the limit of {seconds:g} seconds."
+    with suppress(DatabaseError):
+        jobs = queue.held(job)
+        (queue.give_back if jobs.count() > 1 else queue.fail)(jobs, reason)
+    os._exit(1)

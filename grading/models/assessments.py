@@ -1,0 +1,79 @@
+from typing import Any
+
+import msgspec
+from django.db import models
+
+from assignments.models import Criterion, PromptVersion, Revision, Submission
+from mlcore.findings import Findings, Rung
+
+
+class Assessment(models.Model):
+    """What the models found in one revision, under one prompt version. Never edited."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="assessments")
+    version = models.ForeignKey(PromptVersion, models.CASCADE, related_name="+")
+    # Unique, so a submission cannot have two current assessments. Cleared when superseded.
+    current_for = models.OneToOneField(
+        Submission, models.CASCADE, null=True, blank=True, related_name="assessment"
+    )
+    # The fields of `Findings`, apart so that a class table need not load the large ones.
+    evidence = models.JSONField()
+    answers = models.JSONField()
+    flags = models.JSONField()
+    features = models.JSONField()
+    attention = models.JSONField()
+    model_names = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Assessment {self.pk}"
+
+    @staticmethod
+    def fields_of(findings: Findings) -> dict[str, Any]:
+        fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(findings))
+        del fields["text"]
+        fields["model_names"] = fields.pop("models")
+        return fields
+
+    def findings(self, text: str) -> Findings:
+        parts = ("evidence", "answers", "flags", "features", "attention")
+        stored = {name: getattr(self, name) for name in parts}
+        return msgspec.convert({**stored, "text": text, "models": self.model_names}, Findings)
+
+
+class Suggestion(models.Model):
+    """A criterion's suggested score. It is refreshed until a teacher has given one."""
+
+    MODELS = {
+        Rung.REQUIREMENTS.value: "Share of requirements met",
+        Rung.GENERAL.value: "General scorer (provisional)",
+        Rung.ADAPTED.value: "Adapted to your scores",
+        Rung.TRAINED.value: "Trained on your scores",
+    }
+
+    assessment = models.ForeignKey(Assessment, models.CASCADE, related_name="suggestions")
+    criterion = models.ForeignKey(Criterion, models.CASCADE, related_name="+")
+    score = models.FloatField()
+    raw_score = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    model = models.CharField(max_length=20, choices=MODELS)
+    examples = models.PositiveIntegerField(default=0)
+    score_first = models.BooleanField(default=False)  # the scorer would learn most from this one
+
+    class Meta:
+        constraints = [models.UniqueConstraint("assessment", "criterion", name="one_suggestion")]
+
+    def __str__(self) -> str:
+        return f"Suggestion {self.pk}"
+
+
+class CopyNotice(models.Model):
+    """Two classmates' essays are much alike. Not a flag: an assessment concerns one essay."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="copy_notices")
+    other = models.ForeignKey(Submission, models.CASCADE, related_name="+")
+    share = models.FloatField()
+
+    def __str__(self) -> str:
+        return f"Copy notice {self.pk}"

@@ -1,0 +1,55 @@
+from django.db import models
+
+from assignments.models import Assignment
+
+
+class Lane(models.TextChoices):
+    """The Celery queues. Each has workers of its own, so that slow work holds up nothing else."""
+
+    DRAFTS = "drafts"
+    GRADING = "grading"
+    READING = "reading"
+    TRAINING = "training"
+
+
+class Job(models.Model):
+    """Work that is owed. The row goes in the same transaction that stores the result."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=20)
+    subject = models.BigIntegerField()  # the id of what it works on; the kind says of what
+    assignment = models.ForeignKey(
+        Assignment, models.CASCADE, null=True, blank=True, related_name="jobs"
+    )
+    lane = models.CharField(max_length=10, choices=Lane)
+    priority = models.PositiveSmallIntegerField()  # lowest first
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    token = models.UUIDField(null=True, blank=True, db_index=True)  # names the present claim
+    lease_until = models.DateTimeField(null=True, blank=True)
+    not_before = models.DateTimeField(null=True, blank=True)
+    message = models.TextField(blank=True)  # why it waits or failed, for the page
+    progress = models.FloatField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("kind", "subject", name="one_job_a_subject")]
+        indexes = [models.Index(fields=["state", "lane", "priority", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject}"
+
+
+class Worker(models.Model):
+    """A worker's last sign of life."""
+
+    name = models.CharField(max_length=300, unique=True)
+    lanes = models.JSONField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,86 @@
+"""`sourcemark serve`: the app, its workers and the sweeper, on this computer."""
+
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Callable
+
+from accounts.links import first_admin_path
+from django.conf import settings
+from django.db import connection
+
+from accounts.errors import Refused
+from mlcore.errors import ModelUnavailable
+from mlcore.hub import ModelSettings, fetch_model
+from sourcemark.celery import QUEUE_FOLDER
+from sourcemark.commands.migrate import migrate
+from sourcemark.commands.web import address_parser
+from sourcemark.supervisor import Supervisor
+
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+def main(arguments: list[str]) -> int:
+    options = address_parser("serve", __doc__).parse_args(arguments)
+    return serve(options.host, options.port, _first_start)
+
+
+def serve(host: str, port: int, prepare: Callable[[str], list[str]]) -> int:
+    """`prepare` gets the app's address once the database is ready, and returns lines to print."""
+    _check_free(host, port)
+    migrate()
+    _fetch_models()
+    shutil.rmtree(QUEUE_FOLDER, ignore_errors=True)  # the sweeper sends what is still owed
+    local = "127.0.0.1" if host in _EVERYWHERE else host
+    url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+    lines = prepare(url)
+    connection.close()
+    if not settings.PUBLIC_URL and host not in settings.ALLOWED_HOSTS:
+        os.environ.setdefault("SOURCEMARK_HOSTS", "*")  # a laptop's address changes with the room
+
+    children = [
+        ["web", "--host", host, "--port", str(port)],
+        ["worker", "--queues", "drafts,grading"],
+        ["worker", "--queues", "reading"],
+        ["worker", "--queues", "training", "--threads", str(max(1, (os.cpu_count() or 2) // 2))],
+        ["scheduler"],
+    ]
+    with Supervisor(children) as supervisor:
+        while not _answers(local, port):
+            if not supervisor.keep_alive(0.2):
+                return 0
+        print(f"Sourcemark is running at {url}/ (Ctrl-C stops it)", *lines, sep="\n", flush=True)
+        supervisor.run()
+    return 0
+
+
+def _first_start(url: str) -> list[str]:
+    path = first_admin_path()
+    return [f"Create the admin account with this one-time link: {url}{path}"] if path else []
+
+
+def _fetch_models() -> None:
+    models = ModelSettings.from_environment()
+    for name in (models.encoder, models.reader):
+        try:
+            fetch_model(name)
+        except ModelUnavailable as error:
+            print(f"{error} Essays will wait until it is there.", file=sys.stderr)
+
+
+def _check_free(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
+        raise Refused(f"Cannot use {host}, port {port}: {cause}. Try another --port.") from error
+
+
+def _answers(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=1).close()
+    except OSError:
+        return False
+    return True

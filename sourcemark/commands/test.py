@@ -1,0 +1,15 @@
+"""`sourcemark test`: runs the checkout's tests. Arguments go to pytest."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from accounts.errors import Refused
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def main(arguments: list[str]) -> int:
+    if not (CHECKOUT / "tests" / "conftest.py").exists():
+        raise Refused("The tests are not installed. Clone the repository and use ./run test.")
+    return subprocess.call([sys.executable, "-m", "pytest", *arguments], cwd=CHECKOUT)

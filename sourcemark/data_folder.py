@@ -1,0 +1,23 @@
+"""The folder that holds this installation's database, queue and secret key."""
+
+import os
+import secrets
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("SOURCEMARK_DATA_DIR")
+    folder = Path(chosen).expanduser() if chosen else user_data_path("sourcemark", appauthor=False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder.resolve()
+
+
+def secret_key(folder: Path) -> str:
+    """The key in the folder, made on first use."""
+    path = folder / "secret-key"
+    if not path.exists() or not path.stat().st_size:
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_urlsafe(50), encoding="ascii")
+    return path.read_text(encoding="ascii").strip()

@@ -1,0 +1,37 @@
+// Behaviour that any page can ask for with a data attribute.
+
+// <form data-confirm="…"> or <button data-confirm="…"> asks first.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !window.confirm(question)) event.preventDefault();
+});
+
+// <button data-print> prints the page.
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-print]")) window.print();
+});
+
+// <div id="…" data-poll> is replaced by its twin in a fresh copy of the page, until that has no
+// data-poll. The attribute may name another address to fetch.
+const POLL_MILLISECONDS = 1500;
+
+async function refresh(region) {
+  const response = await fetch(region.dataset.poll || location.href);
+  if (!response.ok) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById(region.id);
+  if (!fresh) return location.reload();
+  if (fresh.isEqualNode(region)) return;
+  const focus = region.contains(document.activeElement) ? document.activeElement : null;
+  if (focus?.matches("input, textarea, select")) return;
+  region.replaceWith(fresh);
+  const same = (other) => other.isEqualNode(focus);
+  if (focus) [...fresh.querySelectorAll(focus.tagName)].find(same)?.focus({ preventScroll: true });
+}
+
+async function poll() {
+  const regions = document.hidden ? [] : [...document.querySelectorAll("[data-poll]")];
+  await Promise.allSettled(regions.map(refresh));
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+setTimeout(poll, POLL_MILLISECONDS);
