@@ -1,0 +1,1 @@
+"""Reasons for a teacher to look at an essay before trusting its suggested score."""

@@ -1,0 +1,117 @@
+"""The flags on one essay. Each says what was seen and asks for a look; none says why it is so."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mlcore.evidence.reading import Reading
+from mlcore.evidence.source import unit
+from mlcore.evidence.terms import FUNCTION_WORDS
+from mlcore.findings import Flag
+from mlcore.flags.padding import Role
+from mlcore.flags.word_order import WordOrder
+
+_FEWEST_WORDS = 12
+_LONG_PASTE = 150  # words
+# Everyday words of other European languages too, so no sign of English.
+_AMBIGUOUS = frozenset(
+    [
+        "a",
+        "am",
+        "an",
+        "as",
+        "do",
+        "for",
+        "had",
+        "her",
+        "i",
+        "in",
+        "is",
+        "me",
+        "no",
+        "of",
+        "on",
+        "so",
+        "to",
+        "was",
+        "we",
+    ]
+)
+
+
+def flags(reading: Reading, roles: Sequence[Role], order: WordOrder) -> tuple[Flag, ...]:
+    words = reading.words
+    if _not_english(reading):
+        reason = "This does not look like English, the only language that can be scored."
+        return (Flag("not_english", f"{reason} Please read it yourself."),)
+    if len(words) < _FEWEST_WORDS:
+        count = {0: "are no words", 1: "is only one word"}.get(
+            len(words), f"are only {len(words)} words"
+        )
+        return (Flag("too_short", f"There {count} here. Please check that the whole essay came."),)
+    return (*_padding(reading, roles), *_disorder(words, order))
+
+
+def _not_english(reading: Reading) -> bool:
+    letters = [character for character in reading.text if character.isalpha()]
+    if len(letters) >= 10 and sum(map(str.isascii, letters)) < len(letters) / 2:
+        return True
+    words = [word for word in reading.words if word.isalpha()]
+    if len(words) < 8:
+        return False
+    source = reading.source
+    grammar = sum(word in FUNCTION_WORDS and word not in _AMBIGUOUS for word in words) / len(words)
+    long = [word for word in words if len(word) > 3]
+    known = sum(word in source.dictionary or word in source.spellings for word in long)
+    return grammar < 0.1 and known < 0.6 * len(long)
+
+
+def _padding(reading: Reading, roles: Sequence[Role]) -> Iterator[Flag]:
+    sentences, total = reading.sentences, len(reading.words)
+    by_role: Counter[Role] = Counter()
+    for sentence, role in zip(sentences, roles, strict=True):
+        by_role[role] += len(sentence.words)
+
+    def about(count: int) -> str:
+        return f"About {5 * round(20 * count / total)}% of the words"
+
+    pasted = by_role[Role.PASTED_ARTICLE]
+    from_article = sum(sum(sentence.from_article) for sentence in sentences)
+    if pasted >= min(_LONG_PASTE, 0.6 * total) or (from_article >= 0.95 * total):
+        yield Flag(
+            "copied_source",
+            f"{about(from_article)} follow the article word for word. "
+            "Please check how much is the student's own.",
+        )
+    from_prompt = sum(sum(sentence.from_prompt) for sentence in sentences)
+    if from_prompt >= 0.7 * total:
+        yield Flag(
+            "copied_prompt",
+            f"{about(from_prompt)} repeat the prompt. Please check whether it is answered.",
+        )
+    repeated = sum(sum(sentence.repeated) for sentence in sentences)
+    if repeated >= 0.35 * total:
+        yield Flag(
+            "repetition",
+            f"{about(repeated)} repeat earlier ones, and count once. "
+            "Please check whether something was pasted twice.",
+        )
+    if by_role[Role.OFF_TOPIC] >= 0.5 * (total - repeated) > 0 or _far_from_prompt(reading):
+        yield Flag(
+            "off_topic",
+            "I couldn't connect much of this with the task. Please check it is the right essay.",
+        )
+
+
+def _far_from_prompt(reading: Reading) -> bool:
+    """With no article, the prompt is all that there is to compare an essay with."""
+    source = reading.source
+    if source.passages or not source.prompt_stems:
+        return False
+    return float((source.prompt_vectors @ unit(reading.vectors.sum(0))).max()) < 0.12
+
+
+def _disorder(words: list[str], order: WordOrder) -> Iterator[Flag]:
+    if sum(word in FUNCTION_WORDS for word in words) < 0.15 * len(words):
+        yield Flag("keyword_list", "This reads as a list of words, not as sentences. Please look.")
+    elif order.log_odds(words) < -1:
+        yield Flag("shuffled", "The words do not seem to be in sentence order. Please look.")

@@ -1,0 +1,90 @@
+"""Which sentences count towards a score. Length predicts scores, so padding must not count."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import groupby
+
+from mlcore.evidence.reading import Reading, Sentence
+
+_MOSTLY = 0.8
+_LONG_QUOTATION = 60  # words; beyond it, quotation marks no longer excuse copying
+_SWITCH_COST = 2.5  # log-odds that a change of subject must make up for
+
+
+class Role(Enum):
+    COUNTED = auto()
+    REPEATED = auto()
+    PASTED_ARTICLE = auto()
+    PASTED_PROMPT = auto()
+    OFF_TOPIC = auto()
+    WORDLESS = auto()
+
+
+def roles(reading: Reading) -> list[Role]:
+    """One for each sentence."""
+    pasted, off_topic = _pasted(reading.sentences), _off_topic(reading)
+    return [_role(*facts) for facts in zip(reading.sentences, pasted, off_topic, strict=True)]
+
+
+def _role(sentence: Sentence, pasted: bool, off_topic: bool) -> Role:
+    if not sentence.words:
+        return Role.WORDLESS
+    if _share(sentence.repeated) >= _MOSTLY:
+        return Role.REPEATED
+    if _share(sentence.from_prompt) >= 0.95:
+        return Role.PASTED_PROMPT
+    if pasted:
+        return Role.PASTED_ARTICLE
+    return Role.OFF_TOPIC if off_topic else Role.COUNTED
+
+
+def _share(marks: Sequence[bool]) -> float:
+    return sum(marks) / len(marks) if marks else 1.0
+
+
+def _pasted(sentences: list[Sentence]) -> list[bool]:
+    """Sentences that are the article's from end to end, unless they are a short quotation."""
+    marks: list[bool] = []
+    for copied, group in groupby(sentences, _all_from_article):
+        stretch = list(group)
+        quoted = [mark for sentence in stretch for mark in sentence.quoted]
+        quotation = _share(quoted) >= _MOSTLY and len(quoted) <= _LONG_QUOTATION
+        marks += [copied and not quotation] * len(stretch)
+    return marks
+
+
+def _all_from_article(sentence: Sentence) -> bool:
+    return _share(sentence.from_article) >= 0.9 and sentence.from_article.count(False) <= 1
+
+
+def _off_topic(reading: Reading) -> list[bool]:
+    """Stretches that have nothing to do with the article. A passing general remark is kept."""
+    source = reading.source
+    if not source.passages:
+        return [False] * len(reading.sentences)
+    odds = []
+    for index, sentence in enumerate(reading.sentences):
+        to_article = float(reading.similarity[index].max())
+        to_prompt = float((source.prompt_vectors @ reading.vectors[index]).max())
+        shared = len(sentence.details | (sentence.terms & source.prompt_stems))
+        # Rounded from a logistic fit of essays' own sentences against other prompts' sentences,
+        # then shifted to give the writer the benefit of the doubt.
+        on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)
+        odds.append((8.0 - on_topic) * min(1.0, len(sentence.words) / 12))
+    return _stretches(odds)
+
+
+def _stretches(odds: list[float]) -> list[bool]:
+    """The marking with the highest sum of marked odds, less a cost for each switch (Viterbi)."""
+    totals = (0.0, -_SWITCH_COST / 2)  # of the best marking that ends unmarked, and marked
+    came_from = []
+    for value in odds:
+        kept, marked = totals
+        came_from.append((marked - _SWITCH_COST > kept, marked > kept - _SWITCH_COST))
+        totals = (max(kept, marked - _SWITCH_COST), max(marked, kept - _SWITCH_COST) + value)
+    state = totals[1] > totals[0]
+    marks = []
+    for previous in reversed(came_from):
+        marks.append(state)
+        state = previous[state]
+    return marks[::-1]

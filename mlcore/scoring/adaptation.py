@@ -1,0 +1,126 @@
+"""A Gaussian process that corrects the general scorer from a teacher's scores.
+
+With a few scores it learns the teacher's severity; with tens, which measures they care for; with
+hundreds, which ideas and words earn marks. See Rasmussen and Williams (2006), chapters 2 and 5.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import cho_factor, cho_solve
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import normalize
+
+from mlcore.evidence.terms import plain_words
+from mlcore.scoring.general import Scores
+
+# Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
+SPREADS = {"slope": 0.25, "linear": 0.012, "curved": 0.08, "meaning": 0.15, "wording": 0.2}
+_SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind
+_NOISES = np.geomspace(0.05, 0.35, 9)
+_GRAMS = HashingVectorizer(
+    analyzer="char_wb", ngram_range=(3, 5), n_features=2**18, alternate_sign=False, norm=None
+)
+
+
+@dataclass(frozen=True)
+class Points:
+    """Essays, a row each."""
+
+    prior: Scores  # the score expected before any teacher's is known
+    trends: Scores  # scores on which the teacher's may depend in a line
+    measures: Scores
+    meanings: Scores
+    wordings: sparse.csr_matrix
+
+
+@lru_cache(maxsize=4096)
+def wording(sentences: tuple[str, ...]) -> sparse.csr_matrix:
+    """Which runs of letters occur: a bag of words that forgives spelling."""
+    return normalize(_GRAMS.transform([" ".join(plain_words(" ".join(sentences)))]).sign())
+
+
+class Kernel:
+    def __init__(self, around: Points) -> None:
+        self._trend, self._measure = around.trends.mean(0), around.measures.mean(0)
+
+    def __call__(self, a: Points, b: Points) -> Scores:
+        parts = {
+            "slope": (a.trends - self._trend) @ (b.trends - self._trend).T,
+            "linear": (a.measures - self._measure) @ (b.measures - self._measure).T,
+            "curved": rbf_kernel(a.measures, b.measures, gamma=0.015),
+            "meaning": rbf_kernel(a.meanings, b.meanings, gamma=1.0),
+            "wording": (a.wordings @ b.wordings.T).toarray(),
+        }
+        return np.sum([SPREADS[name] ** 2 * part for name, part in parts.items()], axis=0)
+
+    def diagonal(self, a: Points) -> Scores:
+        variance: Scores = (
+            SPREADS["slope"] ** 2 * np.square(a.trends - self._trend).sum(1)
+            + SPREADS["linear"] ** 2 * np.square(a.measures - self._measure).sum(1)
+            + sum(SPREADS[name] ** 2 for name in ("curved", "meaning", "wording"))
+        )
+        return variance
+
+
+class Adapter:
+    def __init__(self, examples: Points, scores: Scores, rounding: float) -> None:
+        """`rounding` is the standard deviation that the scale's steps add to a teacher's score."""
+        self._examples, self._kernel = examples, Kernel(examples)
+        covariance = self._kernel(examples, examples)
+        residuals = scores - examples.prior
+        self._severity, self._noise = _likeliest(covariance, residuals, rounding)
+        covariance += self._severity**2 + self._noise**2 * np.eye(len(scores))
+        self._factor = cho_factor(covariance)
+        self._weights = cho_solve(self._factor, residuals)
+
+    def predict(self, essays: Points) -> tuple[Scores, Scores]:
+        """The mean and the standard deviation of the teacher's score."""
+        cross = self._kernel(essays, self._examples) + self._severity**2
+        explained = (cross * cho_solve(self._factor, cross.T).T).sum(1)
+        variance = self._kernel.diagonal(essays) + self._severity**2 + self._noise**2 - explained
+        return essays.prior + cross @ self._weights, np.sqrt(variance)
+
+
+def _likeliest(covariance: Scores, residuals: Scores, rounding: float) -> tuple[float, float]:
+    """The spreads of severity and of noise that best explain the residuals."""
+    values, vectors = np.linalg.eigh(covariance)
+    rotated, ones = vectors.T @ residuals, vectors.sum(0)
+    usual_noise = np.hypot(0.1, rounding)
+
+    def log_posterior(choice: tuple[float, float]) -> float:
+        severity, noise = choice
+        inverse = 1 / (values + noise**2)
+        # Severity adds a matrix of rank one: Sherman-Morrison, and the determinant lemma.
+        gain = 1 + severity**2 * (ones**2 @ inverse)
+        misfit = rotated**2 @ inverse - severity**2 * ((ones * rotated) @ inverse) ** 2 / gain
+        prior = _SEVERITIES[severity] - (np.log(noise / usual_noise) / 0.35) ** 2 / 2
+        return float(prior - (misfit + np.log(gain) - np.log(inverse).sum()) / 2)
+
+    return max(product(_SEVERITIES, _NOISES.tolist()), key=log_posterior)
+
+
+def most_telling(essays: Points, scored: int, eligible: list[int], count: int) -> list[int]:
+    """Greedily, the essays whose scores would most reduce the doubt about all of them.
+
+    The first `scored` rows have been scored already.
+    """
+    covariance = Kernel(essays)(essays, essays) + min(_SEVERITIES) ** 2
+    noise = 0.15**2
+
+    def learn(row: int) -> None:
+        column = covariance[row].copy()
+        np.subtract(covariance, np.outer(column, column / (column[row] + noise)), out=covariance)
+
+    for row in range(scored):
+        learn(row)
+    chosen: list[int] = []
+    for _ in range(min(count, len(eligible))):
+        gain = np.square(covariance).sum(0) / (covariance.diagonal() + noise)
+        chosen.append(max((row for row in eligible if row not in chosen), key=gain.__getitem__))
+        learn(chosen[-1])
+    return chosen
