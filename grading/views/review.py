@@ -1,0 +1,15 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from accounts.access import SignedIn, for_teachers
+
+
+@for_teachers
+def page(request: SignedIn, **ids: int) -> HttpResponse:
+    return render(request, "base.html")
+
+
+urlpatterns = [
+    path("submissions/<int:submission_id>/", page, name="review"),
+]
