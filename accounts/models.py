@@ -64,7 +64,7 @@ class Student(models.Model):
     # An accommodation: when off, no score is suggested and no scorer learns from their essays.
     machine_scores = models.BooleanField(default=True)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True)
-    code_digest = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    code_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
     class Meta:
         ordering = ["name", "id"]
