@@ -1,0 +1,34 @@
+"""For load balancers and container health checks."""
+
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from accounts.access import for_anyone
+from sourcemark.schema import pending_migrations
+
+
+@for_anyone
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    return _plain("alive")
+
+
+@for_anyone
+@require_safe
+def ready(request: HttpRequest) -> HttpResponse:
+    """The broker is left out: uploads are safely accepted while it is down."""
+    try:
+        if pending_migrations():
+            return _plain("the database needs migrating", 503)
+    except DatabaseError:
+        return _plain("the database cannot be reached", 503)
+    return _plain("ready")
+
+
+def _plain(text: str, status: int = 200) -> HttpResponse:
+    return HttpResponse(f"{text}\n", content_type="text/plain", status=status)
+
+
+urlpatterns = [path("health/", health, name="health"), path("ready/", ready, name="ready")]
