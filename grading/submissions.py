@@ -47,7 +47,12 @@ def checked_text(text: str) -> str:
 
 @transaction.atomic
 def hand_in(
-    *, assignment: Assignment, student: Student | None, work: Work, by_student: bool = False
+    *,
+    assignment: Assignment,
+    student: Student | None,
+    work: Work,
+    by_student: bool = False,
+    may_count: bool = True,
 ) -> Submission:
     """A new draft, or an anchor if there is no student.
 
@@ -58,7 +63,8 @@ def hand_in(
     number, counts = 1, True
     if earlier is not None:
         number += earlier.aggregate(last=Max("number"))["last"] or 0
-        counts = not earlier.filter(counts=True, review__confirmed_at__isnull=False).exists()
+        stays = earlier.filter(counts=True)
+        counts = not (stays.exclude(review__confirmed_at=None) if may_count else stays).exists()
         if counts:
             earlier.filter(counts=True).update(counts=False)
     overdue = by_student and assignment.due_at is not None and timezone.now() > assignment.due_at

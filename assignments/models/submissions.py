@@ -48,6 +48,7 @@ class Revision(models.Model):
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="revisions")
     text = models.TextField()
     set_aside = models.TextField(blank=True)  # the heading and the template's directions
+    with_directions = models.TextField(blank=True)  # the text before any were set aside
     word_count = models.PositiveIntegerField()
     ocr = models.BooleanField(default=False)
     corrected_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -16,8 +16,11 @@ class Kind:
 
 
 KINDS = {
+    "read": Kind("grading.jobs.read.run", Lane.READING, 86_400),  # an upload; files have limits
     "assess": Kind("grading.jobs.assess.run", Lane.GRADING, batch=4),  # a submission
     "refresh": Kind("grading.jobs.refresh.run", Lane.GRADING),  # an assignment
     "compare": Kind("grading.jobs.compare.run", Lane.GRADING),  # an assignment
+    "article": Kind("grading.jobs.article.run", Lane.READING, 3000),  # a file; OCR is slow
+    "trial": Kind("grading.jobs.trial.run", Lane.DRAFTS),  # a trial of a prompt
     "train": Kind("grading.jobs.train.run", Lane.TRAINING, settings.TRAINING_SECONDS),  # a scorer
 }

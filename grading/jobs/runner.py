@@ -70,7 +70,7 @@ def _watched(job: Job, seconds: float) -> Iterator[None]:
     try:
         yield
     finally:
-        _in_hand.clear()
+        _in_hand.remove(job)
         done.set()
 
 

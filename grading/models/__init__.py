@@ -1,9 +1,12 @@
 from grading.models.assessments import Assessment, CopyNotice, Suggestion
+from grading.models.editor import ArticleFile, Trial
 from grading.models.jobs import Job, Lane, Worker
 from grading.models.reviews import Event, Release, Review, SavedComment, Score
 from grading.models.scorers import TrainedScorer
+from grading.models.uploads import UnreadFile, Upload, UploadItem
 
 __all__ = [
+    "ArticleFile",
     "Assessment",
     "CopyNotice",
     "Event",
@@ -15,5 +18,9 @@ __all__ = [
     "Score",
     "Suggestion",
     "TrainedScorer",
+    "Trial",
+    "UnreadFile",
+    "Upload",
+    "UploadItem",
     "Worker",
 ]

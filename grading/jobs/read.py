@@ -1,0 +1,70 @@
+"""Reads an upload, storing one essay at a time so that grading starts on the first of them."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import F
+
+from assignments.files import delete_unused_files, read_file
+from assignments.models import Assignment
+from documents.isolation import read_with_time_limit
+from documents.items import Item, Skipped
+from documents.lms import in_order_handed_in, is_working_copy
+from grading.intake.filing import file_item
+from grading.intake.matching import match_again, name_failures
+from grading.intake.roll import Roll
+from grading.jobs import queue, runner
+from grading.models import Job, Lane, UnreadFile, Upload
+
+
+def run(jobs: list[Job]) -> None:
+    job = jobs[0]
+    if not (upload := Upload.objects.filter(pk=job.subject).first()):
+        return
+    if not upload.student_id:
+        match_again(assignment=upload.assignment)
+    roll, unread = Roll(upload.assignment), list(upload.unread.values_list("pk", "name"))
+    names = [name for _, name in unread]
+    for done, place in enumerate(in_order_handed_in(names)):
+        if not (file := upload.unread.filter(pk=unread[place][0]).first()):
+            continue
+        for found in islice(_items(file, names), file.items_read, None):
+            with transaction.atomic():
+                if not _still_mine(job, upload, done / len(names)):
+                    return
+                file_item(upload, found, roll)
+                upload.unread.filter(pk=file.pk).update(items_read=F("items_read") + 1)
+            _let_students_go_first(job)
+        with transaction.atomic():
+            file.delete()
+            delete_unused_files([file.file_id])
+    name_failures(upload.assignment, roll)
+
+
+def _items(file: UnreadFile, names: list[str]) -> Iterator[Item]:
+    if is_working_copy(file.name, names):
+        yield Skipped(file.name, "A Teams working copy. The submitted file is read instead.")
+        return
+    data, column = read_file(file.file), file.essay_column or None
+    for found in read_with_time_limit(file.name, data, essay_column=column):
+        if not file.sheet or file.sheet in (found.name, found.name.rpartition(", row ")[0]):
+            yield found
+
+
+def _still_mine(job: Job, upload: Upload, share: float) -> bool:
+    """Locks out other writers, and picks up what the teacher has changed meanwhile."""
+    assignments = Assignment.objects.select_for_update(no_key=True)
+    directions = assignments.filter(pk=upload.assignment_id).values_list("directions").first()
+    if directions is None or not queue.held(job).update(progress=share):
+        return False
+    upload.assignment.directions = directions[0]
+    upload.refresh_from_db(fields=["criterion_key"])
+    return True
+
+
+def _let_students_go_first(job: Job) -> None:
+    """In passing, since to stop would mean reading a zip from its start again."""
+    urgent = queue.ready().filter(lane=Lane.READING, priority=queue.URGENT)
+    while job.priority != queue.URGENT and urgent.exists():
+        runner.run_next(Lane.READING)

@@ -1,0 +1,130 @@
+import pytest
+from django.db import OperationalError
+
+from accounts.errors import Refused
+from assignments.models import StoredFile
+from documents import limits
+from grading.intake import uploads
+from grading.jobs import queue, read, runner
+from grading.models import Job, Upload, UploadItem
+from tests.making import run_jobs, student_user
+from tests.sending import accept, counted, docx, essay, outcomes, send, table, zipped
+
+pytestmark = pytest.mark.services
+
+CANVAS = {
+    "riveraana_4821_99310_My Essay.docx": docx(essay(1)),
+    "oneilben_LATE_4822_99311_essay-1.txt": essay(2),
+    "zhangchloe_4823_99312_essay.docx": b"",
+    "__MACOSX/._riveraana_4821_99310_My Essay.docx": b"x",
+    "Thumbs.db": b"x",
+}
+
+
+def test_a_canvas_zip_reaches_its_students_and_only_their_originals_are_kept(assignment):
+    upload = send(assignment, {"submissions.zip": zipped(CANVAS)})
+
+    assert outcomes(upload) == ["added", "added", "failed", "skipped", "skipped"]
+    assert counted(assignment) == {"Ana Rivera": essay(1), "Ben O'Neil": essay(2)}
+    ana, ben = assignment.submissions.all()
+    assert (ana.student.canvas_id, ana.late, ben.late) == ("4821", False, True)
+    assert set(StoredFile.objects.all()) == {ana.original, ben.original}
+    assert Job.objects.filter(kind="assess").count() == 2
+
+
+def test_accepting_reads_nothing(assignment):
+    upload = accept(assignment, {"Ana Rivera.txt": essay(1)})
+    assert (upload.finished, outcomes(upload)) == (False, [])
+
+
+def test_an_oversized_file_is_named_and_the_rest_go_on(assignment, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", limits.MEGABYTE)
+    upload = send(assignment, {"big.txt": "a" * 2**21, "Ana Rivera.txt": essay(1)})
+    big = upload.items.get(name="big.txt")
+    assert (big.outcome, "limit of 1 MB" in big.message) == ("failed", True)
+    assert list(counted(assignment)) == ["Ana Rivera"]
+
+
+@pytest.mark.parametrize(
+    "error", [OperationalError("database or disk is full"), OSError(28, "No space left on device")]
+)
+def test_a_full_disk_accepts_nothing(assignment, monkeypatch, error):
+    store = uploads.store_file
+
+    def room_for_one(**file):
+        if StoredFile.objects.exists():
+            raise error
+        return store(**file)
+
+    monkeypatch.setattr(uploads, "store_file", room_for_one)
+    with pytest.raises(Refused, match=r"Nothing was uploaded.*is full"):
+        accept(assignment, {"a.txt": essay(1), "b.txt": essay(2)})
+    assert not Upload.objects.exists()
+    assert not StoredFile.objects.exists()
+
+
+def after_each_item(monkeypatch, action):
+    carry_on = read._let_students_go_first
+    monkeypatch.setattr(read, "_let_students_go_first", lambda job: (action(), carry_on(job)))
+
+
+def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, monkeypatch):
+    upload = accept(assignment, {"submissions.zip": zipped(CANVAS)})
+
+    def die_at_the_second():
+        if upload.items.count() == 2:
+            raise KeyboardInterrupt
+
+    after_each_item(monkeypatch, die_at_the_second)
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs("reading")
+    assert Job.objects.filter(kind="assess").count() == 2  # grading did not wait for the rest
+
+    queue.give_back(Job.objects.filter(kind="read"), "")
+    run_jobs("reading")
+    assert outcomes(upload) == ["added", "added", "failed", "skipped", "skipped"]
+
+
+def test_a_reader_that_has_lost_its_claim_stores_nothing(assignment):
+    upload = accept(assignment, {"Ana Rivera.txt": essay(1)})
+    stale = queue.claim("reading")
+    queue.give_back(Job.objects.filter(kind="read"), "")
+    read.run(stale)
+    assert outcomes(upload) == []
+    run_jobs("reading")
+    read.run(stale)
+    assert outcomes(upload) == ["added"]
+
+
+def test_a_students_file_is_read_in_the_middle_of_a_bulk_upload(assignment, students, monkeypatch):
+    chloe = students[2]
+
+    def hand_in_once():
+        if not chloe.uploads.exists():
+            files = [("Ana Rivera.txt", essay(9).encode())]
+            by = student_user(chloe)
+            uploads.accept_upload(assignment=assignment, by=by, files=files, student=chloe)
+
+    accept(assignment, {"submissions.zip": zipped(CANVAS)})
+    after_each_item(monkeypatch, hand_in_once)
+    runner.run_next("reading")
+
+    order = [(s.student.name, s.by_student) for s in assignment.submissions.all()]
+    assert order == [("Ana Rivera", False), ("Chloé Zhang", True), ("Ben O'Neil", False)]
+    assert Job.objects.filter(lane="drafts").count() == 1
+
+
+def test_a_student_hands_in_one_essay_as_themselves_with_no_score(assignment, students):
+    rows = table(["Name", "Essay", "Score"], ["Ben O'Neil", essay(1), 4], ["Ana", essay(2), 4])
+    upload = send(assignment, {"mine.csv": rows}, student=students[0])
+    assert outcomes(upload) == ["added", "skipped"]
+    assert counted(assignment) == {"Ana Rivera": essay(1)}
+    assert not hasattr(assignment.submissions.get(), "review")
+
+
+def test_nothing_names_a_student_once_they_are_deleted(assignment, students):
+    for _ in range(2):
+        send(assignment, {"submissions.zip": zipped(CANVAS)})
+    for student in students:
+        student.delete()
+    assert {item.name for item in UploadItem.objects.all()} == {"submissions.zip › Thumbs.db"}
