@@ -1,17 +1,18 @@
 """Brings an assignment's suggestions up to date with the teacher's scores, reading no essay."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 from django.db import transaction
 
-from assignments.files import read_file
 from assignments.models import Assignment, Criterion, Submission
 from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.models import Assessment, Job, Score, Suggestion
-from grading.scorers import Learner
+from grading.scorers import Learner, Waived
+from grading.training import train_if_due
 from mlcore.findings import Findings
+from mlcore.task import Basis
 
 SCORE_FIRST = 5  # how many essays to point the teacher to
 ENOUGH_EXAMPLES = 30  # past this, which essay comes next hardly matters
@@ -52,6 +53,7 @@ def run(jobs: list[Job]) -> None:
                 Suggestion.objects.bulk_create(
                     s for s in fresh if s.criterion == criterion and s.assessment_id in unscored
                 )
+    train_if_due(assignment)
 
 
 def suggestions_for(
@@ -59,16 +61,8 @@ def suggestions_for(
 ) -> list[Suggestion]:
     """Unsaved suggestions, for each criterion that a machine may score and no teacher has."""
     scored = _scored(assignment)
-    waived = set(assignment.waivers.values_list("student", "requirement_key"))
-    keys = [requirement.key for requirement in assignment.version.requirement_list]
-
-    def findings(submission: Submission, assessment: Assessment) -> Findings:
-        found = assessment.findings(submission.text)
-        answers = zip(keys, found.answers, strict=True)
-        owed = tuple(a for key, a in answers if (submission.student_id, key) not in waived)
-        return replace(found, answers=owed)
-
-    essays = [(s, a, findings(s, a)) for s, a in assessed if _machine_may_score(s)]
+    waived = Waived(Assignment.objects.filter(pk=assignment.pk))
+    essays = [(s, a, waived.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
     suggestions = []
     for criterion in assignment.version.rubric:
         wanted = [essay for essay in essays if (essay[0].pk, criterion.key) not in scored]
@@ -85,12 +79,12 @@ def _suggest(
 ) -> list[Suggestion]:
     task, learner = assignment.version.task, Learner.of(assignment, criterion.key)
     examples = list(learner.examples().values())
-    scorer = learner.active_scorer()
-    weights = read_file(scorer.weights) if scorer and scorer.weights else None
+    weights = learner.active_weights()
     found = [findings for _, _, findings in essays]
     results = assessor().suggest(task, criterion.for_scoring, found, examples, weights)
     first: set[int] = set()
-    if choose_first and len(examples) < ENOUGH_EXAMPLES:
+    learns = criterion.basis != Basis.REQUIREMENTS
+    if choose_first and learns and len(examples) < ENOUGH_EXAMPLES:
         counted = [i for i, (submission, _, _) in enumerate(essays) if submission.counts]
         chosen = assessor().score_first(task, [found[i] for i in counted], examples, SCORE_FIRST)
         first = {counted[i] for i in chosen}

@@ -17,11 +17,12 @@ class TrainedScorer(models.Model):
     )
     features_version = models.PositiveSmallIntegerField(default=0)
     learnt_from = models.ManyToManyField(Submission, related_name="scorers", blank=True)
+    examples = models.PositiveIntegerField(default=0)  # how many scored essays the run had
     qwk = models.FloatField(null=True, blank=True)
     present_qwk = models.FloatField(null=True, blank=True)  # of the scorer it had to beat
     held_out = models.PositiveIntegerField(default=0)
     active = models.BooleanField(default=False)
-    message = models.TextField(blank=True)
+    message = models.TextField(blank=True)  # why the run came to nothing
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
