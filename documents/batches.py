@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from documents.archives import File, unpack
-from documents.errors import Unreadable, UnreadablePicture
+from documents.errors import Unreadable, UnreadablePicture, damage_reported
 from documents.essay_tables import read_essay_tables
 from documents.essays import make_essay
 from documents.items import Essay, Item, Skipped
@@ -37,7 +37,8 @@ def read_each(name: str, data: bytes, essay_column: str | None, read: FileReader
 
 def read_file(file: File, essay_column: str | None) -> list[Item]:
     try:
-        return _items(file, essay_column)
+        with damage_reported("file"):
+            return _items(file, essay_column)
     except Unreadable as error:
         return [file.failure(str(error), picture=isinstance(error, UnreadablePicture))]
 
@@ -74,4 +75,4 @@ def _is_full(table: Table) -> bool:
     """A worksheet that opens with "Name  Date" has nothing under those words."""
     wide = sum(any(row[1:]) for row in table.rows)
     blanks_to_fill = any(header.endswith((":", "_")) for header in table.header)
-    return not table.unnamed and not blanks_to_fill and wide * 2 > len(table.rows)
+    return not table.overflow and not blanks_to_fill and wide * 2 > len(table.rows)

@@ -6,11 +6,14 @@ import signal
 import sys
 import threading
 import time
-from queue import SimpleQueue
-from typing import Any
+from queue import Empty, SimpleQueue
+from typing import IO, Any
 
 from documents import pace
 from documents.errors import Unreadable
+
+# After this long without work the process ends, to give back the memory that OCR took.
+IDLE_SECONDS = 120
 
 
 def serve() -> None:
@@ -20,28 +23,34 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a library prints must not be taken for a reply.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # On Windows, loading a library hangs while a thread waits on standard input.
+    incoming = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
 
     def reply(outcome: str, value: object) -> None:
         pickle.dump((outcome, value), replies)
         replies.flush()
 
     requests: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    threading.Thread(target=_listen, args=[incoming, requests], daemon=True).start()
     threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     pace.listeners.append(lambda seconds: reply("needs", seconds))
     while True:
-        function, arguments = requests.get()
+        try:
+            function, arguments = requests.get(timeout=IDLE_SECONDS)
+        except Empty:
+            os._exit(0)
         try:
             reply("returned", function(*arguments))
         except Unreadable as error:
             reply("raised", error)
 
 
-def _listen(requests: SimpleQueue[Any]) -> None:
+def _listen(incoming: IO[bytes], requests: SimpleQueue[Any]) -> None:
     """The pipe closes when the parent dies, even if a file is being read at the time."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(incoming))
     finally:
         os._exit(0)
 

@@ -19,7 +19,8 @@ class Column(Enum):
     NAME = (
         _WHOSE + r"(?:full ?|display ?|first (?:and )?last )?names?"
         r"(?: first (?:and )?last| last (?:name )?first(?: name)?)?|students?|pupil|learner|author"
-        r"|first name (?:and )?(?:last name|surname)|last first|nombre completo|alumno|estudiante"
+        r"|first name (?:and )?(?:last name|surname)|last (?:name )?first(?: name)?"
+        r"|nombre completo|alumno|estudiante"
         r"|nom complet|eleve|vollstandiger name|schuler|naam|nome|nombre|nom"
     )
     GIVEN_NAME = _WHOSE + r"(?:first|given|fore) ?names?|first|vorname|prenom|voornaam"
@@ -39,6 +40,7 @@ class Column(Enum):
         r"(?: (?:out of |of )?\d+(?: (?:to )?\d+)?)?|punkte|nota|puntuacion"
     )
     SECTION = r"section|class|period|class period|group|homeroom|klasse"
+    NOTES = r"(?:teachers? )?(?:feedback|comments?|notes?)(?: comments)?|prompt|question|article"
     ROLE = r"role"
     STATUS = r"status"
     TIME = r"time ?stamp|date|submitted|(?:start|completion) time|marca temporal|zeitstempel"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from documents.cleaning import clean_text
+from documents.formats.plain import paragraphs
 
 _MIN_COPIES = 3
 _SHARE_OF_COPIES = 0.8
@@ -35,7 +36,7 @@ def set_aside(text: str, directions: str) -> tuple[str, str]:
     Directions count where they open a line, however they were wrapped or punctuated.
     A student who restates the question in a sentence of their own keeps that sentence.
     """
-    lines = clean_text(directions).split("\n")
+    lines = dict.fromkeys(f"{clean_text(directions)}\n{paragraphs(directions)}".split("\n"))
     patterns = [_pattern(line) for line in sorted(lines, key=len, reverse=True) if _words(line)]
     if not patterns:
         return text, ""

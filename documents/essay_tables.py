@@ -6,49 +6,63 @@ from statistics import mean
 
 from documents.archives import File
 from documents.columns import Column, Layout
-from documents.errors import Unreadable
 from documents.essays import make_essay
 from documents.formats.document import Document
 from documents.formats.plain import paragraphs
 from documents.hints import StudentHint
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
-from documents.names import looks_like_name
+from documents.names import EMAIL, looks_like_name
 from documents.tables import Table
 
 _PROSE_WORDS = 8
 _PREVIEW_ROWS = 3
 _PREVIEW_CHARACTERS = 120
+_CUT_UP = (
+    "The row has more cells than the header, so its essay may be cut up. "
+    "Put quotation marks around the essay, or paste it into one cell of a spreadsheet."
+)
 _SCORE = re.compile(r"'?([-+]?\d*[.,]?\d+)(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?(?:pts?|points?))?")
 
 
 def read_essay_tables(file: File, tables: list[Table], essay_column: str | None) -> Iterator[Item]:
-    places = [_essay_place(table, essay_column) for table in tables]
-    for table, place in zip(tables, places, strict=True):
+    chosen = [_chosen_place(table, essay_column) for table in tables]
+    # A choice made for one sheet leaves the others to speak for themselves.
+    misspelt = essay_column is not None and set(chosen) == {None}
+    places = [
+        _essay_place(table) if place is None and not misspelt else place
+        for table, place in zip(tables, chosen, strict=True)
+    ]
+    has_essays = [
+        bool(table.rows) and (place is not None or bool(_prose_places(table)))
+        for table, place in zip(tables, places, strict=True)
+    ]
+    for table, place, wanted in zip(tables, places, has_essays, strict=True):
         name = f"{file.name}, sheet {table.sheet}" if len(tables) > 1 else file.name
-        if table.rows and place is not None:
-            yield from _rows(file, name, table, place)
-        elif len(tables) > 1 and not _prose_places(table) and any(map(_prose_places, tables)):
+        if any(has_essays) and not wanted:
             yield Skipped(name, "This sheet has no essays in it.")
         elif not table.rows:
-            yield file.failure(
-                "The table has a header and no rows. Check that it is the right file."
-            )
-        else:
+            yield file.failure("The table has only a header. Check that it is the right file.")
+        elif place is None:
             preview = tuple(tuple(map(_shortened, row)) for row in table.rows[:_PREVIEW_ROWS])
             yield ColumnQuestion(name, table.header, preview, file.data, file.filename)
+        else:
+            yield from _rows(file, name, table, place)
 
 
-def _essay_place(table: Table, chosen: str | None) -> int | None:
-    """The essay column: the one chosen, the one so named, or the only one that holds prose."""
-    if chosen is not None:
-        headers = [header.casefold() for header in table.header]
-        if chosen in table.header:
-            return table.header.index(chosen)
-        return headers.index(chosen.casefold()) if chosen.casefold() in headers else None
-    prose = _prose_places(table)
-    named = Layout(table.header).places(Column.ESSAY)
-    # "Essay" may head the titles, beside the real thing under another name.
-    possible = [place for place in named if place in prose] or prose or named
+def _chosen_place(table: Table, chosen: str | None) -> int | None:
+    if chosen in table.header:
+        return table.header.index(chosen)
+    headers = [header.casefold() for header in table.header]
+    return headers.index(chosen.casefold()) if chosen and chosen.casefold() in headers else None
+
+
+def _essay_place(table: Table) -> int | None:
+    """The column that is named as the essay, or else the only one that holds prose."""
+    layout = Layout(table.header)
+    named = layout.places(Column.ESSAY)
+    prose = [place for place in _prose_places(table) if place not in layout.places(Column.NOTES)]
+    # "Essay" may head the titles, beside the real thing under another name: then ask.
+    possible = [place for place in named if place in prose] or named + prose
     return possible[0] if len(possible) == 1 else None
 
 
@@ -64,32 +78,27 @@ def _prose_places(table: Table) -> list[int]:
 
 def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Essay | Failure]:
     layout = Layout(table.header)
-    named_width = len(table.header) - table.unnamed
+    width = len(table.header) - table.overflow
+    # Beside "Score", "Grade" is the school year.
+    scores = sorted(layout.places(Column.SCORE), key=lambda at: "grade" in table.header[at].lower())
     for number, row in zip(table.numbers, table.rows, strict=True):
-        label = f"{name}, row {number}"
-        row_id = layout.cell(row, Column.ID) or f"{file.filename}{label.removeprefix(file.name)}"
+        label, row_id = f"{name}, row {number}", layout.cell(row, Column.ID) or file.filename
         hint = _hint(layout, row, place)
-        try:
-            if place < named_width and any(row[named_width:]):
-                raise Unreadable(
-                    "The row has more cells than the header, so its essay may be cut up. "
-                    "Put the essay in one cell, or give every column a header."
-                )
-            score = _score(layout.cell(row, Column.SCORE))
-        except Unreadable as error:
-            yield Failure(label, row_id, str(error), hint, filename=file.filename)
+        if any(row[width:]):
+            yield Failure(label, row_id, _CUT_UP, hint, filename=file.filename)
         else:
+            score = _score(row[scores[0]]) if scores else None
             blank = Essay(label, row_id, "", hint, score=score, filename=file.filename)
             yield make_essay(blank, Document(paragraphs(row[place])))
 
 
 def _hint(layout: Layout, row: tuple[str, ...], essay_place: int) -> StudentHint:
-    name, email = layout.name(row), layout.cell(row, Column.EMAIL)
+    name = layout.name(row)
     username = layout.cell(row, Column.USERNAME) or layout.cell(row, Column.SIS_ID)
     others = [c for at, c in enumerate(row) if at != essay_place and not layout.known(at)]
     # Forms puts the address under "Username", or under a header in the teacher's language.
-    addresses = (cell for cell in [username, name, *others] if re.fullmatch(r"\S+@\S+\.\w+", cell))
-    email = email or next(addresses, "")
+    cells = [layout.cell(row, Column.EMAIL), username, name, *others]
+    email = next(filter(EMAIL.fullmatch, cells), "")
     name = "" if name == email else name
     guesses = () if name else tuple(cell for cell in others if looks_like_name(cell))
     moodle = re.fullmatch(r"Participant (\d+)", layout.cell(row, Column.ID))

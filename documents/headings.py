@@ -1,11 +1,13 @@
 """The name, date and class lines above an essay. Whatever is in doubt stays in the essay."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from documents.cleaning import clean_text
-from documents.names import looks_like_name, same_name
+from documents.hints import StudentHint
+from documents.lexicon import is_word
+from documents.names import EMAIL, Subject, looks_like_name, name_words, same_name
 
 _MOST_LINES = 10
 _LONGEST_LINE = 120
@@ -37,8 +39,8 @@ _CLASS = (
     r"(?: (?:language|literature|composition|honou?rs|class))*(?: ?\d{1,4}[a-z]?| i{1,3}| iv)?"
     r"(?: honou?rs)?)"
 )
-_EMAIL = r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+"
-_DETAIL = re.compile(rf"(?<![\w/])(?:{_EMAIL}|{_DATE}|{_TEACHER}|{_CLASS})(?![\w/])")
+_DETAIL = re.compile(rf"(?<![\w/])(?:{EMAIL.pattern}|{_DATE}|{_TEACHER}|{_CLASS})(?![\w/])")
+_CODE = re.compile(r"\w{0,2}\d[\w/.-]{0,9}")
 _PUNCTUATION = " ,;|/·•–—-_()"
 
 
@@ -60,24 +62,15 @@ class _Line:
     name: str = ""
 
 
-def split_heading(text: str, given_name: str = "", file_names: Sequence[str] = ()) -> Heading:
+def split_heading(text: str, hint: StudentHint, subject: Subject) -> Heading:
     """Take the heading off an essay, with the help of the names that came with its file."""
     lines = text.split("\n")
     top = _top_lines(lines)
     certain = [place for place, line in top.items() if line.certain]
-    named = [place for place in certain if top[place].name]
     bare = [place for place, line in top.items() if line.name and not line.certain]
-
-    def spelt_like(names: Sequence[str]) -> list[int]:
-        return [place for place in bare if any(same_name(top[place].name, n) for n in names)]
-
-    # A title looks just like a name, so a bare name needs a witness: the LMS, the date or class
-    # below it, or the file's name.
-    above_details = [place for place in bare if _next(top, place) in certain]
-    witnessed = spelt_like([given_name])
-    if not (witnessed or named):
-        witnessed = above_details or spelt_like(file_names)
-    writer = named + witnessed[:1]
+    writer = [place for place in certain if top[place].name]
+    writer += [place for place in bare if same_name(top[place].name, hint.name)][:1]
+    writer = writer or _witnessed_names(top, bare, hint, subject)[:1]
     if not writer and len(certain) == 1 and not _LABEL.match(lines[certain[0]]):
         # A date alone may open a letter, and "Mr. Leonard" may be the title.
         certain = []
@@ -86,9 +79,29 @@ def split_heading(text: str, given_name: str = "", file_names: Sequence[str] = (
     return Heading(
         body=clean_text("\n".join(line for place, line in enumerate(lines) if place not in aside)),
         lines=heading,
-        writer=(*(top[place].name for place in writer), *re.findall(_EMAIL, heading)),
+        writer=(*(top[place].name for place in writer), *EMAIL.findall(heading)),
         possible=() if writer else tuple(top[place].name for place in bare),
     )
+
+
+def _witnessed_names(
+    top: dict[int, _Line], bare: list[int], hint: StudentHint, subject: Subject
+) -> list[int]:
+    """A title looks just like a name, so a line with nothing but a name needs a witness."""
+    above_details = [
+        place
+        for place, below in pairwise(top)
+        if place in bare and top[below].certain and subject.share(top[place].name) < 1
+    ]
+    return above_details or [
+        place
+        for place in bare
+        if not subject.share(name := top[place].name)
+        and (
+            any(same_name(name, guess) for guess in hint.guesses)
+            or not all(map(is_word, name_words(name)))
+        )
+    ]
 
 
 def names_in_margins(margins: str) -> tuple[str, ...]:
@@ -101,23 +114,24 @@ def names_in_margins(margins: str) -> tuple[str, ...]:
 def _top_lines(lines: list[str]) -> dict[int, _Line]:
     """The lines above the first that reads as writing. One line of title may be among them."""
     top: dict[int, _Line] = {}
-    titles = 0
+    titles, label = 0, None
     for place, text in enumerate(lines):
         if not text:
             continue
         if len(top) == _MOST_LINES or len(text) > _LONGEST_LINE:
             break
         line = _classify(text)
+        # In a table, a label and its value are separate lines.
+        if label and (line.name if label["name"] else _CODE.fullmatch(text)):
+            line = _Line(certain=True, name=line.name)
+        if label := _LABEL.fullmatch(text.rstrip(":") + ":"):
+            line = _Line(certain=True)
         if line == _Line():
             titles += 1
             if titles > 2 or text.endswith((".", ",", "!")) or text.startswith("Dear "):
                 break
         top[place] = line
     return top
-
-
-def _next(top: dict[int, _Line], place: int) -> int | None:
-    return next((later for later in top if later > place), None)
 
 
 def _classify(text: str) -> _Line:

@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from typing import IO, Any, TypeVar
 from documents import limits
 from documents.archives import File
 from documents.batches import read_each, read_file
+from documents.child import IDLE_SECONDS
 from documents.errors import Unreadable
 from documents.items import Item
 from documents.reading import Document, read_document
@@ -52,7 +54,7 @@ def _read_file(file: File, essay_column: str | None) -> list[Item]:
 def _call(function: Callable[..., Result], *arguments: object) -> Result:
     child = _take_child()
     try:
-        outcome, value = child.ask(function, arguments)
+        outcome, value = child.ask(function, *arguments)
     except BaseException:
         child.stop()
         raise
@@ -66,7 +68,7 @@ def _call(function: Callable[..., Result], *arguments: object) -> Result:
 def _take_child() -> "_Child":
     """An idle child or a new one, so that threads never wait for each other's files."""
     with suppress(IndexError):
-        while not (child := _idle.pop()).is_running():
+        while not (child := _idle.pop()).is_ready():
             child.stop()
         return child
     return _Child()
@@ -82,16 +84,17 @@ class _Child:
         )
         assert self._process.stdin and self._process.stdout
         self._requests = self._process.stdin
+        self._asked = time.monotonic()
         self._replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         # Windows cannot wait on a pipe with a timeout, but a thread and a queue can.
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
-    def is_running(self) -> bool:
-        return self._process.poll() is None
+    def is_ready(self) -> bool:
+        """Alive, and not about to end for want of work."""
+        return self._process.poll() is None and time.monotonic() - self._asked < IDLE_SECONDS / 2
 
-    def ask(
-        self, function: Callable[..., object], arguments: tuple[object, ...]
-    ) -> tuple[str, Any]:
+    def ask(self, function: Callable[..., object], *arguments: object) -> tuple[str, Any]:
+        self._asked = time.monotonic()
         # If the child has died, the listener says so.
         with suppress(OSError):
             pickle.dump((function, arguments), self._requests)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from documents.hints import StudentHint
-from documents.names import SCHOOL_WORD, looks_like_name
+from documents.names import EMAIL, SCHOOL_WORD, looks_like_name
 
 _CANVAS = re.compile(
-    r"(?P<name>[^\sA-Z_\d][^\sA-Z_]*(?:_[^\sA-Z_\d]+)*?|)(?P<late>_LATE|_late)?_(?P<id>\d+)_"
-    r"(?:(?P<attachment>\d{3,})_.+|(?:text|link)(?:-\d+| \(\d+\))?\.html)"
+    r"(?P<name>[^\sA-Z_\d][^\sA-Z_]*(?:_[^\sA-Z_\d]+)*?|)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
+    r"(?:[1-9]\d+_.+|(?:text|link)(?:-\d+| \(\d+\))?\.html)"
 )
 _CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon(?:_LATE)?_[A-Za-z0-9]{5}_(?:\d+_|text|link).+")
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*|\.\w+)?")
@@ -18,7 +18,6 @@ BLACKBOARD = re.compile(
 )
 _TEAMS_FOLDER = re.compile(r"(?:submitted|working) files", re.IGNORECASE)
 _VERSION = re.compile(r"(?:versi[oó]ne?|versão|versie|wersja|verze|versjon) (\d+)", re.IGNORECASE)
-_EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[A-Za-z0-9-]+)+")
 
 
 def hint_from_path(path: str) -> StudentHint:
@@ -57,7 +56,7 @@ def _canvas(part: str) -> StudentHint | None:
 def _teams(parts: list[str], place: int) -> StudentHint | None:
     """Submitted files/NAME/ASSIGNMENT/Version N/file, known by either of its two fixed folders."""
     below = parts[place + 1 : -1]
-    if _TEAMS_FOLDER.fullmatch(parts[place]) and below:
+    if _TEAMS_FOLDER.fullmatch(parts[place]) and below and looks_like_name(below[0]):
         return StudentHint(name=below[0], lms="teams")
     if len(below) > 1 and _VERSION.fullmatch(below[1]) and looks_like_name(parts[place]):
         return StudentHint(name=parts[place], lms="teams")
@@ -68,8 +67,8 @@ def _guesses(parts: list[str]) -> tuple[str, ...]:
     """Likely names with capitals, then each part whole in lower case, for a roster to search."""
     stems = [re.sub(r"(?:\.[A-Za-z]\w{1,4})$", "", parts[-1])]
     stems += [part.removesuffix(".zip") for part in reversed(parts[:-1])]
-    emails = [email for stem in stems for email in _EMAIL.findall(stem)]
-    stems = [_EMAIL.sub("", stem) for stem in stems]
+    emails = [email for stem in stems for email in EMAIL.findall(stem)]
+    stems = [EMAIL.sub("", stem) for stem in stems]
     names = [name for stem in stems for name in _names_in(stem)]
     return tuple(dict.fromkeys(filter(None, [*names, *emails, *map(str.lower, stems)])))
 

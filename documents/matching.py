@@ -1,8 +1,9 @@
 """Which student a hint points at. Where it could be two, the teacher decides."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from documents.hints import StudentHint
 from documents.names import given_name_first, looks_like_name, name_words, same_name, spellings
@@ -115,24 +116,29 @@ class Matcher:
         """The students whose whole name, email or login stands anywhere in a guess."""
         if "@" in guess:
             return self._find("email", guess)
-        if whole := self._named(guess) or self._logins(guess):
+        # A login that is just a first name proves nothing.
+        logins = set() if self._find("word", name_key(guess)) else self._logins(guess)
+        if whole := self._named(guess) or logins:
             return whole
         words = name_words(guess)
-        return {
-            key
-            for start in range(len(words))
-            for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
-            for key in self._find("spelling", "".join(words[start:end]))
-            if len(name_words(self._students[key].name)) > 1
-        }
+        found: set[int] = set()
+        reached = 0
+        for start in range(len(words)):
+            # Longest first: "Ana Maria Rivera" says nothing of a Maria Rivera.
+            for end in range(min(start + _LONGEST_NAME, len(words)), max(start, reached), -1):
+                keys = self._find("spelling", "".join(words[start:end]))
+                if keys := {key for key in keys if " " in name_key(self._students[key].name)}:
+                    found, reached = found | keys, end
+                    break
+        return found
 
     def _similar(self, hint: StudentHint) -> set[int]:
         """The students who share the most words with the hint."""
         words = set(name_words(" ".join([hint.name, *hint.guesses])))
-        shared: defaultdict[int, int] = defaultdict(int)
-        for word in words:
-            for key in self._find("word", word):
-                shared[key] += 1
+        for joined in name_words(f"{hint.name} {hint.username}"[:100]):
+            ends = combinations(range(len(joined) + 1), 2)
+            words |= {joined[start:end] for start, end in ends if end - start > 2}
+        shared = Counter(key for word in words for key in self._find("word", word))
         most = max(shared.values(), default=0)
         return self._named(hint.name) or {key for key in shared if shared[key] == most}
 

@@ -8,7 +8,10 @@ _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
     | dict.fromkeys("'’‘ʼʻ`´", "")
 )
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
 _PARTICLES = re.compile(r"al|bint?|d[aeiou]|d[ao]s|de[lnr]|della|el|l[ae]|l[ao]s|ter|v[ao]n|y")
+_PROSE_SPACES = 6
+_STEM = 4
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’ʼ.-][^\W\d_]+)*\.?")
 SCHOOL_WORD = re.compile(
     r"essays?|drafts?|final|copy|assignments?|homework|hw|task|paper|response|answers?|summary"
@@ -58,3 +61,16 @@ def given_name_first(name: str) -> str:
     suffixes = [part for part in parts[1:] if re.fullmatch(r"[JS]r\.?|II|III|IV", part)]
     main = [part for part in parts if part and part not in suffixes]
     return " ".join([*reversed(main), *suffixes]) if len(main) <= 2 else name
+
+
+class Subject:
+    """What an essay is about, which tells its title from its writer's name."""
+
+    def __init__(self, text: str) -> None:
+        prose = " ".join(line for line in text.split("\n") if line.count(" ") >= _PROSE_SPACES)
+        self._stems = {word[:_STEM] for word in name_words(prose)}
+
+    def share(self, phrase: str) -> float:
+        """How much of a phrase the essay's sentences use, from 0 to 1."""
+        words = name_words(phrase)
+        return sum(word[:_STEM] in self._stems for word in words) / max(len(words), 1)

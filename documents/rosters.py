@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from documents import limits
 from documents.archives import File, unpack
-from documents.cleaning import clean_text
+from documents.cleaning import clean_line, clean_text
 from documents.columns import Column, Layout, meaning
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.kinds import Kind, identify
-from documents.names import given_name_first
-from documents.reading import read_document
-from documents.separated import split_rows
-from documents.tables import Table, make_table, read_table
+from documents.names import EMAIL, given_name_first
+from documents.separated import HEADER_SEARCH_ROWS, Rows, split_rows
+from documents.tables import make_table, read_rows
 
-_EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+# A comma and a space stand inside a name: "Rivera, Ana".
+_CELL_BREAK = re.compile(r"[;\t]|,(?! )")
 _NUMBERING = re.compile(r"^(?:\d+[.)]?\s+|\d+[.)]|[-*•●]\s*)")
 _NOT_STUDENTS = {"Points Possible", "Student, Test", "Test Student"}
 
@@ -36,58 +37,87 @@ def read_roster(name: str, data: bytes) -> list[RosterEntry]:
     limits.check_file_size(len(data))
     kind = identify(name, data)
     if kind is Kind.ZIP:
-        users = _users_file(name, data)
-        return read_roster(users.filename, users.data)
-    if kind is Kind.XLSX:
-        table = read_table(name, data)
-        header = [cell for cell in table.header if not re.fullmatch(r"Column \d+", cell)]
-        entries = _from_table(table) if _names_people(table) else _from_rows([header, *table.rows])
+        entries = _from_oneroster(name, data)
     elif kind is Kind.TEXT:
         entries = parse_pasted_roster(decode(data) or "")
+    elif kind is Kind.XLSX:
+        sheets = list(read_rows(name, data).values())
+        headed = [entry for rows in sheets for entry in _from_table(rows) or []]
+        entries = headed or next(filter(None, map(_from_rows, sheets)), [])
     else:
-        entries = parse_pasted_roster(read_document(name, data).text)
+        raise Unreadable("This file is not a table. Paste the names, or upload a .csv or .xlsx.")
     if not entries:
         raise Unreadable("No students were found. Give the list a column headed Name or Email.")
-    return entries
+    return _without_repeats(entries)
 
 
 def parse_pasted_roster(text: str) -> list[RosterEntry]:
     """The students in a pasted table, or in a list with one on each line."""
-    table = make_table(split_rows(text))
-    if table and _names_people(table):
-        return _from_table(table)
     lines = [line for line in text.splitlines() if clean_text(line)]
-    if len(lines) == 1 or all(len(_EMAIL.findall(line)) > 1 for line in lines):
-        lines = [person for line in lines for person in _people_in(line)]
-    return _from_rows(re.split(r"[\t;]", line) for line in lines)
+    if len(lines) > limits.MAX_TABLE_ROWS:
+        raise limits.table_too_large()
+    headers = (re.split(r"[,;|\t]", line) for line in lines[:HEADER_SEARCH_ROWS])
+    entries = _from_table(split_rows(text)) if any(map(_names_people, headers)) else None
+    if entries is None:
+        people = _people_in(lines[0]) if len(lines) == 1 else lines
+        entries = _from_rows(map(_CELL_BREAK.split, people))
+    return _without_repeats(entries)
 
 
-def _users_file(name: str, data: bytes) -> File:
-    for file in unpack(name, data):
-        if isinstance(file, File) and file.filename.lower() == "users.csv":
-            return file
-    raise Unreadable("The zip has no users.csv in it. Unpack it and upload the class list itself.")
+def _without_repeats(entries: list[RosterEntry]) -> list[RosterEntry]:
+    """Two lines with only the same name may be two students. With the same address they are one."""
+    kept = {
+        entry if entry.email or entry.username or entry.canvas_id or entry.sis_id else place: entry
+        for place, entry in enumerate(entries)
+    }
+    return list(kept.values())
 
 
-def _names_people(table: Table) -> bool:
+def _from_oneroster(name: str, data: bytes) -> list[RosterEntry]:
+    files = {
+        file.filename.lower(): file.data
+        for file in unpack(name, data)
+        if isinstance(file, File) and file.filename.lower() in ("users.csv", "roles.csv")
+    }
+    if "users.csv" not in files:
+        raise Unreadable("The zip has no users.csv. Unpack it and upload the class list itself.")
+    entries = parse_pasted_roster(decode(files["users.csv"]) or "")
+    if "roles.csv" not in files:
+        return entries
+    # Version 1.2 says who is a student in a file of its own.
+    header, *rows = split_rows(decode(files["roles.csv"]) or "") or [[]]
+    roles = [dict(zip(header, row, strict=False)) for row in rows]
+    students = {role.get("userSourcedId") for role in roles if role.get("role") == "student"}
+    return [entry for entry in entries if entry.sis_id in students]
+
+
+def _names_people(header: Sequence[str]) -> bool:
     wanted = {Column.NAME, Column.GIVEN_NAME, Column.FAMILY_NAME, Column.EMAIL, Column.USERNAME}
-    return not wanted.isdisjoint(map(meaning, table.header))
+    return not wanted.isdisjoint(map(meaning, header))
 
 
-def _from_table(table: Table) -> list[RosterEntry]:
+def _from_table(rows: Rows) -> list[RosterEntry] | None:
+    """The students in rows that have a header; None if they have none."""
+    table = make_table(rows)
+    if not table or not _names_people(table.header):
+        return None
     layout = Layout(table.header)
     headers = [header.casefold() for header in table.header]
     canvas = "student" in headers and "id" in headers and "section" in headers
-    entries = []
+    entries: list[RosterEntry] = []
     for row in table.rows:
         name = layout.name(row)
+        if len(table.header) - table.overflow == 1:
+            # Under a lone "Name" stands a pasted list, whose lines may hold addresses too.
+            entries += _from_rows([_CELL_BREAK.split(", ".join(row))])
+            continue
         role, status = (layout.cell(row, column).lower() for column in (Column.ROLE, Column.STATUS))
         if name in _NOT_STUDENTS or status == "tobedeleted":
             continue
         if role and not re.search("student|pupil|learner", role):
             continue
         username, email = layout.cell(row, Column.USERNAME), layout.cell(row, Column.EMAIL)
-        email = email or (username if _EMAIL.fullmatch(username) else "")
+        email = email or (username if EMAIL.fullmatch(username) else "")
         if not (name or email or username):
             continue
         plain_id = layout.cell(row, Column.ID)
@@ -101,29 +131,33 @@ def _from_table(table: Table) -> list[RosterEntry]:
                 section=layout.cell(row, Column.SECTION),
             )
         )
-    return list(dict.fromkeys(entries))
+    return entries
 
 
 def _people_in(line: str) -> list[str]:
     """Split a line that lists several people, as an email's To field does."""
-    if len(_EMAIL.findall(line)) > 1:
-        return re.findall(rf".*?{_EMAIL.pattern}>?", line)
-    if _EMAIL.search(line):
-        return [line]
+    ends = [address.end() for address in EMAIL.finditer(line)]
+    if len(ends) > 1:
+        return [line[start:end] for start, end in pairwise([0, *ends])]
     parts = line.split(";" if ";" in line else ",")
-    several = len(parts) > 2 or all(" " in part.strip() for part in parts)
-    return parts if several else [line]
+    several = ";" in line or len(parts) > 2 or all(" " in part.strip() for part in parts)
+    return [given_name_first(part) for part in parts] if several and not ends else [line]
 
 
 def _from_rows(rows: Iterable[Sequence[str]]) -> list[RosterEntry]:
-    """Rows with no header: an address is the email, and the other words are the name."""
+    """Rows with no header: an address is the email, and numbers and logins are not the name."""
     entries = []
     for row in rows:
-        line = _NUMBERING.sub("", clean_text(" ".join(row)))
-        email = found[0] if (found := _EMAIL.search(line)) else ""
-        parts = re.sub(r'[<>"]|\(\)|mailto:', "", line.replace(email, "")).split(",")
-        words = (" ".join(word for word in part.split() if not word.isdigit()) for part in parts)
-        name = given_name_first(",".join(filter(None, words)).strip(" -–"))
-        if name or email:
-            entries.append(RosterEntry(name or email, email))
-    return list(dict.fromkeys(entries))
+        email = next((found[0] for cell in row if (found := EMAIL.search(cell))), "")
+        parts = [_name_part(cell.replace(email, "")) for cell in row]
+        parts = [part for part in parts if any(map(str.isalpha, part))]
+        plain = [part for part in parts if not part.islower() and not re.search(r"\d", part)]
+        if name := " ".join(plain or parts) or email:
+            entries.append(RosterEntry(name, email))
+    return entries
+
+
+def _name_part(cell: str) -> str:
+    cell = clean_line(re.sub(r'[<>"]|\(\)|mailto:', "", cell))
+    pieces = _NUMBERING.sub("", cell).strip(" -–").split(",")
+    return given_name_first(",".join(piece for piece in pieces if not piece.strip().isdigit()))

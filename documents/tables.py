@@ -5,26 +5,30 @@ from dataclasses import dataclass
 
 from documents import limits
 from documents.cleaning import clean_line, clean_text
+from documents.columns import Column, meaning
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.kinds import Kind, identify
+from documents.names import EMAIL
 from documents.separated import HEADER_SEARCH_ROWS, Rows, known_headers, split_rows
 
-_LONGEST_UNKNOWN_HEADER = 150
+_MOST_HEADER_WORDS = 7
+_MAIN_COLUMNS = {Column.ESSAY, Column.NAME, Column.GIVEN_NAME, Column.EMAIL}
 
 
 @dataclass(frozen=True)
 class Table:
     """Headers are distinct and never empty, and every row is as wide as the header.
 
-    `numbers` are the rows' numbers in a spreadsheet. The last `unnamed` columns had no header.
+    `numbers` are the rows' numbers in a spreadsheet. The last `overflow` columns ran past the
+    end of a text file's header, as they do when a separator inside a cell was not quoted.
     """
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     numbers: tuple[int, ...] = ()
     sheet: str = ""
-    unnamed: int = 0
+    overflow: int = 0
 
 
 def read_table(name: str, data: bytes) -> Table:
@@ -34,20 +38,24 @@ def read_table(name: str, data: bytes) -> Table:
 
 def read_tables(name: str, data: bytes) -> list[Table]:
     """A table for each sheet that is visible and not empty."""
-    limits.check_file_size(len(data))
-    kind = identify(name, data)
-    if kind is Kind.XLSX:
-        from documents.formats.xlsx import read_sheets
-
-        sheets = read_sheets(data)
-    elif kind is Kind.TEXT:
-        sheets = {"": split_rows(decode(data) or "")}
-    else:
-        raise Unreadable("This file is not a table. Save it as .csv or .xlsx and upload that.")
+    sheets = read_rows(name, data)
     tables = [table for sheet, rows in sheets.items() if (table := make_table(rows, sheet))]
     if not tables:
         raise Unreadable("The table is empty. Check that the right file was saved.")
     return tables
+
+
+def read_rows(name: str, data: bytes) -> dict[str, Rows]:
+    """Each sheet's rows as they were saved. A text file is one sheet, with no name."""
+    limits.check_file_size(len(data))
+    kind = identify(name, data)
+    if kind is Kind.TEXT:
+        return {"": split_rows(decode(data) or "")}
+    if kind is not Kind.XLSX:
+        raise Unreadable("This file is not a table. Save it as .csv or .xlsx and upload that.")
+    from documents.formats.xlsx import read_sheets
+
+    return read_sheets(data)
 
 
 def make_table(rows: Rows, sheet: str = "") -> Table | None:
@@ -69,7 +77,7 @@ def make_table(rows: Rows, sheet: str = "") -> Table | None:
         rows=tuple(tuple(row + [""] * (width - len(row))) for row in body.values()),
         numbers=tuple(body),
         sheet=sheet,
-        unnamed=width - len(header),
+        overflow=max(0, width - len(rows[start - 1])) if header and not sheet else 0,
     )
 
 
@@ -85,15 +93,30 @@ def _find_header(rows: dict[int, list[str]]) -> tuple[int, list[str]]:
     top = list(rows)[:HEADER_SEARCH_ROWS]
     filled = {number: sum(map(bool, row)) for number, row in rows.items()}
     usual = Counter(filled.values()).most_common(1)[0][0]
-    best = max(top, key=lambda number: (known_headers(rows[number]), min(filled[number], usual)))
     first_full = next((number for number in top if filled[number] >= usual), top[0])
-    known = known_headers(rows[best])
-    # One familiar word may be a title ("Class") or a cell ("Student 1") as well as a header.
-    if known > 1 or (known and best <= first_full and filled[best] * 2 >= usual):
+    ranks = {}
+    for number in top:
+        main, known = _rank(rows[number])
+        # A title may hold a familiar word too ("Class"), but it is narrower than the table.
+        if known > 1 or (filled[number] * 2 > usual and (main or (known and number <= first_full))):
+            ranks[number] = main, known
+        if usual > 1 and filled[number] >= usual and any(map(_is_writing, rows[number])):
+            break
+    if ranks:
+        best = max(ranks, key=lambda number: ranks[number])
         return best, rows[best]
-    if any(len(cell) > _LONGEST_UNKNOWN_HEADER or "@" in cell for cell in rows[first_full]):
+    if any(_is_writing(cell) or EMAIL.fullmatch(cell) for cell in rows[first_full]):
         return 0, []
     return first_full, rows[first_full]
+
+
+def _rank(row: list[str]) -> tuple[bool, int]:
+    return not _MAIN_COLUMNS.isdisjoint(map(meaning, row)), known_headers(row)
+
+
+def _is_writing(cell: str) -> bool:
+    """A form's question may be long too, but it asks."""
+    return len(cell.split()) > _MOST_HEADER_WORDS and not cell.endswith(("?", ":"))
 
 
 def _distinct(header: list[str]) -> tuple[str, ...]:

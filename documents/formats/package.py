@@ -42,7 +42,8 @@ class Package:
 
 def _check_size(size: int) -> None:
     if size > limits.MAX_MARKUP_BYTES:
+        most = limits.megabytes(limits.MAX_MARKUP_BYTES)
         raise Unreadable(
-            f"The file unpacks to more than the limit of {limits.megabytes(limits.MAX_MARKUP_BYTES)}. "
+            f"The file unpacks to more than the limit of {most}. "
             "Copy its text into a new file and upload that."
         )

@@ -29,9 +29,11 @@ def read_sheets(data: bytes) -> dict[str, Rows]:
 
 
 def _cells(values: tuple[object, ...]) -> list[str]:
-    if any(value is not None for value in values[limits.MAX_TABLE_COLUMNS :]):
+    """A row without the empty cells that formatting leaves at its end."""
+    width = max((place for place, value in enumerate(values, 1) if value is not None), default=0)
+    if width > limits.MAX_TABLE_COLUMNS:
         raise limits.table_too_large()
-    return [_text(value) for value in values[: limits.MAX_TABLE_COLUMNS]]
+    return [_text(value) for value in values[:width]]
 
 
 def _text(value: object) -> str:

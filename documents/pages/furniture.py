@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from documents.formats.plain import ENDS_SENTENCE
@@ -12,7 +13,7 @@ from documents.pages.lines import Line, Page, rows
 _EDGE = 0.13
 _MARGIN = 0.075
 _PAGE_NUMBER = re.compile(r"[-–\s]*(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–\s]*", re.I)
-_SHORT_WORDS = 12
+_LABEL_WORDS = 9
 
 
 def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
@@ -29,7 +30,7 @@ def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
             if line.furniture
             or _is_page_number(line, number)
             or repeats[_key(page, line)] >= max(2, len(pages) // 3)
-            or _stands_in_margin(line, page)
+            or _stands_in_margin(line, page, lines)
         ]
         margins += [line.text for line in running]
         kept = [line for line in page.lines if line not in running]
@@ -59,8 +60,8 @@ def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
 
 def _key(page: Page, line: Line) -> tuple[str, bool]:
     """Equal for a running head on every page. Only a short one may differ in its numbers."""
-    short = len(line.text.split()) <= _SHORT_WORDS and not ENDS_SENTENCE.search(line.text)
-    return re.sub(r"\d+", "#", line.text) if short else line.text, line.middle < page.height / 2
+    text = re.sub(r"\d+", "#", line.text) if _is_label(line) else line.text
+    return text, line.middle < page.height / 2
 
 
 def _is_page_number(line: Line, number: int) -> bool:
@@ -72,19 +73,27 @@ def _is_page_number(line: Line, number: int) -> bool:
     )
 
 
-def _stands_in_margin(line: Line, page: Page) -> bool:
+def _stands_in_margin(line: Line, page: Page, edge: list[Line]) -> bool:
     """A header on a single page: small, short, and apart from text that keeps to the margins."""
-    body = [other for other in page.lines if _MARGIN < other.middle / page.height < 1 - _MARGIN]
-    if page.scanned or not body or len(line.text.split()) > _SHORT_WORDS:
+    body = [other for other in page.lines if other not in edge]
+    if page.scanned or not body or not _is_label(line):
         return False
     if line.height > 1.05 * median(other.height for other in body):
         return False
-    if ENDS_SENTENCE.search(line.text):
-        return False
-    gap = min((abs(other.middle - line.middle) for other in body if other != line), default=0)
-    if line in body:
-        return line.middle > page.height / 2 and gap > 6 * line.height
-    return gap > 2 * line.height
+    gap = min(abs(other.middle - line.middle) for other in body)
+    if line.middle > page.height / 2 and gap > 6 * line.height:
+        return True
+    steps = [other[0].middle - one[0].middle for one, other in pairwise(rows(body))]
+    apart = gap > max(2 * line.height, 1.15 * min(steps, default=0))
+    return apart and _in_margin(line, page) and not any(_in_margin(other, page) for other in body)
+
+
+def _in_margin(line: Line, page: Page) -> bool:
+    return not _MARGIN < line.middle / page.height < 1 - _MARGIN
+
+
+def _is_label(line: Line) -> bool:
+    return len(line.text.split()) <= _LABEL_WORDS and not ENDS_SENTENCE.search(line.text)
 
 
 def _without_marks(lines: list[Line]) -> list[Line]:

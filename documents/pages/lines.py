@@ -55,15 +55,29 @@ def in_reading_order(page: Page) -> list[Line]:
         return [_joined(row) for row in by_height]
     if page.scanned:
         return _by_columns(by_height, gaps)
-    # Word processors write a column or a cell at a time.
-    runs: list[list[Line]] = []
-    for line in page.lines:
-        last = runs[-1][-1] if runs else None
-        if last and last.level_with(line) and line.left - last.left > 0 and len(last.text) < 4:
-            runs[-1].append(line)
+    return _as_written(page.lines)
+
+
+def _as_written(lines: list[Line]) -> list[Line]:
+    """Word processors write a column or a cell at a time, but text boxes whenever they like."""
+    strips: list[list[Line]] = []
+    for line in lines:
+        last = strips[-1][-1] if strips else None
+        if last and last.level_with(line) and last.left < line.left and len(last.text) < 4:
+            strips[-1][-1] = _joined([last, line])
+        elif last and line.bottom > last.top:
+            strips[-1].append(line)
         else:
-            runs.append([line])
-    return [_joined(run) for run in runs]
+            strips.append([line])
+    ordered: list[list[Line]] = []
+    for strip in strips:
+        below = (place for place, other in enumerate(ordered) if _is_below(other[0], strip[0]))
+        ordered.insert(next(below, len(ordered)), strip)
+    return [line for strip in ordered for line in strip]
+
+
+def _is_below(line: Line, other: Line) -> bool:
+    return line.top > other.bottom and line.left < other.right and other.left < line.right
 
 
 def rows(lines: Iterable[Line]) -> list[list[Line]]:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -12,6 +13,7 @@ from PIL import Image, ImageOps
 
 from documents import limits, pace
 from documents.errors import Unreadable
+from documents.lexicon import is_word
 from documents.pages.lines import Line, Page
 
 NOT_TYPED = (
@@ -21,8 +23,12 @@ NOT_TYPED = (
 
 # About 170 dots an inch for a whole page: more is slower and no more accurate.
 _MOST_PIXELS = 2_700_000
-_TYPED_CONFIDENCE = 0.95
+_CLEAR_CONFIDENCE = 0.985
+_LEAST_CONFIDENCE = 0.93
+_LEAST_REAL_WORDS = 0.9
 _LEAST_LINE_CONFIDENCE = 0.6
+# Names are in no dictionary, so only words in lower case are looked up.
+_PLAIN_WORD = re.compile(r"(?<![\w'’])[a-z]{3,}(?![\w'’])")
 
 
 @dataclass(frozen=True)
@@ -36,8 +42,11 @@ class Scan:
 
     @property
     def typed(self) -> bool:
-        """The recogniser is nearly sure of print, and less so of handwriting or a blur."""
-        return self.confidence >= _TYPED_CONFIDENCE
+        """The recogniser is nearly sure of clear print. Short of that, the words must be real."""
+        if not _LEAST_CONFIDENCE <= self.confidence < _CLEAR_CONFIDENCE:
+            return self.confidence >= _CLEAR_CONFIDENCE
+        words = [word for line in self.page.lines for word in _PLAIN_WORD.findall(line.text)]
+        return bool(words) and sum(map(is_word, words)) >= _LEAST_REAL_WORDS * len(words)
 
 
 def check_page_count(count: int) -> None:

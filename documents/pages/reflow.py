@@ -8,19 +8,13 @@ from statistics import median_low
 from documents.cleaning import clean_text
 from documents.formats.document import Document
 from documents.formats.plain import ENDS_SENTENCE, LIST_ITEM
+from documents.lexicon import is_word
 from documents.pages.furniture import strip_furniture
 from documents.pages.lines import Line, Page, in_reading_order
 
-_BULLET = re.compile(r"^[•●○▪◦‣\uf0a7\uf0b7] ?")
-_BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*\w)[-‐]\n(\w+)(-?)")
+_BULLET = re.compile(r"^[•●○▪◦‣\uf0a7\uf0b7①-⑳] ?")
+_BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*\w)[-‐]\n(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)*")
-# Words that open hyphenated compounds, and short ones that more often open a longer word.
-_OPENS_COMPOUND = re.compile(
-    r"well|self|non|half|ill|low|high|long|short|full|old|open|so|world|real|hard|best|first"
-    r"|second|third|one|two|three|four|five|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-)
-_CLOSES_COMPOUND = re.compile(r"based|free|term|known|related|called|friendly|year|old|scale|up")
-_SHORTEST_HALF = 3
 _SHORTEST_FULL_LINE = 25
 
 
@@ -36,80 +30,78 @@ def reflow(pages: list[Page]) -> Document:
 
 
 def _paragraphs(pages: list[Page]) -> Iterator[str]:
-    paragraph: list[str] = []
-    previous: Line | None = None
+    paragraph: list[Line] = []
     edge = 0.0
     for page in pages:
         lines = in_reading_order(page)
-        spacing = _spacing(lines)
-        for place, line in enumerate(lines):
-            gap = line.middle - previous.middle if previous and place else 0
-            if previous and _starts_paragraph(previous, line, edge, gap / spacing, page.scanned):
-                yield "\n".join(paragraph)
-                paragraph = []
-            paragraph.append(line.text)
-            previous, edge = line, _right_edge(line, lines)
-    yield "\n".join(paragraph)
+        for block in _blocks(lines, page.scanned):
+            for line in block:
+                # Text may run on from the foot of one page or column to the top of the next.
+                apart = line is block[0] and paragraph and line.middle > paragraph[-1].middle
+                if paragraph and _starts_paragraph(paragraph[-1], line, edge, bool(apart)):
+                    yield "\n".join(each.text for each in paragraph)
+                    paragraph = []
+                paragraph.append(line)
+                if line is block[0]:
+                    edge = _right_edge(block, lines)
+    yield "\n".join(each.text for each in paragraph)
 
 
-def _spacing(lines: list[Line]) -> float:
-    """The distance between the lines of a paragraph, measured where a sentence runs on."""
+def _blocks(lines: list[Line], scanned: bool) -> list[list[Line]]:
+    """Runs of lines of one size, each just below the last."""
     pairs = [(one, other) for one, other in pairwise(lines) if other.middle > one.middle]
+    # The usual spacing is measured where a sentence runs on, since that is within a paragraph.
     within = [(one, other) for one, other in pairs if _runs_on(one, other)] or pairs
-    return median_low([other.middle - one.middle for one, other in within] or [1])
+    spacing = median_low([other.middle - one.middle for one, other in within] or [1])
+    blocks = [lines[:1]] if lines else []
+    for one, other in pairwise(lines):
+        follows = 0 < other.middle - one.middle <= spacing * (1.3 if scanned else 1.15)
+        if follows and (scanned or abs(other.height - one.height) <= 0.2 * one.height):
+            blocks[-1].append(other)
+        else:
+            blocks.append([other])
+    return blocks
 
 
-def _right_edge(line: Line, lines: list[Line]) -> float:
-    """How far the lines of this line's column reach."""
-    beside = [other.left for other in lines if other.left > line.right and other.level_with(line)]
-    wall = min(beside, default=float("inf"))
-    near = (other for other in lines if other.left < line.right and other.right > line.left)
-    return max((other.right for other in near if other.right <= wall), default=line.right)
+def _right_edge(block: list[Line], lines: list[Line]) -> float:
+    """Where lines wrap: a block that is seen to wrap shows it; others take their column's."""
+    wraps = any(_runs_on(one, other) for one, other in pairwise(block))
+    column = [line for line in lines if line.left <= block[0].right]
+    return max(line.right for line in (block if wraps else column))
 
 
 def _runs_on(one: Line, other: Line) -> bool:
-    return not ENDS_SENTENCE.search(one.text) and other.text[0].islower()
+    if len(one.text) < _SHORTEST_FULL_LINE and one.text.endswith((",", ";")):
+        return False
+    byline = len(one.text) < _SHORTEST_FULL_LINE and other.text.startswith("by ")
+    return other.text[0].islower() and not ENDS_SENTENCE.search(one.text) and not byline
 
 
-def _starts_paragraph(previous: Line, line: Line, edge: float, gap: float, scanned: bool) -> bool:
-    """`gap` is the distance between the two lines, as a multiple of the usual one."""
+def _starts_paragraph(previous: Line, line: Line, edge: float, apart: bool) -> bool:
+    """`edge` is where `previous` would have wrapped. `apart` is set by a gap or a new size."""
     letter = (line.right - line.left) / len(line.text)
-    room = edge - previous.right
-    short = room > letter * (len(line.text.split()[0]) + 5)
-    if _BULLET.match(line.text) or (LIST_ITEM.match(line.text) and short):
+    had_room = edge - previous.right > letter * (len(line.text.split()[0]) + 5)
+    short = had_room or len(previous.text) < _SHORTEST_FULL_LINE
+    listed = bool(LIST_ITEM.match(line.text))
+    if _BULLET.match(line.text) or (listed and short):
         return True
-    if _runs_on(previous, line) and len(previous.text) >= _SHORTEST_FULL_LINE:
-        return gap > 1.3 and short
-    resized = not scanned and abs(line.height - previous.height) > 0.2 * line.height
-    indented = line.left - previous.left > 1.5 * letter and line.left < previous.right
-    ended = bool(ENDS_SENTENCE.search(previous.text))
-    return (
-        gap > (1.3 if scanned else 1.15)
-        or resized
-        or (ended and (indented or bool(LIST_ITEM.match(line.text))))
-        or ((short or len(previous.text) < _SHORTEST_FULL_LINE) and not _wraps(previous, line))
-    )
-
-
-def _wraps(previous: Line, line: Line) -> bool:
-    """A narrow cell wraps in mid-sentence. A letter's "Dear Ben," does not."""
-    return _runs_on(previous, line) and not previous.text.endswith(",")
+    if _runs_on(previous, line):
+        return apart and short
+    indented = previous.left + 1.5 * letter < line.left < previous.right
+    return apart or short or (bool(ENDS_SENTENCE.search(previous.text)) and (indented or listed))
 
 
 def _mended(broken: re.Match[str], words: set[str]) -> str:
-    """Keep the hyphen of "well-known" and drop that of "transpor-tation"."""
-    start, end, more = broken.groups()
-    first, second = start.casefold(), end.casefold()
-    if first + second in words:
+    """Keep the hyphen of "well-known" and drop that of "transpor-tation".
+
+    The document's own spelling elsewhere decides first, then the dictionary.
+    """
+    start, end = broken.groups()
+    first, second = start.rpartition("-")[2].casefold(), end.casefold()
+    if f"{first}-{second}" in words:
+        compound = True
+    elif first + second in words or is_word(first + second):
         compound = False
     else:
-        compound = bool(
-            f"{first}-{second}" in words
-            or more
-            or not (start.isalpha() and end.isalpha())
-            or (end[0].isupper() and not start.isupper())
-            or (_OPENS_COMPOUND.fullmatch(first) and len(second) > _SHORTEST_HALF)
-            or _CLOSES_COMPOUND.fullmatch(second)
-            or all(len(half) >= _SHORTEST_HALF and half in words for half in (first, second))
-        )
-    return f"{start}{'-' if compound else ''}{end}{more}"
+        compound = not (first + second).isalpha() or end.istitle() or is_word(second)
+    return f"{start}-{end}" if compound else start + end

@@ -37,13 +37,29 @@ def read_layer(page: pdfium.PdfPage) -> Page:
         # Text that runs across the rest is a watermark or a stamp.
         if abs((angle - turn * 90 + 180) % 360 - 180) > _MOST_SLANT:
             continue
-        box = Line(letter, *_upright(layer.get_charbox(index, loose=True), bounds, turn))
+        box = _placed(letter, layer, index, bounds, turn)
         if lines and _continues(lines[-1], box):
             lines[-1] = _extended(lines[-1], box, space)
         else:
             lines.append(replace(box, furniture=_is_artifact(layer, index)))
         space = ""
     return Page(lines, _upright(bounds, bounds, turn)[3])
+
+
+def _placed(
+    letter: str, layer: pdfium.PdfTextPage, index: int, page: tuple[float, ...], turn: int
+) -> Line:
+    """A letter's box. Its height comes from the baseline and size, the same for "g" as for "T"."""
+    left, top, right, bottom = _upright(layer.get_charbox(index, loose=True), page, turn)
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    raw.FPDFText_GetCharOrigin(layer, index, x, y)
+    raw.FPDFText_GetMatrix(layer, index, matrix)
+    size = raw.FPDFText_GetFontSize(layer, index) * math.hypot(matrix.c, matrix.d)
+    # Bitmap fonts state sizes that mean nothing.
+    if (bottom - top) / 3 < size < (bottom - top) * 3:
+        baseline = _upright((x.value, y.value) * 2, page, turn)[1]
+        top, bottom = baseline - 0.9 * size, baseline + 0.2 * size
+    return Line(letter, left, top, right, bottom)
 
 
 def _upright(
