@@ -1,6 +1,5 @@
 """Creating and editing prompts. The editor, the API and import files all speak `PromptSpec`."""
 
-import math
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -10,9 +9,12 @@ from accounts.models import User
 from assignments.models import Article, Criterion, Prompt, PromptVersion, Requirement
 from assignments.models.prompts import new_key
 from documents.cleaning import clean_text
+from documents.limits import MAX_ARTICLE_CHARACTERS
 from mlcore.task import Basis, Scale
 
 MAX_SCALE_POINTS = 1001
+MAX_SCORE = 10_000
+MAX_PARTS = 40  # of each kind: articles, requirements, criteria
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,8 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
         return present
     version = _add_version(prompt, present.number + 1, spec)
     # The lock keeps an essay from arriving between the check and the move.
-    assigned = list(present.assignments.select_for_update())
-    if not any(assignment.submissions.exists() for assignment in assigned):
+    list(present.assignments.select_for_update())
+    if not has_submissions(present):
         if present.task.articles != version.task.articles:
             present.assignments.update(main_points=None)
         present.assignments.update(version=version)
@@ -80,6 +82,10 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
         present.delete()
         version.save(update_fields=["number"])
     return version
+
+
+def has_submissions(version: PromptVersion) -> bool:
+    return version.assignments.filter(submissions__isnull=False).exists()
 
 
 def spec_of(version: PromptVersion) -> PromptSpec:
@@ -106,16 +112,24 @@ def checked(spec: PromptSpec) -> PromptSpec:
     """The spec with its text normalised, or `Refused` with what is wrong."""
     if not spec.criteria:
         raise Refused("The rubric needs at least one criterion.")
+    if max(len(spec.articles), len(spec.requirements), len(spec.criteria)) > MAX_PARTS:
+        raise Refused(f"A prompt can have at most {MAX_PARTS} articles, requirements or criteria.")
     criteria = tuple(_checked_criterion(criterion) for criterion in spec.criteria)
     if not any(criterion.weight for criterion in criteria):
         raise Refused("At least one criterion needs a weight above zero.")
+    names = [criterion.name.casefold() for criterion in criteria]
+    for criterion in criteria:
+        if names.count(criterion.name.casefold()) > 1:
+            raise Refused(f"Two criteria are called “{criterion.name}”. Rename one of them.")
+        if criterion.basis == Basis.REQUIREMENTS and not spec.requirements:
+            raise Refused(f"{criterion.name} is the share of requirements met, and there are none.")
     return PromptSpec(
         title=_line(spec.title, "The title", 200),
         grade_level=_line(spec.grade_level, "The grade level", 40, required=False),
         instructions=_text(spec.instructions, "The instructions", 20_000),
         articles=tuple(
             ArticleSpec(
-                _text(a.text, "An article", 200_000),
+                _text(a.text, "An article", MAX_ARTICLE_CHARACTERS),
                 _line(a.title, "An article's title", 200, required=False),
             )
             for a in spec.articles
@@ -134,19 +148,25 @@ def checked(spec: PromptSpec) -> PromptSpec:
 
 def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
     name = _line(criterion.name, "A criterion's name", 200)
+    if max(abs(criterion.minimum), abs(criterion.maximum)) > MAX_SCORE or 0 < criterion.step < 0.01:
+        raise Refused(f"{name}: scores go up to {MAX_SCORE:,}, in steps of 0.01 or more.")
     try:
         scale = Scale(criterion.minimum, criterion.maximum, criterion.step)
     except ValueError as error:
         raise Refused(f"{name}: {error}") from error
     if (scale.maximum - scale.minimum) / scale.step >= MAX_SCALE_POINTS:
         raise Refused(f"{name}: a scale can have at most {MAX_SCALE_POINTS:,} scores.")
-    if not math.isfinite(criterion.weight) or criterion.weight < 0:
-        raise Refused(f"{name}: the weight must be zero or more.")
-    for score, _ in criterion.levels:
+    if not 0 <= criterion.weight <= MAX_SCORE:
+        raise Refused(f"{name}: the weight must be from 0 to {MAX_SCORE:,}.")
+    levels: dict[float, str] = {}
+    for score, description in criterion.levels:
         if not scale.holds(score):
             raise Refused(f"{name}: the level {score:g} is not on the scale {scale}.")
-    levels = ((score, clean_text(text)) for score, text in criterion.levels)
-    return replace(criterion, name=name, levels=tuple(sorted(lv for lv in levels if lv[1])))
+        if text := _text(description, f"{name}: a level", 5_000, required=False):
+            if score in levels:
+                raise Refused(f"{name}: the level {score:g} is described twice.")
+            levels[score] = text
+    return replace(criterion, name=name, levels=tuple(sorted(levels.items())))
 
 
 def _text(text: str, what: str, limit: int, *, required: bool = True) -> str:

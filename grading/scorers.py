@@ -98,7 +98,8 @@ def request_refresh(assignment: Assignment, *, priority: int = queue.URGENT) -> 
 
 def request_refresh_of_all(assignment: Assignment, *, priority: int = queue.URGENT) -> None:
     """Refreshes this assignment, then the others that learn from the same scores."""
-    request_refresh(assignment, priority=priority)
     others = Learner.of(assignment).assignments().exclude(pk=assignment.pk)
-    for other in others.filter(classroom__archived=False).order_by("pk"):
-        request_refresh(other, priority=max(priority, queue.NORMAL))
+    later = max(priority, queue.NORMAL)
+    # In one order for every caller, or two teachers' saves could deadlock on these rows.
+    for one in sorted([assignment, *others.filter(classroom__archived=False)], key=lambda a: a.pk):
+        request_refresh(one, priority=priority if one is assignment else later)

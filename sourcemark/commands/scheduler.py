@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import close_old_connections
 
+from grading.editor.errands import discard_old_errands
 from grading.jobs.queue import sweep
 from sourcemark.supervisor import end_with_supervisor
 
@@ -22,6 +23,7 @@ def main(arguments: list[str]) -> int:
         try:
             close_old_connections()
             sweep()
+            discard_old_errands()
         except DatabaseError as error:
             logger.warning("The database could not be reached (%s).", type(error).__name__)
         time.sleep(settings.LEASE_SECONDS / 4)

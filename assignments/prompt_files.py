@@ -1,0 +1,97 @@
+"""Prompts as one JSON file, for moving them between schools. docs/prompts.md gives the format."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.db import transaction
+
+from accounts.errors import Refused
+from accounts.models import User
+from assignments.models import Prompt, PromptVersion
+from assignments.prompts import PromptSpec, checked, create_prompt, spec_of
+from documents.decoding import decode
+
+FORMAT, VERSION = "sourcemark-prompts", 1
+
+
+@dataclass(frozen=True)
+class PromptFile:
+    format: str
+    version: int
+    prompts: tuple[PromptSpec, ...]
+
+
+def export_prompts(versions: Iterable[PromptVersion]) -> bytes:
+    prompts = [_portable(spec_of(version)) for version in versions]
+    document = {"format": FORMAT, "version": VERSION, "prompts": prompts}
+    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+
+
+@transaction.atomic
+def import_prompts(*, owner: User, data: bytes) -> list[Prompt]:
+    """Adds all of the file's prompts or none, passing over those that the owner already has."""
+    added = []
+    for spec in read_prompts(data):
+        namesakes = owner.prompts.filter(title=spec.title)
+        if _portable(spec) not in [_portable(spec_of(prompt.latest)) for prompt in namesakes]:
+            added.append(create_prompt(owner=owner, spec=spec))
+    return added
+
+
+def read_prompts(data: bytes) -> list[PromptSpec]:
+    document = _document(data)
+    try:
+        file = msgspec.convert(document, PromptFile, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Refused(f"It does not follow the format: {error}.") from error
+    _refuse_unknown_fields(document, msgspec.to_builtins(file), "$")
+    if not file.prompts:
+        raise Refused("It holds no prompts.")
+    specs = []
+    for number, spec in enumerate(file.prompts, 1):
+        try:
+            specs.append(checked(spec))
+        except Refused as error:
+            raise Refused(f"Prompt {number}: {error}") from error
+    return specs
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    advice = "Choose a file that was exported from Sourcemark’s prompt library."
+    text = decode(data)
+    if not text or not text.strip():
+        raise Refused(f"It is empty, or is not text. {advice}")
+    try:
+        document = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"It is not valid JSON ({error}). {advice}") from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refused(f"It is not a file of prompts. {advice}")
+    if document.get("version") != VERSION:
+        raise Refused(
+            f"It is not in version {VERSION} of the format, which is what this Sourcemark reads."
+        )
+    return document
+
+
+def _refuse_unknown_fields(given: Any, understood: Any, place: str) -> None:
+    """msgspec passes over a misspelt field of a dataclass, which would lose what is in it."""
+    if isinstance(given, dict):
+        for name, value in given.items():
+            if name not in understood:
+                raise Refused(f"It has an unknown field, {name!r}, at `{place}`.")
+            _refuse_unknown_fields(value, understood[name], f"{place}.{name}")
+    elif isinstance(given, list):
+        for index, pair in enumerate(zip(given, understood, strict=True)):
+            _refuse_unknown_fields(*pair, f"{place}[{index}]")
+
+
+def _portable(spec: PromptSpec) -> dict[str, Any]:
+    """Without the keys, which mean something only to the database that made them."""
+    fields: dict[str, Any] = msgspec.to_builtins(spec)
+    for part in (*fields["requirements"], *fields["criteria"]):
+        del part["key"]
+    return fields

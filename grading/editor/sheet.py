@@ -1,0 +1,158 @@
+"""The editor's form, exactly as typed. Nothing is checked until it becomes a `PromptSpec`."""
+
+from dataclasses import dataclass, field, fields
+from itertools import zip_longest
+from typing import Any, TypeVar
+
+from django.http import QueryDict
+
+from accounts.errors import Refused
+from assignments.prompts import ArticleSpec, CriterionSpec, PromptSpec, RequirementSpec
+from documents.cleaning import clean_line
+from mlcore.locating.questions import normalise, split_compound
+from mlcore.task import Basis
+
+Row = TypeVar("Row", "ArticleRow", "RequirementRow", "CriterionRow", "LevelRow")
+
+
+@dataclass
+class ArticleRow:
+    title: str = ""
+    text: str = ""
+    file: str = ""  # the id of the `ArticleFile` that the text is coming from
+    ocr: str = ""
+    news: str = field(default="", init=False)  # about that file
+
+
+@dataclass
+class RequirementRow:
+    text: str = ""
+    question: str = ""
+    key: str = ""
+
+    @property
+    def normalised(self) -> str:
+        return normalise(clean_line(self.text)[:500])
+
+    @property
+    def parts(self) -> list[str]:
+        """What it could be split into, if it asks for several things."""
+        parts = split_compound(clean_line(self.text)[:500])
+        return parts if len(parts) > 1 else []
+
+
+@dataclass
+class LevelRow:
+    score: str = ""
+    text: str = ""
+
+
+@dataclass
+class CriterionRow:
+    name: str = ""
+    minimum: str = "0"
+    maximum: str = "4"
+    step: str = "1"
+    weight: str = "1"
+    basis: str = Basis.CONTENT.value
+    teacher_only: str = ""
+    key: str = ""
+    levels: list[LevelRow] = field(default_factory=list, init=False)
+
+    @classmethod
+    def of(cls, spec: CriterionSpec) -> "CriterionRow":
+        minimum, maximum, step, weight = map(
+            typed, (spec.minimum, spec.maximum, spec.step, spec.weight)
+        )
+        teacher_only = "yes" * spec.teacher_only
+        row = cls(spec.name, minimum, maximum, step, weight, spec.basis, teacher_only, spec.key)
+        row.levels = [LevelRow(typed(score), text) for score, text in spec.levels]
+        return row
+
+    def spec(self) -> CriterionSpec:
+        if self.basis not in list(Basis):
+            raise Refused(f"{self.name}: choose what it judges.")
+        return CriterionSpec(
+            name=self.name,
+            minimum=self._number(self.minimum, "the lowest score"),
+            maximum=self._number(self.maximum, "the highest score"),
+            step=self._number(self.step, "the step"),
+            weight=self._number(self.weight, "the weight"),
+            basis=Basis(self.basis),
+            teacher_only=bool(self.teacher_only),
+            levels=tuple(
+                (self._number(level.score, "each level’s score"), level.text)
+                for level in self.levels
+                if level.text.strip()
+            ),
+            key=self.key,
+        )
+
+    def _number(self, text: str, what: str) -> float:
+        try:
+            return float(text)
+        except ValueError:
+            raise Refused(f"{self.name or 'A criterion'}: {what} must be a number.") from None
+
+
+@dataclass
+class Sheet:
+    title: str = ""
+    grade_level: str = ""
+    instructions: str = ""
+    essay: str = ""  # the sample to try it on
+    trial: str = ""  # the id of the latest `Trial`
+    articles: list[ArticleRow] = field(default_factory=list, init=False)
+    requirements: list[RequirementRow] = field(default_factory=list, init=False)
+    criteria: list[CriterionRow] = field(default_factory=list, init=False)
+
+    @classmethod
+    def of(cls, spec: PromptSpec) -> "Sheet":
+        sheet = cls(spec.title, spec.grade_level, spec.instructions)
+        sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
+        sheet.requirements = [RequirementRow(r.text, r.question, r.key) for r in spec.requirements]
+        sheet.criteria = [CriterionRow.of(criterion) for criterion in spec.criteria]
+        return sheet
+
+    @classmethod
+    def posted(cls, data: QueryDict) -> "Sheet":
+        sheet = cls(*(data.get(name, "") for name in _inputs(cls)))
+        sheet.articles = _rows(ArticleRow, data, "article")
+        sheet.requirements = _rows(RequirementRow, data, "requirement")
+        sheet.criteria = _rows(CriterionRow, data, "criterion")
+        for index, criterion in enumerate(sheet.criteria):
+            criterion.levels = _rows(LevelRow, data, f"level-{index}")
+        return sheet
+
+    def spec(self) -> PromptSpec:
+        """Articles and requirements that were left blank are passed over."""
+        if any(article.file for article in self.articles):
+            raise Refused("An article’s file is still being read. Try again in a moment.")
+        return PromptSpec(
+            title=self.title,
+            grade_level=self.grade_level,
+            instructions=self.instructions,
+            articles=tuple(
+                ArticleSpec(a.text, a.title) for a in self.articles if (a.text + a.title).strip()
+            ),
+            requirements=tuple(
+                RequirementSpec(r.text, r.question, r.key)
+                for r in self.requirements
+                if (r.text + r.question).strip()
+            ),
+            criteria=tuple(criterion.spec() for criterion in self.criteria),
+        )
+
+
+def typed(number: float) -> str:
+    return str(number).removesuffix(".0")
+
+
+def _inputs(kind: Any) -> list[str]:
+    return [each.name for each in fields(kind) if each.init]
+
+
+def _rows(kind: type[Row], data: QueryDict, prefix: str) -> list[Row]:
+    """Every row sends every one of its inputs, so the values of each name line up."""
+    columns = [data.getlist(f"{prefix}-{name}") for name in _inputs(kind)]
+    return [kind(*values) for values in zip_longest(*columns, fillvalue="")]

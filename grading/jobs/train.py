@@ -1,0 +1,67 @@
+"""Trains a prompt's own scorer, which takes over only if it does better on held-out essays."""
+
+from django.db import transaction
+
+from assignments.files import store_file
+from assignments.models import Criterion, Submission
+from grading.jobs import queue
+from grading.jobs.assessor import assessor
+from grading.models import Job, TrainedScorer
+from grading.scorers import Learner
+from grading.training import use_scorer
+from mlcore.errors import CannotTrain
+from mlcore.scoring.training import Training
+
+
+def run(jobs: list[Job]) -> None:
+    job = jobs[0]
+    scorer = TrainedScorer.objects.filter(pk=job.subject).select_related("prompt").first()
+    if scorer is None:
+        return
+    learner = Learner.behind(scorer)
+    examples = learner.examples()
+    try:
+        criterion = _criterion(learner)
+        training = assessor().train(
+            criterion.version.task,
+            criterion.for_scoring,
+            list(examples.values()),
+            learner.active_weights(),
+            lambda share: queue.report_progress(job, share),
+        )
+    except CannotTrain as error:
+        with transaction.atomic():
+            if queue.finish(job):
+                learner.scorers().filter(pk=scorer.pk).update(message=str(error))
+    else:
+        _store(job, learner, training, set(examples))
+
+
+def _criterion(learner: Learner) -> Criterion:
+    """As it stands in the newest version that one of the learner's classes uses."""
+    criteria = Criterion.objects.filter(
+        key=learner.criterion_key, version__in=learner.assignments().values("version")
+    )
+    criterion = criteria.order_by("version__number").last()
+    if criterion is None:
+        raise CannotTrain("No assignment uses this criterion any more.")
+    return criterion
+
+
+@transaction.atomic
+def _store(job: Job, learner: Learner, training: Training, essays: set[int]) -> None:
+    list(Submission.objects.filter(pk__in=essays).order_by("pk").select_for_update().only("pk"))
+    scorer = learner.scorers().filter(pk=job.subject).first()
+    if not queue.finish(job) or scorer is None:
+        return
+    if not essays <= set(learner.scores().values_list("review__submission", flat=True)):
+        queue.enqueue("train", scorer.pk)  # a student was erased or opted out: start again
+        return
+    scorer.qwk, scorer.present_qwk = training.qwk, training.present_qwk
+    scorer.examples, scorer.held_out = len(essays), training.held_out
+    if training.better:
+        scorer.weights = store_file(name=f"scorer-{scorer.pk}.safetensors", data=training.weights)
+    scorer.save()
+    if training.better:
+        scorer.learnt_from.set(essays)
+        use_scorer(learner=learner, scorer=scorer)

@@ -1,0 +1,44 @@
+"""Tries an unsaved prompt on a sample essay, as it would be before any essay has been scored."""
+
+import msgspec
+from django.db import transaction
+
+from assignments.prompts import CriterionSpec, PromptSpec
+from grading.editor.errands import TrialResult, TrialScore
+from grading.feedback import EvidenceSpan, Feedback, checklist
+from grading.jobs import queue
+from grading.jobs.assessor import assessor
+from grading.models import Job, Trial
+from mlcore.findings import Findings
+from mlcore.task import Criterion, Requirement, Scale, Task
+
+
+def run(jobs: list[Job]) -> None:
+    trials = Trial.objects.filter(pk=jobs[0].subject)
+    trial = trials.first()
+    if trial is None:
+        return
+    spec = msgspec.convert(trial.spec, PromptSpec)
+    task = Task(
+        spec.instructions,
+        tuple(article.text for article in spec.articles),
+        tuple(Requirement(r.text, r.question) for r in spec.requirements),
+    )
+    [found] = assessor().assess(task, [trial.essay])
+    feedback = Feedback(
+        text=trial.essay,
+        evidence=tuple(EvidenceSpan(e.start, e.end, e.source, e.use) for e in found.evidence),
+        sources=tuple(task.quote(evidence.source) for evidence in found.evidence),
+        requirements=checklist([("", r.text) for r in spec.requirements], found.answers, {}, ()),
+    )
+    scores = tuple(_score(task, criterion, found) for criterion in spec.criteria)
+    with transaction.atomic():
+        if queue.finish(jobs[0]):
+            trials.update(result=msgspec.to_builtins(TrialResult(feedback, scores, found.flags)))
+
+
+def _score(task: Task, criterion: CriterionSpec, found: Findings) -> TrialScore:
+    scale, suggestion = Scale(criterion.minimum, criterion.maximum, criterion.step), None
+    if not criterion.teacher_only:
+        [suggestion] = assessor().suggest(task, Criterion(scale, criterion.basis), [found])
+    return TrialScore(criterion.name, str(scale), suggestion, criterion.teacher_only)

@@ -1,0 +1,89 @@
+// The prompt editor is a plain form. This sends it in the background instead, and swaps in only
+// the part of the reply that changed, so the page keeps its place.
+
+const form = document.getElementById("editor");
+const trouble = document.getElementById("trouble");
+const PAUSE_MILLISECONDS = 400;
+const POLL_MILLISECONDS = 1000;
+
+let unsaved = "unsaved" in form.dataset;
+let latest = Promise.resolve();
+let pause;
+
+// One request at a time, since each may renumber the rows that the next one names.
+function update(id, button = "look", upload = null) {
+  latest = latest.then(() => swap(id, button, upload)).then(
+    () => (trouble.textContent = ""),
+    () => (trouble.textContent = "That didn’t work. Check that you are connected and still signed in. What you typed is still here."),
+  );
+  return latest;
+}
+
+async function ask(button, upload) {
+  const body = new FormData(form);
+  body.set("button", button);
+  for (const input of form.querySelectorAll("[type=file]")) if (input !== upload) body.delete(input.name);
+  const response = await fetch(location.pathname, { method: "POST", body });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const reply = page.getElementById(form.id);
+  if (!reply) throw new Error(`No editor in the reply (${response.status})`);
+  return reply;
+}
+
+async function swap(id, button, upload) {
+  const region = document.getElementById(id);
+  if (!region) return;
+  const typed = () => JSON.stringify([...region.querySelectorAll("input, textarea, select")].map((field) => field.value));
+  let before, reply;
+  do { // a reply that is older than what has been typed would undo it
+    before = typed();
+    reply = await ask(button, upload);
+  } while (typed() !== before);
+
+  const fresh = reply.querySelector(`#${id}`);
+  if (!fresh || (button === "look" && !upload && fresh.textContent === region.textContent)) return;
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  region.replaceWith(fresh);
+  const next = document.getElementById(reply.dataset.focus || focused?.id);
+  next?.focus();
+  if (!reply.dataset.focus && next?.selectionStart != null) next.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+}
+
+// On the window, so that page.js has already asked any data-confirm question.
+window.addEventListener("submit", (event) => {
+  if (event.target !== form || event.defaultPrevented) return;
+  const button = event.submitter;
+  if (button.value === "save") {
+    unsaved = false;
+    return;
+  }
+  event.preventDefault();
+  const id = button.dataset.updates ?? button.closest("section")?.id;
+  if (!id) return;
+  unsaved = true;
+  button.disabled = true; // a double click must not remove two rows
+  update(id, button.value).then(() => {
+    button.disabled = false;
+    if (document.activeElement === document.body) document.getElementById(button.id)?.focus();
+  });
+});
+
+form.addEventListener("input", ({ target }) => {
+  unsaved = true;
+  if (target.type === "file") {
+    update(target.dataset.updates, "look", target);
+  } else if (target.dataset.updates) {
+    clearTimeout(pause);
+    pause = setTimeout(update, PAUSE_MILLISECONDS, target.dataset.updates);
+  }
+});
+
+window.addEventListener("beforeunload", (event) => {
+  if (unsaved) event.preventDefault();
+});
+
+async function poll() {
+  for (const { id } of form.querySelectorAll("[data-pending]")) await update(id);
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+poll();
