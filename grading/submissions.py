@@ -21,7 +21,6 @@ from grading.models import Assessment, Lane, Review, UploadItem
 from grading.reviews import record
 from grading.scorers import request_refresh_of_all
 from grading.training import forget
-from grading.training import forget
 from mlcore.text import words
 
 
@@ -144,7 +143,9 @@ def lock_drafts(assignment: Assignment) -> Assignment:
     return assignment
 
 
-def next_draft(assignment: Assignment, student: Student | None, may_count: bool) -> tuple[int, bool]:
+def next_draft(
+    assignment: Assignment, student: Student | None, may_count: bool
+) -> tuple[int, bool]:
     """The number of a student's next draft, and whether it counts. If so, theirs no longer does."""
     if student is None:
         return 1, True

@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/configuration.md describes each."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,6 +44,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "accounts",
     "assignments",
     "grading",
@@ -76,6 +79,9 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
+FILE_UPLOAD_HANDLERS = ["grading.intake.spool.SpoolHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = None  # they share one temporary file, and an upload has a limit
+
 STATIC_URL = "static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
@@ -102,7 +108,22 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL: str = env.str("REDIS_URL", "")
 LEASE_SECONDS: float = env.float("SOURCEMARK_LEASE_SECONDS", 20)
+JOB_SECONDS: float = env.float("SOURCEMARK_JOB_SECONDS", 900)
 TRAINING_SECONDS: float = env.float("SOURCEMARK_TRAINING_SECONDS", 1800)
+if min(LEASE_SECONDS, JOB_SECONDS, TRAINING_SECONDS) <= 0:
+    raise ImproperlyConfigured("Each SOURCEMARK_…_SECONDS setting must be above 0.")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
+
+S3_BUCKET: str = env.str("SOURCEMARK_S3_BUCKET", "")
+if S3_BUCKET:
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise ImproperlyConfigured("SOURCEMARK_S3_BUCKET needs: pip install 'django-storages[s3]'")
+    _s3 = {"bucket_name": S3_BUCKET, "endpoint_url": env.str("SOURCEMARK_S3_URL", "") or None}
+    STORAGES = {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -111,9 +132,39 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 
+EMAIL_URL: str = env.str("SOURCEMARK_EMAIL_URL", "")
+DEFAULT_FROM_EMAIL = env.str("SOURCEMARK_EMAIL_FROM", "")
+EMAIL_TIMEOUT = 10
+if EMAIL_URL:
+    if not DEFAULT_FROM_EMAIL:
+        raise ImproperlyConfigured("SOURCEMARK_EMAIL_URL needs SOURCEMARK_EMAIL_FROM as well")
+    vars().update(env.email_url_config(EMAIL_URL))
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": f"{env.int('SOURCEMARK_API_RATE', 600)}/minute"},
+    "NUM_PROXIES": 0,  # waitress has already read the proxy's headers
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Sourcemark",
+    "VERSION": "1",
+    "DESCRIPTION": "Make a token on your account page. Offsets count Unicode code points.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+}
+
 TIME_ZONE = env.str("SOURCEMARK_TIME_ZONE", "") or get_localzone_name() or "UTC"
 LANGUAGE_CODE = "en-gb"
 
+_log_level = (env.str("SOURCEMARK_LOG_LEVEL", "") or "WARNING").upper()
+if _log_level not in ("INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("SOURCEMARK_LOG_LEVEL must be INFO, WARNING or ERROR.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -124,8 +175,10 @@ LOGGING = {
         }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
-    "root": {"handlers": ["stderr"], "level": env.str("SOURCEMARK_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        # Only our own lines get more talkative: a library's may quote what it was given.
+        **{name: {"level": _log_level} for name in ("sourcemark", "grading")},
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

@@ -3,6 +3,15 @@
 from django.urls import include, path
 
 _VIEW_MODULES = [
+    "accounts.views.sign_in",
+    "accounts.views.account",
+    "accounts.views.teachers",
+    "accounts.views.classes",
+    "accounts.views.codes",
+    "grading.views.student",
+    "grading.views.my_work",
+    "grading.views.my_writing",
+    "sourcemark.support",
     "assignments.views.library",
     "grading.views.assigning",
     "grading.views.editor",
@@ -13,6 +22,11 @@ _VIEW_MODULES = [
     "grading.views.class_table",
     "grading.views.review",
     "grading.views.history",
+    "grading.views.uploads",
+    "grading.views.matching",
+    "grading.views.submission_text",
+    "grading.views.hand_back",
+    "sourcemark.api.urls",
     "sourcemark.views.health",
     "sourcemark.views.system",
     "sourcemark.views.data",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from django.db import transaction
@@ -10,13 +11,14 @@ from django.db.models import QuerySet
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.files import delete_unused_files
-from assignments.models import Assignment
+from assignments.models import Assignment, Submission
 from documents.cleaning import clean_line
 from documents.lms import hint_from_path
 from documents.matching import display_name, name_key
 from grading.intake.placing import place
 from grading.intake.roll import Roll
 from grading.models import UploadItem
+from grading.submissions import lock_drafts
 
 Outcome = UploadItem.Outcome
 
@@ -41,6 +43,19 @@ def not_handed_in(assignment: Assignment) -> QuerySet[Student]:
     return students.exclude(submissions__assignment=assignment).exclude(
         excusals__assignment=assignment
     )
+
+
+def several_files(assignment: Assignment) -> list[list[Submission]]:
+    """The drafts of each student who sent several files at once, until the teacher chooses."""
+    senders = items_of(assignment).filter(one_of_several=True).values("submission__student")
+    drafts = (
+        assignment.submissions.filter(student__in=senders)
+        .select_related("student", "revision")
+        .defer("revision__text", "revision__with_directions")
+        .order_by("student__name", "student", "number")
+    )
+    groups = (list(own) for _, own in groupby(drafts, lambda draft: draft.student_id))
+    return [group for group in groups if len(group) > 1]
 
 
 def proposed_name(item: UploadItem) -> str:
@@ -126,8 +141,7 @@ def discard(*, assignment: Assignment, ids: Iterable[int]) -> None:
 
 def _locked(assignment: Assignment, ids: Iterable[int] | None) -> list[UploadItem]:
     """The lock that handing in takes, so that a second click finds nothing left to settle."""
-    Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
-    found = unmatched(assignment).select_related("upload")
+    found = unmatched(lock_drafts(assignment)).select_related("upload")
     items = list(found if ids is None else found.filter(pk__in=list(ids)))
     for item in items:
         item.upload.assignment = assignment

@@ -58,3 +58,9 @@ def moodle_ids(assignment: Assignment) -> dict[int, str]:
     """Participant numbers by student. Moodle gives new ones for each assignment."""
     known = assignment.submissions.exclude(moodle_id="").filter(student__isnull=False)
     return dict(known.values_list("student", "moodle_id"))
+
+
+def told_apart(student: Student) -> str:
+    """A name to choose from a list that may hold a namesake."""
+    detail = student.email or student.username or student.sis_id or student.canvas_id
+    return f"{student.name} ({detail})" if detail and detail not in student.name else student.name

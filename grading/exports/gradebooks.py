@@ -1,0 +1,50 @@
+"""The class's grades as rows: a table of everything, and the one that Canvas imports."""
+
+from assignments.models import Assignment
+from grading.exports.cells import Cell
+from grading.exports.grades import Result, grade, overall_scale, results, rounded
+from grading.exports.plain_text import VERDICTS
+
+
+def class_rows(assignment: Assignment) -> list[list[Cell]]:
+    version = assignment.version
+    rubric, scale = version.rubric, overall_scale(version.rubric)
+    header: list[Cell] = [
+        *("Student", "Email", "Username", "Student ID", "Status", "Late"),
+        *(f"{criterion.name} ({criterion.scale})" for criterion in rubric),
+        *([f"Weighted score ({scale})"] if len(rubric) > 1 else []),
+        f"Grade (out of {assignment.points_possible:g})",
+        *(f"R{n}: {r.text}" for n, r in enumerate(version.requirement_list, 1)),
+        "Comment",
+    ]
+
+    def row(result: Result) -> list[Cell]:
+        student, marking = result.student, result.marking
+        cells: list[Cell] = [student.name, student.email, student.username, student.sis_id]
+        cells += [result.status, "Late" if result.late else ""]
+        if marking and result.score is not None:
+            cells += [marking.scores[criterion.key].value for criterion in rubric]
+            cells += [rounded(result.score)] if len(rubric) > 1 else []
+            cells += [_grade(assignment, result)]
+            cells += [VERDICTS[line.met] for line in marking.requirements]
+            cells += [marking.edits.comment]
+        return cells + [None] * (len(header) - len(cells))
+
+    return [header, *map(row, results(assignment))]
+
+
+def canvas_rows(assignment: Assignment, canvas_number: str = "") -> list[list[Cell]]:
+    """Canvas finds the assignment by its number, failing that by its title, or offers a new one."""
+    column = f"{assignment.title} ({canvas_number})" if canvas_number else assignment.title
+    rows: list[list[Cell]] = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
+        ["Points Possible", "", "", "", "", assignment.points_possible],
+    ]
+    for result in results(assignment):
+        s, value = result.student, "EX" if result.excused else _grade(assignment, result)
+        rows.append([s.name, s.canvas_id, s.sis_id, s.username, s.section, value])
+    return rows
+
+
+def _grade(assignment: Assignment, result: Result) -> float | None:
+    return None if result.score is None else rounded(grade(assignment, result.score))

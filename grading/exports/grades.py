@@ -1,0 +1,119 @@
+"""From confirmed scores to a grade: weighted across criteria, then through the teacher's table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
+
+from accounts.errors import Refused
+from accounts.models import Student
+from assignments.models import Assignment, Criterion
+from grading.marking import Marking, markings
+from mlcore.task import Scale
+
+MAX_POINTS = 100_000
+_PERCENT = Scale(0, 100, 10)
+_MOST_ROWS = 21
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student. `marking` is there only if confirmed, so nothing else can be exported."""
+
+    student: Student
+    status: str
+    late: bool = False
+    excused: bool = False
+    marking: Marking | None = None
+    score: float | None = None
+
+
+def results(assignment: Assignment, *, text: bool = False) -> list[Result]:
+    """The whole class, in the roster's order."""
+    marked = {m.submission.student_id: m for m in markings(assignment, text=text)}
+    excused = set(assignment.excusals.values_list("student", flat=True))
+
+    def result(student: Student) -> Result:
+        marking = marked.get(student.pk)
+        if student.pk in excused:
+            return Result(student, "Excused", excused=True)
+        if marking is None:
+            return Result(student, "Not handed in")
+        if not marking.confirmed:
+            return Result(student, "Not confirmed", marking.submission.late)
+        scores = {key: score.value for key, score in marking.scores.items()}
+        score = overall(assignment.version.rubric, scores)
+        return Result(student, marking.status.label, marking.submission.late, False, marking, score)
+
+    return [result(student) for student in assignment.classroom.students.all()]
+
+
+def overall_scale(rubric: Sequence[Criterion]) -> Scale:
+    """The scale that the criteria share, or a percentage if they differ."""
+    return rubric[0].scale if _one_scale(rubric) else _PERCENT
+
+
+def overall(rubric: Sequence[Criterion], scores: Mapping[str, float]) -> float:
+    """The weighted mean, on `overall_scale`."""
+    values = [
+        scores[c.key] if _one_scale(rubric) else 100 * _share(c.scale, scores[c.key])
+        for c in rubric
+    ]
+    weights = [c.weight for c in rubric] if any(c.weight for c in rubric) else [1.0] * len(rubric)
+    return sum(v * w for v, w in zip(values, weights, strict=True)) / sum(weights)
+
+
+def grade(assignment: Assignment, score: float) -> float:
+    """Out of `points_possible`. A score between two rows of the table lies between their grades."""
+    scale = overall_scale(assignment.version.rubric)
+    if not assignment.conversion:
+        return assignment.points_possible * _share(scale, score)
+    if not table_fits(assignment):
+        raise Refused("The rubric’s scale has changed. Fill in the grade table again, and save it.")
+    table = assignment.conversion
+    steps = (rows for rows in pairwise(table) if score <= rows[1][0])
+    (low, least), (high, most) = next(steps, table[-2:])
+    return float(least + (most - least) * (score - low) / (high - low))
+
+
+def table_fits(assignment: Assignment) -> bool:
+    table, scale = assignment.conversion, overall_scale(assignment.version.rubric)
+    return not table or (table[0][0], table[-1][0]) == (scale.minimum, scale.maximum)
+
+
+def table_scores(assignment: Assignment) -> list[float]:
+    """The scores that the grade table has a row for, lowest first."""
+    points = overall_scale(assignment.version.rubric).points
+    every = 1 if len(points) <= _MOST_ROWS else math.ceil((len(points) - 1) / 10)
+    saved = (score for score, _ in assignment.conversion) if table_fits(assignment) else ()
+    return sorted({*points[::every], points[-1], *saved})
+
+
+def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[float, float]) -> None:
+    """With no grades, each is the score's share of the points."""
+    scale, table = overall_scale(assignment.version.rubric), sorted(grades.items())
+    if not 0 < points <= MAX_POINTS:
+        raise Refused(f"The points possible must be above 0, and at most {MAX_POINTS:,}.")
+    if table and (table[0][0], table[-1][0]) != (scale.minimum, scale.maximum):
+        raise Refused("Give a grade for the lowest score and the highest, or leave them all empty.")
+    if not all(0 <= value <= points for _, value in table):
+        raise Refused(f"Each grade must be between 0 and {points:g}.")
+    if any(lower[1] > higher[1] for lower, higher in pairwise(table)):
+        raise Refused("A higher score cannot have a lower grade.")
+    assignment.points_possible, assignment.conversion = points, [list(row) for row in table]
+    assignment.save(update_fields=["points_possible", "conversion"])
+
+
+def rounded(value: float) -> float:
+    """To two places, with halves going up as they do by hand."""
+    return float(Decimal(f"{value:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def _one_scale(rubric: Sequence[Criterion]) -> bool:
+    return len({(criterion.minimum, criterion.maximum) for criterion in rubric}) == 1
+
+
+def _share(scale: Scale, score: float) -> float:
+    """3 on a scale of 1 to 4 is three quarters, as a teacher reads it."""
+    return score / scale.maximum if scale.minimum >= 0 else scale.to_unit(score)

@@ -1,0 +1,75 @@
+"""How far an assignment's reading and grading have got, and why they wait."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from assignments.models import Assignment, Submission
+from grading.intake.matching import unsettled
+from grading.jobs import queue
+from grading.models import Job, Lane, Worker
+
+
+@dataclass(frozen=True)
+class Setback:
+    """A job that failed, and what it was working on."""
+
+    job: Job
+    submission: Submission | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    reading: bool
+    graded: int
+    essays: int
+    waiting: int
+    reasons: list[str]
+    setbacks: list[Setback]
+    unsettled: int
+
+    @property
+    def busy(self) -> bool:
+        return self.reading or self.waiting > 0
+
+
+def intake_jobs(assignment: Assignment) -> QuerySet[Job]:
+    return assignment.jobs.filter(kind__in=["read", "assess", "refresh", "compare"])
+
+
+def progress_of(assignment: Assignment) -> Progress:
+    jobs = list(intake_jobs(assignment).order_by("id"))
+    failed = [job for job in jobs if job.state == queue.FAILED]
+    owed = [job for job in jobs if job.state != queue.FAILED and job.kind in ("read", "assess")]
+    essays = assignment.submissions.filter(revision__isnull=False).count()
+    failed_essays = assignment.submissions.select_related("student").in_bulk(
+        [job.subject for job in failed if job.kind == "assess"]
+    )
+    return Progress(
+        reading=any(job.kind == "read" for job in owed),
+        graded=essays - sum(job.kind == "assess" for job in jobs),
+        essays=essays,
+        waiting=sum(job.kind == "assess" for job in owed),
+        reasons=_reasons(owed),
+        setbacks=[
+            Setback(job, failed_essays.get(job.subject) if job.kind == "assess" else None)
+            for job in failed
+        ],
+        unsettled=unsettled(assignment).count(),
+    )
+
+
+def _reasons(owed: list[Job]) -> list[str]:
+    reasons = [job.message for job in owed if job.message]
+    if lanes := {job.lane for job in owed}:
+        lately = Now() - timedelta(seconds=settings.LEASE_SECONDS * 2)
+        alive = Worker.objects.filter(seen_at__gte=lately).values_list("lanes", flat=True)
+        served = {lane for own in alive for lane in own}
+        if lanes - served - ({Lane.DRAFTS} if Lane.GRADING in served else set()):
+            reasons.append(
+                "No worker is running. Nothing is lost: the work goes on when one starts."
+            )
+    return list(dict.fromkeys(reasons))
