@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
 
 from accounts.errors import Refused
 from mlcore.errors import ModelUnavailable
@@ -30,10 +31,15 @@ COMMANDS = {
         "mlcore.locating.commands:tune_main", "Tune the locator on labelled essays.", django=False
     ),
     "fetch-models": Command(_OURS + "fetch_models:main", "Download the models.", django=False),
+    "reset-link": Command(_OURS + "reset_link:main", "Print a link that resets a password."),
     "migrate": Command(_OURS + "migrate:main", "Create or upgrade the database."),
+    "doctor": Command(_OURS + "doctor:main", "Check the installation."),
+    "setup-link": Command(_OURS + "setup_link:main", "Print the link that creates the admin."),
+    "backup": Command(_OURS + "backup:main", "Write everything to one file."),
+    "restore": Command(_OURS + "restore:main", "Load a backup."),
     "web": Command(_OURS + "web:main", "Run only the web server."),
     "worker": Command(_OURS + "worker:main", "Run only a worker."),
-    "scheduler": Command(_OURS + "scheduler:main", "Run only the sweeper."),
+    "scheduler": Command(_OURS + "scheduler:main", "Run only the sweeper and the housekeeping."),
     "test": Command(_OURS + "test:main", "Run every test (in a checkout).", django=False),
 }
 
@@ -66,6 +72,9 @@ def main() -> int:
         return int(getattr(import_module(module), function)(arguments))
     except (Refused, ModelUnavailable, ImproperlyConfigured) as error:
         print(f"sourcemark {name}: {error}", file=sys.stderr)
+        return 1
+    except OperationalError as error:
+        print(f"sourcemark {name}: The database cannot be used: {error}".strip(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

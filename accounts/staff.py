@@ -1,0 +1,67 @@
+"""Teachers' accounts. Every change here leaves an admin who can sign in."""
+
+import logging
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+
+from accounts.errors import Refused
+from accounts.links import LIFETIME
+from accounts.models import Role, User
+
+logger = logging.getLogger(__name__)
+
+
+def staff() -> QuerySet[User]:
+    return User.objects.exclude(role=Role.STUDENT).order_by("name", "username")
+
+
+def find_staff(login: str) -> User | None:
+    """By username or else email, in any case."""
+    return (
+        staff().filter(username__iexact=login).first()
+        or staff().exclude(email="").filter(email__iexact=login).first()
+    )
+
+
+@transaction.atomic
+def set_admin(*, user: User, admin: bool) -> None:
+    if not admin:
+        _keep_an_admin(user)
+    user.role = Role.ADMIN if admin else Role.TEACHER
+    user.is_staff = user.is_superuser = admin
+    user.save(update_fields=["role", "is_staff", "is_superuser"])
+
+
+@transaction.atomic
+def set_active(*, user: User, active: bool) -> None:
+    """A deactivated teacher is signed out and their tokens stop. Their classes and work stay."""
+    if not active:
+        _keep_an_admin(user)
+        user.links.all().delete()
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+
+
+def email_link(*, user: User, url: str) -> bool:
+    """Whether a mail server took the message."""
+    if not (settings.EMAIL_URL and user.email):
+        return False
+    body = render_to_string(
+        "accounts/link_email.txt", {"teacher": user, "url": url, "days": LIFETIME.days}
+    )
+    try:
+        return bool(send_mail("Choose your Sourcemark password", body, None, [user.email]))
+    except (OSError, ValueError) as error:  # SMTP's own errors are OSErrors
+        logger.warning("An email could not be sent (%s).", type(error).__name__)
+        return False
+
+
+def _keep_an_admin(leaving: User) -> None:
+    # Locked, so that two admins cannot each remove the other at once.
+    admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+    if leaving in admins and not any(a != leaving and a.has_usable_password() for a in admins):
+        raise Refused(f"{leaving} is the only admin who can sign in. Make someone else one first.")

@@ -1,0 +1,144 @@
+"""A teacher's classes: making one, its roster and its settings."""
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, classrooms_of, for_teachers, get_classroom
+from accounts.classes import add_students, add_teacher, create_class, remove_teacher
+from accounts.errors import Refused
+from accounts.forms.classes import ClassNameForm, NewClassForm, RosterForm, StudentForm
+from accounts.forms.staff import ColleagueForm
+from accounts.models import Student
+from accounts.staff import staff
+
+
+@for_teachers
+def classes(request: SignedIn) -> HttpResponse:
+    found = classrooms_of(request.user).annotate(size=Count("students")).order_by("name", "id")
+    every = list(found.prefetch_related("teachers"))
+    context = {
+        "current": [classroom for classroom in every if not classroom.archived],
+        "archived": [classroom for classroom in every if classroom.archived],
+    }
+    return render(request, "classes/list.html", context)
+
+
+@for_teachers
+def new_class(request: SignedIn) -> HttpResponse:
+    form = NewClassForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            name = form.cleaned_data["name"]
+            classroom = create_class(teacher=request.user, name=name, roster=form.roster)
+            size = classroom.students.count()
+            messages.success(request, f"{classroom} is ready, with {_students(size)}.")
+            return redirect("class", classroom.pk)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "classes/new.html", {"form": form})
+
+
+@for_teachers
+def roster(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    form = RosterForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            if not form.roster:
+                raise Refused("Paste some names or choose a file.")
+            added = len(add_students(classroom=classroom, roster=form.roster))
+            known = len(form.roster) - added
+            rest = f" {known} on your list {pluralize(known, 'was,were')} here already."
+            messages.success(request, f"Added {_students(added)}.{rest if known else ''}")
+            return redirect("roster", classroom.pk)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    context = {"classroom": classroom, "students": classroom.students.all(), "form": form}
+    return render(request, "classes/roster.html", context)
+
+
+@for_teachers
+def new_student(request: SignedIn, classroom_id: int) -> HttpResponse:
+    """Unlike a list, this always adds: it is how a namesake gets on the roster."""
+    classroom = get_classroom(request.user, classroom_id)
+    form = StudentForm(request.POST or None, instance=Student(classroom=classroom))
+    if form.is_valid():
+        messages.success(request, f"Added {form.save()}.")
+        return redirect("roster", classroom.pk)
+    return render(request, "classes/new_student.html", {"classroom": classroom, "form": form})
+
+
+@for_teachers
+def class_settings(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    form = ClassNameForm(request.POST or None, instance=get_classroom(request.user, classroom_id))
+    if form.is_valid():
+        messages.success(request, f"The class is now called {form.save()}.")
+        return redirect("class-settings", classroom.pk)
+    context = {
+        "classroom": classroom,
+        "form": form,
+        "teachers": staff().filter(classrooms=classroom),
+        "colleagues": staff().filter(is_active=True).exclude(classrooms=classroom),
+    }
+    return render(request, "classes/settings.html", context)
+
+
+@for_teachers
+@require_POST
+def archive(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    classroom.archived = request.POST.get("archived") == "yes"
+    classroom.save(update_fields=["archived"])
+    state = "archived" if classroom.archived else "back among your classes"
+    messages.success(request, f"{classroom} is {state}.")
+    return redirect("classes")
+
+
+@for_teachers
+@require_POST
+def add_co_teacher(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom, form = get_classroom(request.user, classroom_id), ColleagueForm(request.POST)
+    if form.is_valid():
+        add_teacher(classroom=classroom, teacher=form.cleaned_data["colleague"])
+        messages.success(request, f"{form.cleaned_data['colleague']} now teaches this class too.")
+    else:
+        messages.error(request, "Choose a colleague to add.")
+    return redirect("class-settings", classroom.pk)
+
+
+@for_teachers
+@require_POST
+def remove_co_teacher(request: SignedIn, classroom_id: int, teacher_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    teacher = get_object_or_404(classroom.teachers.all(), pk=teacher_id)
+    try:
+        remove_teacher(classroom=classroom, teacher=teacher)
+        messages.success(request, f"{teacher} no longer teaches {classroom}.")
+        if teacher == request.user:
+            return redirect("classes")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("class-settings", classroom.pk)
+
+
+def _students(count: int) -> str:
+    return f"{count} student{pluralize(count)}"
+
+
+_CLASS = "classes/<int:classroom_id>/"
+urlpatterns = [
+    path("classes/", classes, name="classes"),
+    path("classes/new/", new_class, name="class-new"),
+    path(_CLASS + "students/", roster, name="roster"),
+    path(_CLASS + "students/new/", new_student, name="student-new"),
+    path(_CLASS + "settings/", class_settings, name="class-settings"),
+    path(_CLASS + "archive/", archive, name="class-archive"),
+    path(_CLASS + "teachers/", add_co_teacher, name="co-teacher-add"),
+    path(_CLASS + "teachers/<int:teacher_id>/remove/", remove_co_teacher, name="co-teacher-remove"),
+]

@@ -1,0 +1,42 @@
+"""Taking a student off a roster. Their work always goes with them."""
+
+from django.db import transaction
+
+from accounts.codes import revoke_code
+from accounts.models import Classroom, Student
+
+
+def move_student(*, student: Student, to: Classroom) -> None:
+    """Their code keeps working, and their essays stay in the old class's assignments."""
+    student.classroom = to
+    student.save(update_fields=["classroom"])
+
+
+def has_work(student: Student) -> bool:
+    kept = (student.submissions, student.working_drafts.exclude(text=""), student.uploads)
+    return any(work.exists() for work in kept)
+
+
+@transaction.atomic
+def remove_student(*, student: Student) -> Classroom | None:
+    """Deletes one who has no work. Any other goes to an archived class, which is returned."""
+    student = Student.objects.select_for_update().get(pk=student.pk)
+    revoke_code(student=student)
+    if not has_work(student):
+        student.delete()
+        return None
+    student.classroom = _leavers_of(student.classroom)
+    student.save(update_fields=["classroom"])
+    return student.classroom
+
+
+def _leavers_of(classroom: Classroom) -> Classroom:
+    if classroom.archived and classroom.name.startswith("Left "):
+        return classroom
+    name, teachers = f"Left {classroom.name}"[:200], set(classroom.teachers.all())
+    for leavers in Classroom.objects.filter(name=name, archived=True):
+        if set(leavers.teachers.all()) == teachers:
+            return leavers
+    leavers = Classroom.objects.create(name=name, archived=True)
+    leavers.teachers.set(teachers)
+    return leavers
