@@ -2,10 +2,11 @@
 
 import os
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sourcemark.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would import every view into a worker
 
 QUEUE_FOLDER = settings.DATA_DIR / "queue"
 
@@ -21,9 +22,10 @@ app.conf.update(
     task_acks_late=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
-    worker_redirect_stdouts=False,
 )
+# A listener here makes Celery leave logging as the settings have it.
+signals.setup_logging.connect(lambda **_: None, weak=False)
+
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,

@@ -19,5 +19,7 @@ def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists() or not path.stat().st_size:
         path.touch(mode=0o600)
-        path.write_text(secrets.token_urlsafe(50), encoding="ascii")
-    return path.read_text(encoding="ascii").strip()
+        # Processes that start together may each add a line. All of them then use the first.
+        with path.open("a", encoding="ascii") as file:
+            file.write(f"{secrets.token_urlsafe(50)}\n")
+    return path.read_text(encoding="ascii").split()[0]

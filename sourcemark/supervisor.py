@@ -8,12 +8,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from types import TracebackType
 
 logger = logging.getLogger(__name__)
 
 _SUPERVISED = "SOURCEMARK_SUPERVISED"
 _RESTART_SECONDS = 1.0
+_FAREWELL_SECONDS = 4.0
 
 
 class Supervisor:
@@ -36,12 +38,11 @@ class Supervisor:
         for child in self._children:
             if child.stdin:
                 child.stdin.close()
-        deadline = time.monotonic() + 5
+        deadline = time.monotonic() + _FAREWELL_SECONDS + 1
         for child in self._children:
-            try:
+            with suppress(subprocess.TimeoutExpired):
                 child.wait(max(0, deadline - time.monotonic()))
-            except subprocess.TimeoutExpired:
-                child.kill()
+            _clear_away(child)
 
     def keep_alive(self, seconds: float = _RESTART_SECONDS) -> bool:
         """Waits, then restarts any child that has ended. False once asked to stop."""
@@ -51,6 +52,7 @@ class Supervisor:
         for index, (command, child) in enumerate(zip(self._commands, self._children, strict=True)):
             if child.poll() is not None:
                 logger.warning("%s ended (%d); restarting it.", command[0], child.returncode)
+                _clear_away(child)
                 self._children[index] = self._start(command)
         return True
 
@@ -70,6 +72,17 @@ class Supervisor:
         )
 
 
+def _clear_away(child: subprocess.Popen[bytes]) -> None:
+    """Ends the child and whatever it started."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for zombies
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    child.wait()
+    if child.stdin:
+        child.stdin.close()
+
+
 def supervised() -> bool:
     return _SUPERVISED in os.environ
 
@@ -80,6 +93,7 @@ def end_with_supervisor(farewell: Callable[[], None] = lambda: None) -> None:
     def wait() -> None:
         try:
             os.read(0, 1)
+            threading.Timer(_FAREWELL_SECONDS, os._exit, [0]).start()  # the database may be away
             farewell()
         finally:
             os._exit(0)

@@ -12,11 +12,10 @@ from grading.scorers import request_refresh, request_refresh_of_all
 
 def run(jobs: list[Job]) -> None:
     job_of = {job.subject: job for job in jobs}
-    submissions = list(
-        Submission.objects.filter(pk__in=job_of, revision__isnull=False).select_related(
-            "revision", "student", "assignment__version__prompt"
-        )
+    batch = Submission.objects.filter(
+        pk__in=job_of, assignment=jobs[0].assignment_id, revision__isnull=False
     )
+    submissions = list(batch.select_related("revision", "student", "assignment__version__prompt"))
     if not submissions:
         return
     assignment = submissions[0].assignment
@@ -30,6 +29,8 @@ def run(jobs: list[Job]) -> None:
     suggestions = suggestions_for(assignment, list(zip(submissions, assessments, strict=True)))
 
     with transaction.atomic():
+        queue.lock_assignment(assignment.pk)
+        list(batch.select_for_update(no_key=True).values("pk"))  # a teacher's save goes first
         for submission, assessment in zip(submissions, assessments, strict=True):
             if queue.finish(job_of[submission.pk]):
                 Assessment.objects.filter(current_for=submission).update(current_for=None)

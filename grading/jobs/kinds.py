@@ -11,7 +11,7 @@ from grading.models import Lane
 class Kind:
     handler: str  # takes the claimed jobs
     lane: Lane
-    seconds: float = 900  # the time limit; a first run may have a model to download
+    seconds: float = settings.JOB_SECONDS  # the time limit
     batch: int = 1  # small, since a student's draft waits for the batch in hand
 
 

@@ -1,4 +1,7 @@
-"""The queue of work. The database is the truth; a Celery message only wakes a worker."""
+"""The queue of work. The database is the truth; a Celery message only wakes a worker.
+
+Writers that might meet take their row locks in one order: assignment, submissions, jobs.
+"""
 
 import logging
 import uuid
@@ -13,12 +16,12 @@ from django.db.models.functions import Now
 
 from assignments.models import Assignment
 from grading.jobs.kinds import KINDS
-from grading.models import Job, Lane
+from grading.models import Job, Lane, Worker
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
-URGENT, NORMAL, LAST = 0, 1, 2
+URGENT, NORMAL, LAST, SPARE_TIME = range(4)
 STOPPED = "The worker stopped each time it tried this."
 
 WAITING, RUNNING, FAILED = Job.State.WAITING, Job.State.RUNNING, Job.State.FAILED
@@ -86,15 +89,15 @@ def claim(lane: str) -> list[Job]:
     """The lane's next batch, leased to the caller. Graders look to students' drafts first."""
     lanes = [Lane.DRAFTS, lane] if lane == Lane.GRADING else [lane]
     while first := ready().filter(lane__in=lanes).order_by("priority", "id").first():
-        ids = [first.pk]
+        alike = (ready() & _alike(first)).filter(
+            lane=first.lane, priority=first.priority, attempts=first.attempts
+        )
         # After a crash the jobs go one at a time, so that a bad essay takes no other with it.
-        if first.attempts == 0 and KINDS[first.kind].batch > 1:
-            alike = ready().filter(
-                kind=first.kind, assignment=first.assignment_id, lane=first.lane, attempts=0
-            )
-            ids = list(alike.order_by("id").values_list("pk", flat=True)[: KINDS[first.kind].batch])
+        size = 1 if first.attempts else KINDS[first.kind].batch
+        ids = list(alike.order_by("id").values_list("pk", flat=True)[:size])
         token = uuid.uuid4()
-        Job.objects.filter(pk__in=ids, state=WAITING).update(
+        # The conditions are repeated: another worker may have had these rows in the meantime.
+        alike.filter(pk__in=ids).update(
             state=RUNNING,
             token=token,
             attempts=F("attempts") + 1,
@@ -103,6 +106,10 @@ def claim(lane: str) -> list[Job]:
         if jobs := list(Job.objects.filter(token=token).order_by("id")):
             return jobs
     return []
+
+
+def _alike(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(kind=job.kind, assignment=job.assignment_id, state=WAITING)
 
 
 def held(job: Job) -> QuerySet[Job]:
@@ -118,20 +125,33 @@ def report_progress(job: Job, share: float) -> None:
     held(job).update(progress=share)
 
 
+def lock_assignment(pk: int | None) -> None:
+    """Waits for the assignment's other writers, and keeps them out until the transaction ends."""
+    Assignment.objects.select_for_update(no_key=True).filter(pk=pk).values("pk").first()
+
+
 def finish(job: Job) -> bool:
     """Call in the transaction that stores the result. If false, the claim is lost: store none."""
+    if job.assignment_id:
+        lock_assignment(job.assignment_id)
     return held(job).filter(pk=job.pk).delete()[0] > 0
 
 
+def put_back(job: Job) -> None:
+    """Ends an attempt that was stopped through no fault of the job's, and does not count it."""
+    held(job).update(state=WAITING, token=None, attempts=F("attempts") - 1)
+
+
+@transaction.atomic
 def postpone(job: Job, reason: str, *, seconds: float) -> None:
-    """Waits for something that is no fault of the job's, at no cost in attempts."""
-    held(job).update(
-        state=WAITING,
-        token=None,
-        attempts=F("attempts") - 1,
-        message=reason,
-        not_before=Now() + timedelta(seconds=seconds),
-    )
+    """The assignment's other jobs of this kind wait too, since they would meet the same lack."""
+    put_back(job)
+    _alike(job).update(message=reason, not_before=Now() + timedelta(seconds=seconds))
+
+
+def resume(job: Job) -> None:
+    """What this job was postponed for has come, so the others need wait no longer."""
+    _alike(job).update(message="", not_before=None)
 
 
 def fail(jobs: QuerySet[Job], reason: str) -> None:
@@ -141,15 +161,24 @@ def fail(jobs: QuerySet[Job], reason: str) -> None:
 def give_back(jobs: QuerySet[Job], reason: str) -> None:
     """Ends an attempt that went wrong: the jobs wait again, or fail if that was their last."""
     fail(jobs.filter(attempts__gte=MAX_ATTEMPTS), reason)
-    jobs.update(state=WAITING, token=None)
+    jobs.filter(attempts__lt=MAX_ATTEMPTS).update(state=WAITING, token=None)
+
+
+def live_workers() -> QuerySet[Worker]:
+    silence = timedelta(seconds=settings.LEASE_SECONDS * 1.5)  # three missed reports
+    return Worker.objects.filter(seen_at__gt=Now() - silence)
+
+
+def attended_lanes() -> set[str]:
+    return {lane for lanes in live_workers().values_list("lanes", flat=True) for lane in lanes}
 
 
 def sweep() -> None:
-    """Recovers the work of dead workers, and wakes each lane that has work and nobody on it."""
+    """Recovers the work of dead workers, and sends again for work that nobody has come for."""
     expired = Job.objects.filter(state=RUNNING, lease_until__lt=Now())
     if expired.exists():  # spares SQLite a write lock
         give_back(expired, STOPPED)
     waiting = set(ready().values_list("lane", flat=True).distinct())
-    busy = set(Job.objects.filter(state=RUNNING).values_list("lane", flat=True).distinct())
-    for lane in waiting - busy:
+    # Messages to a lane with no worker would only pile up.
+    for lane in waiting & attended_lanes():
         wake(lane)

@@ -1,7 +1,9 @@
 """Runs one batch of jobs under a lease and a time limit."""
 
+import faulthandler
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -19,17 +21,31 @@ from mlcore.errors import ModelUnavailable
 
 logger = logging.getLogger(__name__)
 
-_in_hand: list[Job] = []
+_in_hand: list[Job] = []  # a long job may run an urgent one in passing
+
+
+def run_all(lane: str) -> None:
+    """Works until the lane is empty, whatever becomes of the broker meanwhile."""
+    close_old_connections()
+    jobs = queue.claim(lane)
+    # Passing the message on brings in an idle worker, who passes it on in turn.
+    if jobs and queue.ready().filter(lane=lane).exists():
+        queue.wake(lane)
+    while jobs:
+        _run(jobs)
+        close_old_connections()
+        jobs = queue.claim(lane)
 
 
 def run_next(lane: str) -> bool:
     """Runs the lane's next batch, if there is one."""
-    jobs = queue.claim(lane)
-    if not jobs:
-        return False
-    # Passing the message on before the work lets an idle worker take the batch after this.
-    if queue.ready().filter(lane=lane).exists():
-        queue.wake(lane)
+    if jobs := queue.claim(lane):
+        _run(jobs)
+    return bool(jobs)
+
+
+def _run(jobs: list[Job]) -> None:
+    logger.info("Starting %s.", ", ".join(map(str, jobs)))
     first, kind = jobs[0], KINDS[jobs[0].kind]
     try:
         with _watched(first, kind.seconds):
@@ -39,16 +55,16 @@ def run_next(lane: str) -> bool:
     except Exception as error:
         logger.exception("Job %s failed on attempt %d.", first, first.attempts)
         queue.give_back(queue.held(first), f"Something went wrong ({type(error).__name__}).")
-        queue.wake(first.lane)
     else:
         queue.held(first).delete()  # those that turned out to have nothing to store
-    return True
+        if first.message:
+            queue.resume(first)
 
 
 def put_down() -> None:
     """Hands back the batch in hand when the worker is told to stop, at no cost in attempts."""
-    for job in _in_hand:
-        queue.postpone(job, "", seconds=0)
+    for job in tuple(_in_hand):
+        queue.put_back(job)
 
 
 @contextmanager
@@ -66,11 +82,15 @@ def _watched(job: Job, seconds: float) -> Iterator[None]:
         connection.close()
 
     threading.Thread(target=watch, daemon=True).start()
+    # The thread above cannot run while C code holds the interpreter. This timer can.
+    backstop = seconds + 2 * settings.LEASE_SECONDS
+    faulthandler.dump_traceback_later(backstop, exit=True, file=sys.__stderr__ or sys.stderr)
     _in_hand.append(job)
     try:
         yield
     finally:
         _in_hand.remove(job)
+        faulthandler.cancel_dump_traceback_later()
         done.set()
 
 
@@ -79,6 +99,7 @@ def _stop_worker(job: Job, seconds: float) -> None:
     logger.error("Job %s passed its time limit.", job)
     reason = f"This took longer than the limit of {seconds:g} seconds."
     with suppress(DatabaseError):
+        close_old_connections()
         jobs = queue.held(job)
         (queue.give_back if jobs.count() > 1 else queue.fail)(jobs, reason)
     os._exit(1)

@@ -45,10 +45,11 @@ class Job(models.Model):
 
 
 class Worker(models.Model):
-    """A worker's last sign of life."""
+    """A worker's last sign of life. The scheduler has one too, with no lanes."""
 
     name = models.CharField(max_length=300, unique=True)
     lanes = models.JSONField()
+    has_model = models.JSONField(default=dict, blank=True)  # by name, for those its lanes need
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:

@@ -1,25 +1,27 @@
 """`sourcemark worker`: a Celery worker, restarted if it dies or passes a time limit."""
 
 import argparse
+import logging
 import os
-import socket
-import threading
-import time
-from contextlib import suppress
 
-from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import close_old_connections
-from django.db.models.functions import Now
-
-from grading.jobs import runner
-from grading.models import Lane, Worker
+from grading.jobs import queue, runner
+from grading.models import Lane
+from sourcemark import heartbeat
 from sourcemark.celery import app
+from sourcemark.pretrained import models_on_disk
 from sourcemark.supervisor import Supervisor, end_with_supervisor, supervised
+
+logger = logging.getLogger(__name__)
 
 
 def lanes(text: str) -> list[str]:
     return [Lane(name.strip()).value for name in text.split(",")]
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def main(arguments: list[str]) -> int:
@@ -30,22 +32,27 @@ def main(arguments: list[str]) -> int:
         default=[Lane.DRAFTS.value, Lane.GRADING.value],
         help=f"some of {','.join(Lane)} (default: drafts,grading)",
     )
-    parser.add_argument("--threads", type=int, help="for the models (default: every core)")
+    parser.add_argument("--threads", type=count, help="for the models (default: every core)")
     options = parser.parse_args(arguments)
     if not supervised():
         with Supervisor([["worker", *arguments]]) as supervisor:
             supervisor.run()
         return 0
 
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")  # they would fill the log
     if options.threads:  # read when torch is first imported
         os.environ["OMP_NUM_THREADS"] = str(options.threads)
-    name = f"{socket.gethostname()}-{os.getpid()}"
-    end_with_supervisor(lambda: _sign_off(name))
-    threading.Thread(target=_report_in, args=(name, options.queues), daemon=True).start()
+    end_with_supervisor(_sign_off)
+    heartbeat.start(options.queues)
+    if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
+        _warm_up()
+    for lane in options.queues:
+        queue.wake(lane)  # for work that came while no worker ran
+    logger.info("Ready for %s.", ", ".join(options.queues))
     # The solo pool forks nothing, which suits torch and Windows; the runner keeps time limits.
     app.worker_main(
         [
-            *("--quiet", "worker", "--pool=solo", f"--hostname=sourcemark@{name}"),
+            *("--quiet", "worker", "--pool=solo", f"--hostname=sourcemark@{heartbeat.NAME}"),
             f"--queues={','.join(options.queues)}",
             *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         ]
@@ -53,14 +60,17 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _report_in(name: str, queues: list[str]) -> None:
-    while True:
-        with suppress(DatabaseError):
-            close_old_connections()
-            Worker.objects.update_or_create(name=name, defaults={"lanes": queues, "seen_at": Now()})
-        time.sleep(settings.LEASE_SECONDS / 2)
+def _warm_up() -> None:
+    """Before taking any work, so that a worker that is already warm gets it instead."""
+    if all(models_on_disk().values()):
+        try:
+            from grading.jobs.assessor import assessor
+
+            assessor().warm_up()
+        except Exception:  # the first job will meet the same trouble, and show it on the page
+            logger.exception("The models could not be loaded.")
 
 
-def _sign_off(name: str) -> None:
+def _sign_off() -> None:
     runner.put_down()
-    Worker.objects.filter(name=name).delete()
+    heartbeat.sign_off()

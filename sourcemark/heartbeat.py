@@ -1,0 +1,46 @@
+"""A worker's or the scheduler's sign of life, for the sweeper, the System tab and health checks."""
+
+import os
+import socket
+import threading
+import time
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import close_old_connections
+from django.db.models.functions import Now
+
+from grading.jobs.queue import live_workers
+from grading.models import Lane, Worker
+from sourcemark.pretrained import models_on_disk
+
+_HOST = f"{socket.gethostname()}:"
+NAME = f"{_HOST}{os.getpid()}"
+
+
+def start(lanes: list[str]) -> None:
+    def beat() -> None:
+        while True:
+            time.sleep(settings.LEASE_SECONDS / 2)
+            report_in(lanes)
+
+    report_in(lanes)
+    threading.Thread(target=beat, daemon=True).start()
+
+
+def report_in(lanes: list[str]) -> None:
+    has_model = models_on_disk() if set(lanes) - {Lane.READING} else {}
+    with suppress(DatabaseError):
+        close_old_connections()
+        Worker.objects.update_or_create(
+            name=NAME, defaults={"lanes": lanes, "has_model": has_model, "seen_at": Now()}
+        )
+
+
+def sign_off() -> None:
+    Worker.objects.filter(name=NAME).delete()
+
+
+def alive_on_this_host() -> bool:
+    return live_workers().filter(name__startswith=_HOST).exists()
