@@ -1,5 +1,5 @@
 from assignments.models.assignments import Assignment, Excusal, Waiver
-from assignments.models.files import StoredFile
+from assignments.models.files import DiscardedFile, StoredFile
 from assignments.models.prompts import Article, Criterion, Prompt, PromptVersion, Requirement
 from assignments.models.submissions import Revision, Submission, WorkingDraft
 
@@ -7,6 +7,7 @@ __all__ = [
     "Article",
     "Assignment",
     "Criterion",
+    "DiscardedFile",
     "Excusal",
     "Prompt",
     "PromptVersion",

@@ -1,12 +1,27 @@
-"""`sourcemark migrate`: creates or upgrades the database."""
+"""`sourcemark migrate`: creates or upgrades the database. SQLite is backed up first."""
 
 import argparse
+import sys
 
 from django.core.management import call_command
+from django.db import connection
+
+from accounts.errors import Refused
+from grading.regrading import regrade_outdated
+from sourcemark.backups.upgrades import save_upgrade_backup
+from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
 
 
 def migrate() -> None:
-    call_command("migrate", interactive=False, verbosity=0)
+    applied = applied_migrations()
+    if from_a_later_release(applied):
+        raise Refused("A later release of Sourcemark made this database. Upgrade this copy.")
+    if pending_migrations():
+        if applied and connection.vendor == "sqlite":
+            print(f"Backed up before upgrading: {save_upgrade_backup()}", file=sys.stderr)
+        call_command("migrate", interactive=False, verbosity=0)
+    if count := regrade_outdated():
+        print(f"Essays to be read again by this release’s models: {count:,}.", file=sys.stderr)
 
 
 def main(arguments: list[str]) -> int:

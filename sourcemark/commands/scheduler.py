@@ -1,15 +1,19 @@
-"""`sourcemark scheduler`: recovers work that a dead worker or a lost message left behind."""
+"""`sourcemark scheduler`: recovers work that was left behind, and does the housekeeping."""
 
 import argparse
 import logging
+import threading
 import time
+from collections.abc import Callable
+from typing import NoReturn
 
 from django.conf import settings
-from django.db import Error as DatabaseError
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 
-from grading.editor.errands import discard_old_errands
+from assignments.files import update_object_store
 from grading.jobs.queue import sweep
+from sourcemark import heartbeat
+from sourcemark.housekeeping import tidy
 from sourcemark.supervisor import end_with_supervisor
 
 logger = logging.getLogger(__name__)
@@ -17,13 +21,25 @@ logger = logging.getLogger(__name__)
 
 def main(arguments: list[str]) -> int:
     argparse.ArgumentParser(prog="sourcemark scheduler", description=__doc__).parse_args(arguments)
-    end_with_supervisor()
-    # Not a Celery task: it has to run when the broker is what failed.
+    end_with_supervisor(heartbeat.sign_off)
+    # Not Celery tasks: these must run when the broker is what failed, and never wait for another.
+    for chore in ((tidy, 3600), (update_object_store, settings.LEASE_SECONDS / 2)):
+        threading.Thread(target=_repeat, args=chore, daemon=True).start()
+    _repeat(_sweep_and_report, settings.LEASE_SECONDS / 4)
+
+
+def _sweep_and_report() -> None:
+    sweep()
+    heartbeat.report_in([])
+
+
+def _repeat(chore: Callable[[], None], seconds: float) -> NoReturn:
     while True:
         try:
             close_old_connections()
-            sweep()
-            discard_old_errands()
-        except DatabaseError as error:
-            logger.warning("The database could not be reached (%s).", type(error).__name__)
-        time.sleep(settings.LEASE_SECONDS / 4)
+            chore()
+        except (InterfaceError, OperationalError) as error:
+            logger.warning("The database could not be used (%s).", type(error).__name__)
+        except Exception:
+            logger.exception("%s failed, and will be tried again.", chore.__name__)
+        time.sleep(seconds)

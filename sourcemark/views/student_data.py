@@ -1,16 +1,54 @@
-from django.http import HttpResponse
-from django.shortcuts import render
+"""Exporting or erasing one student: for their teacher, or an admin who has been asked to."""
+
+import tempfile
+
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
-from accounts.access import SignedIn, for_teachers
+from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
+from accounts.models import Student, User
+from grading.models import TrainedScorer, UnreadFile, UploadItem
+from sourcemark.records.erasure import erase_student
+from sourcemark.records.export import export_student
 
 
 @for_teachers
-def page(request: SignedIn, student_id: int) -> HttpResponse:
-    return render(request, "base.html")
+def export(request: SignedIn, student_id: int) -> FileResponse:
+    student = _student(request.user, student_id)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    export_student(student, file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=f"student-{student.pk}.zip")
+
+
+@for_teachers
+def erase(request: SignedIn, student_id: int) -> HttpResponse:
+    student = _student(request.user, student_id)
+    own = classrooms_of(request.user).filter(pk=student.classroom_id).exists()
+    if request.method == "POST" and request.POST.get("sure"):
+        erase_student(student=student)
+        messages.success(request, "The student and all their work have been erased.")
+        return redirect("roster", student.classroom_id) if own else redirect("data")
+    in_class = {"upload__assignment__classroom": student.classroom_id}
+    awaiting = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
+    context = {
+        "student": student,
+        "own": own,
+        "essays": student.submissions.count(),
+        "scorers": TrainedScorer.objects.filter(learnt_from__student=student).distinct().count(),
+        "unsorted": UploadItem.objects.filter(**in_class, outcome__in=awaiting).count()
+        + UnreadFile.objects.filter(**in_class, upload__student=None).count(),
+    }
+    return render(request, "system/erase.html", context)
+
+
+def _student(user: User, pk: int) -> Student:
+    return get_object_or_404(Student, pk=pk) if user.is_admin else get_student(user, pk)
 
 
 urlpatterns = [
-    path("students/<int:student_id>/export/", page, name="student-export"),
-    path("students/<int:student_id>/erase/", page, name="student-erase"),
+    path("students/<int:student_id>/export/", export, name="student-export"),
+    path("students/<int:student_id>/erase/", erase, name="student-erase"),
 ]

@@ -1,0 +1,125 @@
+"""Writes a backup of one moment, while the app goes on running."""
+
+import io
+import logging
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.db import connection, transaction
+from django.db.models import Model
+from django.utils import timezone
+
+from accounts.errors import Refused
+from assignments.files import read_object
+from sourcemark import __version__
+from sourcemark.backups import layout
+from sourcemark.schema import applied_migrations, from_a_later_release
+
+logger = logging.getLogger(__name__)
+
+_CHUNK_BYTES = 256 * 1024
+
+
+def backup_name() -> str:
+    return f"sourcemark-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+
+
+def save_backup(path: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
+            partial = Path(folder) / "backup"
+            partial.touch(mode=0o600)
+            with partial.open("wb") as file:
+                file.writelines(backup_chunks())
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+    except OSError as error:
+        raise Refused(f"The backup could not be written to {path}: {error.strerror}.") from error
+
+
+def backup_chunks() -> Iterator[bytes]:
+    """The archive, a little at a time. Memory holds one stored file at most."""
+    spool = _Spool()
+    with _snapshot(), zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        migrations = applied_migrations()
+        if not migrations:
+            raise Refused("The database is empty, so there is nothing to back up.")
+        if from_a_later_release(migrations):
+            raise Refused("A later release of Sourcemark made this database. Back it up with that.")
+        tables = layout.backed_up_tables(migrations)
+        counts = dict.fromkeys(tables, 0)
+        for table, model in tables.items():
+            with archive.open(layout.table_member(table), "w", force_zip64=True) as member:
+                for row in _rows(table, model):
+                    member.write(msgspec.json.encode(row) + b"\n")
+                    counts[table] += 1
+                    yield from spool.take(_CHUNK_BYTES)
+        for pk, data in _files(tables.get(layout.FILES)):
+            archive.writestr(layout.file_member(pk), data)
+            yield from spool.take(_CHUNK_BYTES)
+        manifest = layout.Manifest(
+            layout.FORMAT, __version__, timezone.now(), sorted(migrations), counts
+        )
+        archive.writestr(layout.MANIFEST, msgspec.json.encode(manifest))
+    yield from spool.take(0)
+
+
+def _rows(table: str, model: type[Model]) -> Iterator[dict[str, Any]]:
+    # A restored file gets a key of its own, so that two installations never share an object.
+    apart = ("data", "key") if table == layout.FILES else ()
+    columns = [field.attname for field in model._meta.concrete_fields if field.name not in apart]
+    return model._base_manager.order_by("pk").values(*columns).iterator(500)
+
+
+def _files(model: type[Model] | None) -> Iterator[tuple[int, bytes]]:
+    for file in model._base_manager.order_by("pk").values().iterator(1) if model else ():
+        try:
+            yield file["id"], read_object(file["key"]) if file["data"] is None else file["data"]
+        except FileNotFoundError:  # one lost object must not prevent every backup
+            logger.warning("File %d is gone from the object store, so is saved empty.", file["id"])
+            yield file["id"], b""
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """A transaction that sees one moment and holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    sqlite = connection.vendor == "sqlite"
+    connection.ensure_connection()
+    if sqlite:
+        connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
+    try:
+        with transaction.atomic():
+            if not sqlite:
+                with connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+    finally:
+        if sqlite:
+            connection.transaction_mode = "IMMEDIATE"  # type: ignore[attr-defined]
+
+
+class _Spool(io.RawIOBase):
+    """Holds what the zip writer has produced until it is passed on."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return len(data)
+
+    def take(self, at_least: int) -> Iterator[bytes]:
+        if len(self._held) >= at_least:
+            chunk, self._held = bytes(self._held), bytearray()
+            yield chunk

@@ -1,0 +1,106 @@
+"""`sourcemark doctor`: checks the installation, and says what to do about each problem."""
+
+import argparse
+import shutil
+from collections.abc import Iterator
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from accounts.models import Role, User
+from grading.jobs import queue
+from grading.models import Job
+from sourcemark import __version__, heartbeat, status
+from sourcemark.pretrained import models_on_disk
+from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
+
+OK, NOTE, PROBLEM = "ok", "note", "PROBLEM"
+Finding = tuple[str, str]
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="sourcemark doctor", description=__doc__)
+    parser.add_argument(
+        "--alive", action="store_true", help="only: is a worker or scheduler alive on this host?"
+    )
+    if parser.parse_args(arguments).alive:
+        return int(not heartbeat.alive_on_this_host())
+    print(f"Sourcemark {__version__}")
+    levels = set()
+    for check in (_settings, _disk, _models, _object_store, _database):
+        for level, message in check():
+            print(f"{level:<9}{message}", flush=True)
+            levels.add(level)
+    return int(PROBLEM in levels)
+
+
+def _settings() -> Iterator[Finding]:
+    if settings.DEBUG:
+        yield PROBLEM, "SOURCEMARK_DEBUG is on, so error pages show private data. Turn it off."
+    if len(settings.SECRET_KEY) < 50:
+        yield PROBLEM, "SOURCEMARK_SECRET_KEY is short. Use 50 or more random characters."
+    if settings.BEHIND_PROXY:
+        yield OK, f"Served at {settings.PUBLIC_URL}."
+    else:
+        yield NOTE, "SOURCEMARK_URL is not an https address. Set one before using a network."
+
+
+def _disk() -> Iterator[Finding]:
+    free = shutil.disk_usage(settings.DATA_DIR).free / 1e9
+    yield (
+        OK if free > 1 else PROBLEM,
+        f"The data folder {settings.DATA_DIR} has {free:.1f} GB free.",
+    )
+
+
+def _models() -> Iterator[Finding]:
+    for name, present in models_on_disk().items():
+        if present:
+            yield OK, f"The model {name} is on this computer."
+        else:
+            yield NOTE, f"The model {name} is not on this computer. Run: sourcemark fetch-models"
+
+
+def _object_store() -> Iterator[Finding]:
+    if not settings.S3_BUCKET:
+        return
+    try:
+        name = default_storage.save(f"doctor-{uuid4()}", ContentFile(b"test"))
+        default_storage.open(name).read()
+        default_storage.delete(name)
+    except Exception as error:  # the client's network, key and bucket errors share no base
+        yield PROBLEM, f"The bucket {settings.S3_BUCKET} cannot be used: {error}"
+    else:
+        yield OK, f"The bucket {settings.S3_BUCKET} can be written, read and deleted from."
+
+
+def _database() -> Iterator[Finding]:
+    try:
+        applied = applied_migrations()
+        if from_a_later_release(applied):
+            yield PROBLEM, "A later release of Sourcemark made the database. Upgrade this copy."
+        elif pending_migrations():
+            yield PROBLEM, "The database is new or out of date. Run: sourcemark migrate"
+        else:
+            yield OK, f"The {connection.display_name} database is up to date."
+            yield from _contents()
+    except DatabaseError as error:
+        yield PROBLEM, f"The database cannot be used: {' '.join(str(error).split())}"
+
+
+def _contents() -> Iterator[Finding]:
+    if not User.objects.filter(role=Role.ADMIN, is_active=True).exists():
+        yield NOTE, "There is no admin yet. Run: sourcemark setup-link"
+    if failed := Job.objects.filter(state=queue.FAILED).count():
+        yield NOTE, f"Failed jobs: {failed}. An admin can retry them on the System tab."
+    workers = list(queue.live_workers())
+    if not workers and not settings.REDIS_URL:
+        yield NOTE, "Sourcemark is not running. Start it: sourcemark serve"
+    elif found := status.problems(workers):
+        yield from ((PROBLEM, message) for message in found)
+    else:
+        yield OK, "The broker, the scheduler and a worker for every queue are running."

@@ -1,0 +1,74 @@
+"""Deleting for good. What belongs to a row is found from the models, so new ones are covered."""
+
+from collections.abc import Sequence
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.admin.utils import NestedObjects
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
+from django.db import connection, transaction
+from django.db.models import Model
+
+from accounts.models import Student, User
+from assignments.files import delete_unused_files
+from assignments.models import Assignment, StoredFile, Submission
+from grading.jobs import queue
+from grading.models import Upload
+from grading.scorers import request_refresh_of_all
+from grading.training import forget
+
+
+def belongings(*groups: Sequence[Model]) -> NestedObjects:
+    """The rows, a model to a group, and all that would be deleted with them."""
+    collector = NestedObjects(using=connection.alias)
+    for rows in filter(None, groups):
+        collector.collect(rows)
+    return collector
+
+
+def files_of(found: NestedObjects) -> set[int]:
+    return {
+        pk
+        for model, rows in found.data.items()
+        for field in model._meta.concrete_fields
+        if field.related_model is StoredFile
+        for row in rows
+        if (pk := getattr(row, field.attname))
+    }
+
+
+@transaction.atomic
+def erase_student(*, student: Student) -> None:
+    """Everything of theirs in every class, with the trained scorers that learnt from it."""
+    worked_on = Submission.objects.filter(student=student).values("assignment")
+    assignments = Assignment.objects.filter(pk__in=worked_on) | student.classroom.assignments.all()
+    for pk in assignments.order_by("pk").values_list("pk", flat=True):
+        queue.lock_assignment(pk)
+    students = list(Student.objects.select_for_update().filter(pk=student.pk))
+    users = list(User.objects.filter(student=student))
+    if users:
+        _sign_out(users[0])
+    erase(students, users)
+
+
+@transaction.atomic
+def erase(*groups: Sequence[Model]) -> None:
+    found = belongings(*groups)
+    files, submissions = files_of(found), list(found.data.get(Submission, ()))
+    forget(submissions=submissions)
+    queue.cancel("assess", [submission.pk for submission in submissions])
+    queue.cancel("read", [upload.pk for upload in found.data.get(Upload, ())])
+    for model, rows in found.data.items():  # the Django admin's history quotes names
+        kind = ContentType.objects.get_for_model(model)
+        LogEntry.objects.filter(content_type=kind, object_id__in=[str(r.pk) for r in rows]).delete()
+    touched = Assignment.objects.filter(pk__in={one.assignment_id for one in submissions})
+    found.delete()
+    delete_unused_files(files)
+    for assignment in touched.order_by("pk"):  # their scores no longer shape suggestions
+        request_refresh_of_all(assignment, priority=queue.NORMAL)
+
+
+def _sign_out(user: User) -> None:
+    sessions = Session.objects.iterator()
+    theirs = [s.pk for s in sessions if s.get_decoded().get("_auth_user_id") == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()
