@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from textwrap import shorten
 
 from grading.feedback import Checked, EvidenceSpan, Met, Remark
 from mlcore.evidence.points import used_points
@@ -11,6 +10,8 @@ from mlcore.task import Passage, Task
 
 MAX_STEPS = 3
 ENOUGH_EVIDENCE = 3  # different details of the article
+QUOTED_CHARACTERS = 70
+_INNER_QUOTES = str.maketrans('“”"', "‘’'")
 
 
 def next_steps(
@@ -29,7 +30,8 @@ def next_steps(
         if vague := next((e for e in evidence if not e.specific), None):
             yield _about(text, vague, "Be more specific in {}. Add a fact, a name or a number.")
         if bare := next((e for e in evidence if not e.explained), None):
-            yield _about(text, bare, "I couldn’t find where you explain {}. What does it show?")
+            advice = "I couldn’t find where you explain {}. Add a sentence to say what it shows."
+            yield _about(text, bare, advice)
         if copied := next((e for e in evidence if e.use == Use.COPIED), None):
             advice = "{} is very close to the article. Use your own words, or add quotation marks."
             yield _about(text, copied, advice)
@@ -45,15 +47,14 @@ def strength(
     owed = [line for line in requirements if line.met != Met.WAIVED]
     met = [line for line in owed if line.met == Met.YES]
     if explained := next((span for span in own if span.explained), None):
-        return _about(
-            text, explained, "You backed up your point with a detail from the article: {}"
-        )
+        praise = "You backed up your point with a detail from the article: {}."
+        return _about(text, explained, praise)
     if len(met) == len(owed) > 1:
         return Remark("You answered every part of the task.", met[0].start, met[0].end)
     if own:
-        return _about(text, own[0], "You used a detail from the article: {}")
+        return _about(text, own[0], "You used a detail from the article: {}.")
     if met:
-        return Remark(f"You answered this part: “{met[0].text}”", met[0].start, met[0].end)
+        return Remark(f"You answered this part: {_part(met[0])}", met[0].start, met[0].end)
     return None
 
 
@@ -62,14 +63,14 @@ def _answer_what_is_missing(text: str, requirements: Sequence[Checked]) -> Itera
         if line.met == Met.NO:
             by_machine = line.confidence is not None
             opening = "I couldn’t find this part" if by_machine else "This part is missing"
-            yield Remark(f"{opening}: “{line.text}” Add a sentence for it.")
+            yield Remark(f"{opening}: {_part(line)} Add a sentence or two for it.")
         elif line.met == Met.PARTLY:
-            advice = f"You made a start on this part: “{line.text}” Say more about it."
+            advice = f"You made a start on this part: {_part(line)} Say more about it."
             yield Remark(advice, line.start, line.end)
     for line in requirements:
         if line.met == Met.UNSURE:
             where = "your writing" if line.start is None else _quote(text[line.start : line.end])
-            question = f"Does {where} answer this part: “{line.text}” If not, add a sentence."
+            question = f"Does {where} answer this part: {_part(line, '?')} If not, add a sentence."
             yield Remark(question, line.start, line.end)
 
 
@@ -87,7 +88,7 @@ def _use_more_evidence(
     }[_details(evidence)]
     used = used_points(task, points, [span.source for span in evidence if span.source])
     if missed := next((p for p, seen in zip(points, used, strict=True) if not seen), None):
-        found += f" You could read the part that starts {_quote(task.quote(missed))}"
+        found += f" You could read the part that starts {_quote(task.quote(missed))}."
     return Remark(found)
 
 
@@ -95,5 +96,15 @@ def _about(text: str, span: EvidenceSpan, message: str) -> Remark:
     return Remark(message.format(_quote(text[span.start : span.end])), span.start, span.end)
 
 
+def _part(line: Checked, stop: str = ".") -> str:
+    """The requirement, whole, as the end of a sentence."""
+    words = line.text.rstrip(".")
+    return f"“{words}”" if words.endswith(("?", "!")) else f"“{words}”{stop}"
+
+
 def _quote(words: str) -> str:
-    return f"“{shorten(words, 70, placeholder='…').strip('“”')}”"
+    """Enough of the words to find them by. The sentence around them brings its own full stop."""
+    words = " ".join(words.split()).translate(_INNER_QUOTES).rstrip(".")
+    if len(words) > QUOTED_CHARACTERS:
+        words = words[:QUOTED_CHARACTERS].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
+    return f"“{words}”"
