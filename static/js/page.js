@@ -15,10 +15,14 @@ document.addEventListener("click", (event) => {
 // data-poll. The attribute may name another address to fetch.
 const POLL_MILLISECONDS = 1500;
 
-async function refresh(region) {
-  const response = await fetch(region.dataset.poll || location.href);
-  if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+async function fetchPage(address) {
+  const response = await fetch(address);
+  return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+}
+
+async function refresh(region, pages) {
+  const page = await (pages[region.dataset.poll] ??= fetchPage(region.dataset.poll || location.href));
+  if (!page) return;
   const fresh = page.getElementById(region.id);
   if (!fresh) return location.reload();
   if (fresh.isEqualNode(region)) return;
@@ -31,7 +35,8 @@ async function refresh(region) {
 
 async function poll() {
   const regions = document.hidden ? [] : [...document.querySelectorAll("[data-poll]")];
-  await Promise.allSettled(regions.map(refresh));
+  const pages = {}; // regions with one address share one request
+  await Promise.allSettled(regions.map((region) => refresh(region, pages)));
   setTimeout(poll, POLL_MILLISECONDS);
 }
 setTimeout(poll, POLL_MILLISECONDS);
