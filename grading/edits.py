@@ -12,6 +12,8 @@ from grading.feedback import Edits, EvidenceSpan, Met, Remark, Verdict
 from grading.next_steps import MAX_STEPS
 from mlcore.task import Passage
 
+MAX_COMMENT_CHARACTERS = 10_000
+
 
 def checked_edits(edits: Edits, text: str, version: PromptVersion) -> Edits:
     """The edits with their words normalised, or `Refused` with what is wrong."""
@@ -20,7 +22,7 @@ def checked_edits(edits: Edits, text: str, version: PromptVersion) -> Edits:
     scales = {criterion.key: criterion.scale for criterion in version.rubric}
 
     def remarks(written: Sequence[Remark]) -> tuple[Remark, ...]:
-        cleaned = (replace(remark, text=clean_text(remark.text)) for remark in written)
+        cleaned = (replace(remark, text=checked_comment(remark.text)) for remark in written)
         return tuple(remark for remark in cleaned if remark.text)
 
     parts: list[Remark | Verdict | EvidenceSpan | None] = [edits.strength, *edits.notes]
@@ -42,13 +44,21 @@ def checked_edits(edits: Edits, text: str, version: PromptVersion) -> Edits:
     evidence = edits.evidence and tuple(sorted(edits.evidence, key=lambda e: (e.start, e.end)))
     return replace(
         edits,
-        comment=clean_text(edits.comment),
+        comment=checked_comment(edits.comment),
         notes=remarks(edits.notes),
         evidence=evidence,
         verdicts={k: Verdict(v.met) if v.met == Met.NO else v for k, v in edits.verdicts.items()},
-        strength=edits.strength and replace(edits.strength, text=clean_text(edits.strength.text)),
+        strength=edits.strength
+        and replace(edits.strength, text=checked_comment(edits.strength.text)),
         steps=edits.steps and remarks(edits.steps),
     )
+
+
+def checked_comment(text: str) -> str:
+    text = clean_text(text)
+    if len(text) > MAX_COMMENT_CHARACTERS:
+        raise Refused(f"A comment can have at most {MAX_COMMENT_CHARACTERS:,} characters.")
+    return text
 
 
 def _check_span(start: int | None, end: int | None, text: str, what: str) -> None:

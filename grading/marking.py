@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from assignments.models import Assignment, Submission
 from grading.feedback import Checked, Edits, EvidenceSpan, Feedback, Level, checklist
-from grading.models import Assessment, Job, Release, Review, Score, Suggestion
+from grading.models import Assessment, CopyNotice, Job, Release, Review, Score, Suggestion
 from grading.next_steps import next_steps, strength
 from mlcore.evidence.points import used_points
 from mlcore.findings import Answer, Flag
@@ -22,6 +22,16 @@ class Status(models.TextChoices):
     TO_REVIEW = "to-review", "To review"
     CONFIRMED = "confirmed", "Confirmed"
     RELEASED = "released", "Released"
+
+    @classmethod
+    def of(cls, *, released: bool, confirmed: bool, job_state: str | None) -> "Status":
+        if released:
+            return cls.RELEASED
+        if confirmed:
+            return cls.CONFIRMED
+        if job_state:
+            return cls.FAILED if job_state == Job.State.FAILED else cls.WAITING
+        return cls.TO_REVIEW
 
 
 @dataclass
@@ -35,20 +45,30 @@ class Marking:
     scores: dict[str, Score]  # by criterion key, as are the suggestions
     suggestions: dict[str, Suggestion]
     waived: set[str]
+    near_copy: bool  # much like a classmate's essay
 
     @property
     def confirmed(self) -> bool:
         return bool(self.review and self.review.confirmed_at)
 
     @property
+    def to_review(self) -> bool:
+        return not self.confirmed and not self.job
+
+    @property
+    def to_release(self) -> bool:
+        """Whether a release would give the student something new."""
+        new = not self.release or self.changed_since_release
+        return self.confirmed and new and self.submission.student_id is not None
+
+    @property
+    def version(self) -> int:
+        return self.review.version if self.review else 0
+
+    @property
     def status(self) -> Status:
-        if self.release:
-            return Status.RELEASED
-        if self.confirmed:
-            return Status.CONFIRMED
-        if self.job:
-            return Status.FAILED if self.job.state == Job.State.FAILED else Status.WAITING
-        return Status.TO_REVIEW
+        state = self.job.state if self.job else None
+        return Status.of(released=bool(self.release), confirmed=self.confirmed, job_state=state)
 
     @property
     def changed_since_release(self) -> bool:
@@ -66,11 +86,11 @@ class Marking:
 
     @cached_property
     def requirements(self) -> tuple[Checked, ...]:
-        return self._checklist(self.edits)
+        return self.requirements_under(self.edits)
 
     @cached_property
     def evidence(self) -> tuple[EvidenceSpan, ...]:
-        return self._evidence(self.edits)
+        return self.evidence_under(self.edits)
 
     def points_used(self) -> list[bool]:
         """For each of the assignment's main points."""
@@ -90,13 +110,13 @@ class Marking:
         """What a student may see before release: no score, and nothing of the teacher's."""
         return self._feedback(Edits(), ())
 
-    def _checklist(self, edits: Edits) -> tuple[Checked, ...]:
+    def requirements_under(self, edits: Edits) -> tuple[Checked, ...]:
         stored = self.assessment.answers if self.assessment else ()
         requirements = [(r.key, r.text) for r in self.assignment.version.requirement_list]
         answers = msgspec.convert(stored, tuple[Answer, ...])
         return checklist(requirements, answers, edits.verdicts, self.waived)
 
-    def _evidence(self, edits: Edits) -> tuple[EvidenceSpan, ...]:
+    def evidence_under(self, edits: Edits) -> tuple[EvidenceSpan, ...]:
         if edits.evidence is not None:
             return edits.evidence
         stored = self.assessment.evidence if self.assessment else ()
@@ -104,7 +124,7 @@ class Marking:
 
     def _feedback(self, edits: Edits, levels: tuple[Level, ...]) -> Feedback:
         task, text = self.assignment.version.task, self.submission.text
-        evidence, requirements = self._evidence(edits), self._checklist(edits)
+        evidence, requirements = self.evidence_under(edits), self.requirements_under(edits)
         # With no assessment, finding no evidence says nothing about the essay.
         points = self.assignment.points if self.assessment and task.articles else None
         found = next_steps(task, text, requirements, evidence, points)
@@ -151,6 +171,7 @@ def markings(
     for student, key in assignment.waivers.values_list("student", "requirement_key"):
         waived[student].add(key)
     jobs = {job.subject: job for job in Job.objects.filter(kind="assess", subject__in=ids)}
+    alike = set(CopyNotice.objects.filter(submission__in=ids).values_list("submission", flat=True))
 
     def marking(submission: Submission) -> Marking:
         assessment = getattr(submission, "assessment", None)
@@ -166,6 +187,7 @@ def markings(
             scores=scores[review.pk] if review else {},
             suggestions=suggestions[assessment.pk] if assessment and machine else {},
             waived=waived[submission.student_id],
+            near_copy=submission.pk in alike,
         )
 
     return [marking(submission) for submission in found]

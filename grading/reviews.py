@@ -84,6 +84,8 @@ def needs_a_look(marking: Marking) -> str:
     suggestions = [(c, marking.suggestions.get(c.key)) for c in rubric]
     if marking.flags:
         return "flagged"
+    if marking.near_copy:
+        return "much like a classmate’s essay"
     if any(suggestion is None for _, suggestion in suggestions):
         return "no suggested score"
     if marking.submission.revision and marking.submission.revision.ocr:
@@ -102,17 +104,16 @@ def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
     """Accepts the suggestions for those that need no look, and says how many they were."""
     accepted = 0
     for marking in candidates:
-        if marking.confirmed or needs_a_look(marking) or marking.submission.copy_notices.exists():
+        if marking.confirmed or needs_a_look(marking):
             continue
         scores = {k: s.score for k, s in marking.suggestions.items() if k not in marking.scores}
-        version = marking.review.version if marking.review else 0
         try:
             confirm_scores(
                 submission=marking.submission,
                 by=by,
                 scores=scores,
                 how=Score.How.BULK,
-                version=version,
+                version=marking.version,
             )
         except Conflict:  # a colleague got there first, and their decision stands
             continue
@@ -139,7 +140,7 @@ def release(*, submission: Submission, by: User) -> Release:
 
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
     """Releases those that are confirmed and new to their student, and says how many they were."""
-    due = [m for m in candidates if m.confirmed and (not m.release or m.changed_since_release)]
+    due = [m for m in candidates if m.to_release]
     for marking in due:
         release(submission=marking.submission, by=by)
     return len(due)

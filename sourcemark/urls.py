@@ -3,6 +3,10 @@
 from django.urls import include, path
 
 _VIEW_MODULES = [
+    "grading.views.bulk",
+    "grading.views.decisions",
+    "grading.views.preferences",
+    "grading.views.review_saving",
     "accounts.views.sign_in",
     "accounts.views.account",
     "accounts.views.teachers",

@@ -15,6 +15,12 @@ def score(value: float | None) -> str:
     return f"{value:g}" if isinstance(value, int | float) else ""
 
 
+@register.filter
+def chance(probability: float) -> str:
+    """Never 0% or 100%: no model is that sure."""
+    return f"{min(0.99, max(0.01, probability)):.0%}"
+
+
 @register.simple_tag
 def highlighted_essay(feedback: Feedback) -> SafeString:
     return highlights.to_html(feedback.text, highlights.essay_marks(feedback))

@@ -1,15 +1,30 @@
+"""A class: its assignments, and how each student stands in each."""
+
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from accounts.access import SignedIn, for_teachers
+from accounts.access import SignedIn, for_teachers, get_classroom
+from grading.overview.attention import tallies
+from grading.overview.grid import grid
+
+ASSIGNMENTS_A_PAGE = 6
 
 
 @for_teachers
-def page(request: SignedIn, **ids: int) -> HttpResponse:
-    return render(request, "base.html")
+def classroom_page(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    every = classroom.assignments.prefetch_related("version__criteria")
+    page = Paginator(every, ASSIGNMENTS_A_PAGE).get_page(request.GET.get("page"))
+    assignments = list(page)
+    context = {
+        "classroom": classroom,
+        "page": page,
+        "tallies": tallies(assignments),
+        "grid": grid(classroom, assignments),
+    }
+    return render(request, "marking/class.html", context)
 
 
-urlpatterns = [
-    path("classes/<int:classroom_id>/", page, name="class"),
-]
+urlpatterns = [path("classes/<int:classroom_id>/", classroom_page, name="class")]

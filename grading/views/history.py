@@ -1,15 +1,26 @@
+"""Who changed and released which score."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
+from assignments.access import get_assignment
+from grading.models import Event
+from grading.preferences import Preferences
 
 
 @for_teachers
-def page(request: SignedIn, **ids: int) -> HttpResponse:
-    return render(request, "base.html")
+def history(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    preferences = Preferences.of(request)
+    events = Event.objects.filter(submission__assignment=assignment)
+    lines = [
+        (preferences.author(event.submission), event)
+        for event in events.select_related("submission__student", "by")
+    ]
+    lines.sort(key=lambda line: (line[0].casefold(), line[1].submission.student_id or 0))
+    return render(request, "marking/history.html", {"assignment": assignment, "lines": lines})
 
 
-urlpatterns = [
-    path("assignments/<int:assignment_id>/history/", page, name="history"),
-]
+urlpatterns = [path("assignments/<int:assignment_id>/history/", history, name="history")]

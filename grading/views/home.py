@@ -1,16 +1,45 @@
+"""The home page, and the way into the marking queue."""
+
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
 
-from accounts.access import SignedIn, for_teachers
+from accounts.access import SignedIn, classrooms_of, for_teachers, for_users
+from assignments.access import prompts_for
+from grading.overview.attention import current_assignments, tallies
+from grading.preferences import Preferences
+from grading.workspace.walks import start_of_queue
+
+
+@for_users
+def home(request: SignedIn) -> HttpResponse:
+    if request.user.is_student:
+        return redirect("my-work")
+    every = tallies(current_assignments(request.user).select_related("classroom"))
+    context = {
+        "tallies": [tally for tally in every if tally.needs_attention],
+        "totals": {
+            name: sum(getattr(tally, name) for tally in every)
+            for name in ("to_review", "flagged", "failed", "unsettled", "to_release")
+        },
+        "classrooms": list(classrooms_of(request.user).filter(archived=False)),
+        "first_run": not any(tally.handed_in or tally.unsettled for tally in every),
+        "has_prompt": prompts_for(request.user).exists(),
+        "newest": every[0].assignment if every else None,
+    }
+    return render(request, "marking/home.html", context)
 
 
 @for_teachers
-def page(request: SignedIn, **ids: int) -> HttpResponse:
-    return render(request, "base.html")
+def marking_queue(request: SignedIn) -> HttpResponse:
+    if start := start_of_queue(request.user, Preferences.of(request)):
+        return redirect(start)
+    messages.info(request, "There is nothing to review just now.")
+    return redirect("home")
 
 
 urlpatterns = [
-    path("", page, name="home"),
-    path("queue/", page, name="marking-queue"),
+    path("", home, name="home"),
+    path("queue/", marking_queue, name="marking-queue"),
 ]

@@ -1,15 +1,65 @@
+"""The review workspace, and the preview of what its student will see."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
+from assignments.access import get_submission
+from assignments.models import Submission
+from grading.jobs import queue
+from grading.marking import marking_of
+from grading.models import Job
+from grading.preferences import Preferences
+from grading.views.returning import go_back
+from grading.workspace.page import review_context
+from grading.workspace.walks import Route, Walk
 
 
 @for_teachers
-def page(request: SignedIn, **ids: int) -> HttpResponse:
-    return render(request, "base.html")
+def review(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    if submission.opened_at is None:
+        Submission.objects.filter(pk=submission.pk).update(opened_at=timezone.now())
+    preferences, route = Preferences.of(request), Route.named(request.GET.get("route", ""))
+    drafts = submission.assignment.submissions.filter(student=submission.student_id or 0)
+    notices = submission.copy_notices.select_related("other__student")
+    context = review_context(marking_of(submission), preferences) | {
+        "walk": Walk(request.user, submission, route, preferences),
+        "save_url": route.to(submission.pk, "review-save"),
+        "preview_url": route.to(submission.pk, "review-preview"),
+        "drafts": list(drafts.order_by("number")),
+        "copies": [(notice, preferences.author(notice.other)) for notice in notices],
+        "saved_comments": list(request.user.saved_comments.all()),
+    }
+    return render(request, "review/workspace.html", context)
+
+
+@for_teachers
+def preview(request: SignedIn, submission_id: int) -> HttpResponse:
+    marking = marking_of(get_submission(request.user, submission_id))
+    context = {
+        "marking": marking,
+        "assignment": marking.assignment,
+        "feedback": marking.feedback(),
+        "author": Preferences.of(request).author(marking.submission),
+        "review_url": Route.named(request.GET.get("route", "")).to(submission_id),
+    }
+    return render(request, "review/preview.html", context)
+
+
+@for_teachers
+@require_POST
+def retry(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    queue.retry(Job.objects.filter(kind="assess", subject=submission.pk))
+    return go_back(request, "review", submission.pk)
 
 
 urlpatterns = [
-    path("submissions/<int:submission_id>/", page, name="review"),
+    path("submissions/<int:submission_id>/", review, name="review"),
+    path("submissions/<int:submission_id>/preview/", preview, name="review-preview"),
+    path("submissions/<int:submission_id>/retry/", retry, name="review-retry"),
 ]

@@ -1,0 +1,77 @@
+"""What is waiting for a teacher, counted by the database."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, QuerySet
+
+from accounts.models import User
+from assignments.access import assignments_of
+from assignments.models import Assignment, Submission
+from grading.models import Job, UploadItem
+
+_ASSESSING = Job.objects.filter(kind="assess")
+_UNCONFIRMED = Q(review__confirmed_at=None)
+# The twins of `Marking.to_review` and `Marking.to_release`.
+TO_REVIEW = _UNCONFIRMED & ~Q(pk__in=_ASSESSING.values("subject"))
+_TO_RELEASE = Q(review__confirmed_at__isnull=False) & (
+    Q(release__isnull=True) | Q(review__version__gt=F("release__review_version"))
+)
+_FAILED = _UNCONFIRMED & Q(pk__in=_ASSESSING.filter(state=Job.State.FAILED).values("subject"))
+_FLAGGED = _UNCONFIRMED & Q(assessment__flags__0__isnull=False)
+_UNSETTLED = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
+
+
+@dataclass(frozen=True)
+class Tally:
+    assignment: Assignment
+    unsettled: int = 0
+    handed_in: int = 0
+    unconfirmed: int = 0
+    to_review: int = 0
+    failed: int = 0
+    flagged: int = 0
+    to_release: int = 0
+
+    @property
+    def confirmed(self) -> int:
+        return self.handed_in - self.unconfirmed
+
+    @property
+    def waiting(self) -> int:
+        return self.unconfirmed - self.to_review - self.failed
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.unconfirmed or self.to_release or self.unsettled)
+
+
+def current_assignments(teacher: User) -> QuerySet[Assignment]:
+    return assignments_of(teacher).filter(classroom__archived=False)
+
+
+def counted() -> QuerySet[Submission]:
+    """Each student's draft that counts."""
+    return Submission.objects.filter(counts=True, student__isnull=False)
+
+
+def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
+    assignments = list(assignments)
+    rows = (
+        counted()
+        .filter(assignment__in=assignments)
+        .order_by()
+        .values("assignment")
+        .annotate(
+            handed_in=Count("pk"),
+            unconfirmed=Count("pk", filter=_UNCONFIRMED),
+            to_review=Count("pk", filter=TO_REVIEW),
+            failed=Count("pk", filter=_FAILED),
+            flagged=Count("pk", filter=_FLAGGED),
+            to_release=Count("pk", filter=_TO_RELEASE),
+        )
+    )
+    counts = {numbers.pop("assignment"): numbers for numbers in map(dict, rows)}
+    items = UploadItem.objects.filter(upload__assignment__in=assignments, outcome__in=_UNSETTLED)
+    unsettled = dict(items.order_by().values_list("upload__assignment").annotate(Count("pk")))
+    return [Tally(a, unsettled.get(a.pk, 0), **counts.get(a.pk, {})) for a in assignments]

@@ -1,0 +1,60 @@
+"""A class's students by its assignments."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from accounts.models import Classroom, Student
+from assignments.models import Assignment, Excusal
+from grading.marking import Status
+from grading.models import Job, Score
+from grading.overview.attention import counted
+
+
+@dataclass(frozen=True)
+class Cell:
+    status: str
+    label: str
+    url: str = ""
+    scores: str = ""  # confirmed ones only, in the rubric's order
+    late: bool = False
+
+
+MISSING, EXCUSED = Cell("missing", "Missing"), Cell("excused", "Excused")
+
+
+def grid(
+    classroom: Classroom, assignments: Sequence[Assignment]
+) -> list[tuple[Student, list[Cell]]]:
+    """The assignments should come with `version__criteria` prefetched."""
+    excusals = Excusal.objects.filter(assignment__in=assignments)
+    cells = dict.fromkeys(excusals.values_list("student", "assignment"), EXCUSED)
+    cells |= _handed_in(assignments)
+    return [
+        (student, [cells.get((student.pk, a.pk), MISSING) for a in assignments])
+        for student in classroom.students.all()
+    ]
+
+
+def _handed_in(assignments: Sequence[Assignment]) -> dict[tuple[int, int], Cell]:
+    submissions = counted().filter(assignment__in=assignments)
+    keys = {a.pk: [criterion.key for criterion in a.version.rubric] for a in assignments}
+    scores: dict[int, dict[str, float]] = defaultdict(dict)
+    given = Score.objects.filter(review__submission__in=submissions)
+    for pk, key, value in given.values_list("review__submission", "criterion_key", "value"):
+        scores[pk][key] = value
+    assessing = Job.objects.filter(kind="assess", assignment__in=assignments)
+    jobs = dict(assessing.values_list("subject", "state"))
+
+    cells = {}
+    columns = ("pk", "student", "assignment", "late", "release")
+    for pk, student, assignment, late, release in submissions.values_list(*columns):
+        values = [scores[pk][key] for key in keys[assignment] if key in scores[pk]]
+        confirmed = len(values) == len(keys[assignment])
+        status = Status.of(released=bool(release), confirmed=confirmed, job_state=jobs.get(pk))
+        shown = " · ".join(f"{value:g}" for value in values) if confirmed else ""
+        url = reverse("review", args=[pk])
+        cells[student, assignment] = Cell(status.value, status.label, url, shown, late)
+    return cells

@@ -1,0 +1,83 @@
+"""The rows of the class table: every student, whether or not they have handed in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from assignments.models import Assignment
+from grading.feedback import Checked, Met
+from grading.marking import Marking, markings
+from grading.preferences import Preferences
+from grading.standings import Standing, standings
+
+
+@dataclass
+class Row:
+    name: str
+    student_id: int | None
+    marking: Marking | None
+    standings: list[Standing]
+    excused: bool = False
+    newer_draft: int | None = None  # the id of one that does not count yet
+
+    @property
+    def status(self) -> tuple[str, str]:
+        """Its value and its label."""
+        if self.marking:
+            return self.marking.status.value, self.marking.status.label
+        return ("excused", "Excused") if self.excused else ("missing", "Missing")
+
+    @property
+    def words(self) -> int | None:
+        revision = self.marking and self.marking.submission.revision
+        return revision.word_count if revision else None
+
+    @property
+    def unopened(self) -> bool:
+        return bool(self.marking and not self.marking.submission.opened_at)
+
+    @property
+    def score_first(self) -> bool:
+        if not self.marking or not self.marking.to_review:
+            return False
+        return any(suggestion.score_first for suggestion in self.marking.suggestions.values())
+
+    @cached_property
+    def flags(self) -> list[str]:
+        return [flag.code for flag in self.marking.flags] if self.marking else []
+
+    @cached_property
+    def unmet(self) -> list[Checked]:
+        """The requirements that are missing, partly met or in doubt."""
+        lines = self.marking.requirements if self.marking else ()
+        return [line for line in lines if line.met in (Met.NO, Met.PARTLY, Met.UNSURE)]
+
+
+def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
+    handed_in = {m.submission.student_id: m for m in markings(assignment, text=False)}
+    excused = set(assignment.excusals.values_list("student", flat=True))
+    others = assignment.submissions.filter(counts=False).order_by("number")
+    latest = {s: (number, pk) for s, number, pk in others.values_list("student", "number", "pk")}
+
+    def row(student_id: int, name: str) -> Row:
+        marking = handed_in.get(student_id)
+        number, draft = latest.get(student_id, (0, None))
+        return Row(
+            name=preferences.name(student_id, name),
+            student_id=student_id,
+            marking=marking,
+            standings=standings(marking, preferences) if marking else [],
+            excused=student_id in excused,
+            newer_draft=draft if marking and number > marking.submission.number else None,
+        )
+
+    names = dict(assignment.classroom.students.values_list("pk", "name"))
+    # A student who has moved to another class leaves their work here.
+    names |= {s.pk: s.name for m in handed_in.values() if (s := m.submission.student)}
+    return [row(*student) for student in sorted(names.items())]
+
+
+def anchor_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
+    anchors = markings(assignment, assignment.submissions.filter(student=None), text=False)
+    return [
+        Row(preferences.author(m.submission), None, m, standings(m, preferences)) for m in anchors
+    ]

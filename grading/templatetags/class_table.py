@@ -1,0 +1,25 @@
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from grading.overview.filters import FLAGS
+
+register = template.Library()
+
+
+@register.filter
+def flag_name(code: str) -> str:
+    return FLAGS.get(code, "Flagged")
+
+
+@register.simple_tag(takes_context=True)
+def sort_heading(
+    context: template.Context, label: str, column: str, position: int | str = ""
+) -> SafeString:
+    """A column heading that sorts by the column, and reverses the sort when chosen again."""
+    column, order = f"{column}{position}", context["filters"].order
+    direction = {column: "ascending", f"-{column}": "descending"}.get(order, "none")
+    query = context["request"].GET.copy()
+    query["sort"] = f"-{column}" if order == column else column
+    html = '<th scope="col" aria-sort="{}"><a href="?{}">{}</a></th>'
+    return format_html(html, direction, query.urlencode(), label)

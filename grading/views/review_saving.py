@@ -1,0 +1,75 @@
+"""What the workspace's scripts post. Replies carry the parts of the page that may have changed."""
+
+import json
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_teachers
+from accounts.errors import Refused
+from assignments.access import get_submission
+from assignments.models import Submission
+from grading.marking import marking_of
+from grading.preferences import Preferences
+from grading.reviews import Conflict
+from grading.workspace.page import review_context
+from grading.workspace.saved_comments import forget_comment, keep_comment
+from grading.workspace.saving import Saving, save
+from grading.workspace.walks import Route, Walk
+
+
+@for_teachers
+@require_POST
+def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    try:
+        # Not msgspec's decoder, which refuses the half of an emoji that a browser can send.
+        saving = msgspec.convert(json.loads(request.body), Saving, strict=False)
+    except (ValueError, msgspec.ValidationError) as error:
+        return JsonResponse({"error": f"That change could not be read: {error}"}, status=400)
+    try:
+        save(submission=submission, by=request.user, saving=saving)
+    except Conflict as conflict:
+        reply = {"error": str(conflict), "version": marking_of(submission).version}
+        return JsonResponse(reply, status=409)
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    marking = marking_of(submission)
+    if saving.confirm:
+        return JsonResponse({"version": marking.version, "next": _onward(request, submission)})
+    context = review_context(marking, Preferences.of(request))
+    html = render_to_string("review/regions.html", context)
+    revision = marking.submission.revision_id
+    return JsonResponse({"version": marking.version, "revision": revision, "html": html})
+
+
+def _onward(request: SignedIn, submission: Submission) -> str:
+    route = Route.named(request.GET.get("route", ""))
+    if onward := Walk(request.user, submission, route, Preferences.of(request)).onward():
+        return onward
+    messages.success(request, "Confirmed. That was the last essay waiting for review.")
+    if route == Route.QUEUE:
+        return reverse("home")
+    return reverse("assignment", args=[submission.assignment_id])
+
+
+@for_teachers
+@require_POST
+def saved_comments(request: SignedIn) -> HttpResponse:
+    act = forget_comment if "forget" in request.POST else keep_comment
+    try:
+        act(teacher=request.user, text=request.POST.get("text", ""))
+    except Refused as refusal:
+        return JsonResponse({"error": str(refusal)}, status=400)
+    context = {"saved_comments": request.user.saved_comments.all()}
+    return JsonResponse({"html": render_to_string("review/saved_comment_list.html", context)})
+
+
+urlpatterns = [
+    path("submissions/<int:submission_id>/save/", save_review, name="review-save"),
+    path("saved-comments/", saved_comments, name="saved-comments"),
+]

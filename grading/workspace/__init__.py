@@ -1,0 +1,1 @@
+"""One essay under review: what the page shows, what it sends back and where it leads."""

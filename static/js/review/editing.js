@@ -1,0 +1,22 @@
+// A control with data-change sends that change. It, or its list item, says what it concerns.
+
+import { on } from "./dom.js";
+import { save, saveTyping } from "./saving.js";
+
+function changeOf(control) {
+  const { key, start, end } = control.closest("[data-key], [data-start]")?.dataset ?? {};
+  const { change } = control.dataset;
+  // The steps go together, since the server closes the gap that an empty one leaves.
+  const steps = () => [...document.querySelectorAll("[data-change=Steps]")].map((s) => s.value);
+  return { change, key, start, end, value: change === "Steps" ? steps() : control.value };
+}
+
+on("click", "button[data-change]", (button) => save(changeOf(button)));
+
+on("change", "select[data-change]", (select) => save(changeOf(select)));
+
+on("input", "textarea[data-change]", (box) => saveTyping(changeOf(box)));
+
+on("input", "input[data-change]", (input) => {
+  if (input.value && input.checkValidity()) saveTyping(changeOf(input));
+});

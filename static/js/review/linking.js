@@ -1,0 +1,45 @@
+// Choosing a highlight shows its source sentence, and the reverse: e2 and s2 belong together.
+
+import { byId, on } from "./dom.js";
+
+const SIDES = { e: "s", s: "e" };
+
+const twin = (id) => id.replace(/^[es]/, (side) => SIDES[side]);
+
+function choose(ids, reveal, { focus = false } = {}) {
+  const chosen = new Set([...ids, ...ids.map(twin)]);
+  for (const element of document.querySelectorAll("[data-mark], [data-item]")) {
+    element.classList.toggle("chosen", chosen.has(element.dataset.mark ?? element.dataset.item));
+  }
+  reveal?.scrollIntoView({ block: "center" });
+  if (focus) reveal?.focus({ preventScroll: true });
+}
+
+// Evidence comes first where highlights overlap. A sentence may be the source of several.
+function chooseAt(mark, options) {
+  const under = [];
+  for (let each = mark; each; each = each.parentElement.closest("mark")) under.unshift(each.dataset.mark);
+  const evidence = under.filter((id) => id[0] in SIDES);
+  choose(evidence.length ? evidence : under, evidence.length ? byId(twin(evidence[0])) : null, options);
+}
+
+function makeFocusable() {
+  for (const mark of document.querySelectorAll("mark[id]")) mark.tabIndex = mark.id[0] in SIDES ? 0 : -1;
+}
+
+on("click", "[data-paper]", (_, event) => {
+  if (getSelection().isCollapsed) chooseAt(event.target.closest("mark"));
+});
+
+on("keydown", "mark", (mark, event) => {
+  if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) chooseAt(mark, { focus: true });
+});
+
+on("click", ".findings a[href^='#']", (link, event) => {
+  event.preventDefault();
+  const id = link.hash.slice(1);
+  choose([id], byId(id), { focus: true });
+});
+
+document.addEventListener("redrawn", makeFocusable);
+makeFocusable();

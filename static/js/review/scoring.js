@@ -1,0 +1,47 @@
+// The rubric: choosing each criterion's score, and confirming them all.
+
+import { byId, on } from "./dom.js";
+import { flush } from "./saving.js";
+
+export const criteria = [...document.querySelectorAll(".criterion")];
+
+const control = (criterion) => criterion.querySelector("input:checked, input[type=number]");
+
+// Every score on the criterion's scale, as it would be typed.
+export function points(criterion) {
+  const [minimum, maximum, step] = ["minimum", "maximum", "step"].map((n) => Number(criterion.dataset[n]));
+  const length = Math.round((maximum - minimum) / step) + 1;
+  return Array.from({ length }, (_, i) => String(Number((minimum + i * step).toFixed(6))));
+}
+
+export function setScore(criterion, score) {
+  const input = criterion.querySelector(`input[type=number], input[value="${score}"]`);
+  Object.assign(input, input.type === "radio" ? { checked: true } : { value: score });
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function showLevel(criterion) {
+  const score = parseFloat(control(criterion)?.value);
+  const levels = [...criterion.querySelectorAll("[data-at]")];
+  const reached = levels.findLast((level) => Number(level.dataset.at) <= score);
+  for (const level of levels) level.setAttribute("aria-current", level === reached);
+  criterion.querySelector(".level")?.replaceChildren(reached?.lastElementChild.textContent ?? "");
+}
+
+let confirming = false;
+
+export async function confirmScores() {
+  const inputs = criteria.map((criterion) => criterion.querySelector("input"));
+  if (confirming || !inputs.every((input) => input.reportValidity())) return;
+  const each = (value) => Object.fromEntries(criteria.map((c) => [c.dataset.key, value(c)]));
+  confirming = true;
+  const scores = each((criterion) => control(criterion).value);
+  const reply = await flush({ scores, seen: each((criterion) => criterion.dataset.suggested) });
+  if (reply) return location.assign(reply.next);
+  confirming = false;
+  byId("trouble").focus();
+}
+
+criteria.forEach(showLevel);
+on("input", ".criterion", showLevel);
+on("click", "#confirm", confirmScores);

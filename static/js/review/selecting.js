@@ -1,0 +1,45 @@
+// Words selected in the essay or an article, and the tools that act on them.
+
+import { byId, on } from "./dom.js";
+import { spanOfRange, wordsAt } from "./offsets.js";
+import { save } from "./saving.js";
+
+let selected = null;
+
+// Shows the tools for a span, or hides them for null, and returns those that are showing.
+export function select(span) {
+  selected = span;
+  const tools = span && byId(span.paper.dataset.article ? "article-tools" : "essay-tools");
+  for (const each of [byId("essay-tools"), byId("article-tools")]) each.hidden = each !== tools;
+  if (tools) tools.querySelector("q").textContent = wordsAt(span.paper, span.start, span.end);
+  return tools;
+}
+
+export function takeSelection(button) {
+  const span = selected;
+  button.closest(".pane").focus({ preventScroll: true });
+  select(null);
+  getSelection().removeAllRanges();
+  return span;
+}
+
+document.addEventListener("selectionchange", () => {
+  const selection = getSelection();
+  const node = selection.anchorNode;
+  const paper = (node instanceof Element ? node : node?.parentElement)?.closest("[data-paper]");
+  // A selection that ends elsewhere, as on pressing a tool, leaves the tools in place.
+  if (paper) select(spanOfRange(paper, selection.getRangeAt(0)));
+});
+
+on("click", "[data-mark-as]", (button) => {
+  const { start, end } = takeSelection(button);
+  save({ change: button.dataset.markAs, key: button.dataset.key, start, end });
+});
+
+on("click", "[data-source-of]", (button) => {
+  const { paper, start, end } = takeSelection(button);
+  const source = { article: paper.dataset.article, start, end };
+  save({ change: "SetSource", start: button.dataset.start, end: button.dataset.end, source });
+});
+
+on("click", "[data-cancel]", takeSelection);

@@ -1,0 +1,10 @@
+// The review workspace. Each module listens for its own part of the page.
+
+import "./copying.js";
+import "./editing.js";
+import "./leaving.js";
+import "./linking.js";
+import "./notes.js";
+import "./picker.js";
+import "./saved_comments.js";
+import "./shortcuts.js";

@@ -1,0 +1,100 @@
+"""The home page, the marking queue and the class grid."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from grading import reviews
+from grading.feedback import Edits
+from grading.jobs import queue
+from grading.models import Job, Upload, UploadItem
+from grading.submissions import Work, hand_in
+from mlcore.findings import Flag
+from tests.making import confirm, make_assessed, make_assignment, make_class, student_user
+
+pytestmark = pytest.mark.services
+
+
+def test_a_new_teacher_gets_the_guide_and_a_student_their_work(owner_client, students):
+    assert "Write a prompt" in owner_client.get("/").text
+    owner_client.force_login(student_user(students[0]))
+    assert owner_client.get("/").url == reverse("my-work")
+
+
+def test_home_counts_what_needs_attention(owner_client, teacher, outsider):
+    assignment = make_assignment(make_class(teacher, names="ABCDEFG"))
+    plain, flagged, confirmed, released, changed, failed, waiting = (
+        assignment.classroom.students.all()
+    )
+    make_assessed(assignment, plain)
+    make_assessed(assignment, plain)
+    make_assessed(assignment, None)
+    make_assessed(assignment, flagged, flags=(Flag("repetition", "Twice."),))
+    confirm(make_assessed(assignment, confirmed))
+    for student in (released, changed):
+        essay = make_assessed(assignment, student)
+        confirm(essay)
+        reviews.release(submission=essay, by=teacher)
+    reviews.save_edits(submission=essay, by=teacher, edits=Edits(comment="One more thing"))
+    hand_in(assignment=assignment, student=failed, work=Work("Words."))
+    queue.fail(Job.objects.filter(kind="assess"), "It broke.")
+    hand_in(assignment=assignment, student=waiting, work=Work("Words."))
+    upload = Upload.objects.create(assignment=assignment, by=teacher)
+    upload.items.create(name="who.txt", outcome=UploadItem.Outcome.UNMATCHED)
+    theirs = make_assignment(make_class(outsider))
+    make_assessed(theirs, theirs.classroom.students.first())
+
+    page = owner_client.get("/")
+    assert page.context["totals"] == {
+        "to_review": 2,
+        "flagged": 1,
+        "failed": 1,
+        "unsettled": 1,
+        "to_release": 2,
+    }
+    assert "1 being graded" in page.text and "3 of 7 confirmed" in page.text
+
+
+def test_an_archived_class_leaves_home_and_the_queue(owner_client, submission, classroom):
+    assert owner_client.get(reverse("marking-queue")).url.startswith(
+        reverse("review", args=[submission.pk])
+    )
+    classroom.archived = True
+    classroom.save()
+    assert owner_client.get("/").context["tallies"] == []
+    assert owner_client.get(reverse("marking-queue")).url == "/"
+
+
+def test_the_grid_shows_confirmed_scores_and_never_a_suggestion(owner_client, assignment, students):
+    confirm(make_assessed(assignment, students[0]), 0)
+    make_assessed(assignment, students[1])
+    later = make_assignment(assignment.classroom)
+    later.excusals.create(student=students[2])
+
+    grid = owner_client.get(reverse("class", args=[assignment.classroom_id])).context["grid"]
+    assert [[(cell.label, cell.scores) for cell in cells] for _, cells in grid] == [
+        [("Missing", ""), ("Confirmed", "0")],
+        [("Missing", ""), ("To review", "")],
+        [("Excused", ""), ("Missing", "")],
+    ]
+
+
+@pytest.mark.parametrize("route", ["home", "class", "assignment", "accept", "history", "review"])
+def test_queries_do_not_grow_with_the_class(owner_client, assignment, submission, teacher, route):
+    ids = {"home": [], "class": [assignment.classroom_id], "review": [submission.pk]}
+    url = reverse(route, args=ids.get(route, [assignment.pk]))
+
+    def queries_after_adding(count):
+        for number in range(count):
+            student = assignment.classroom.students.create(name=f"Pupil {number}")
+            essay = make_assessed(assignment, student)
+            if number % 2:
+                confirm(essay)
+                reviews.release(submission=essay, by=teacher)
+        owner_client.get(url)
+        with CaptureQueriesContext(connection) as queries:
+            assert owner_client.get(url).status_code == 200
+        return len(queries)
+
+    assert queries_after_adding(2) == queries_after_adding(4)
