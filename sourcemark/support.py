@@ -26,16 +26,7 @@ _EDITABLE = {
 }
 _UNLISTED = {"accounts.Attempt", "accounts.Link", "assignments.StoredFile"}
 _SECRET = {"password", "digest", "code_digest"}
-_COLUMNS = (
-    "username",
-    "role",
-    "is_active",
-    "classroom",
-    "assignment",
-    "submission",
-    "kind",
-    "state",
-)
+_COLUMNS = ("username", "role", "is_active", "classroom", "assignment", "kind", "state")
 
 
 class SupportSite(admin.AdminSite):
@@ -55,16 +46,7 @@ class SupportSite(admin.AdminSite):
 class Records(admin.ModelAdmin):  # type: ignore[type-arg]
     ordering = ["-pk"]
     show_full_result_count = False
-
-    def __init__(self, model: type[Model], site: admin.AdminSite) -> None:
-        super().__init__(model, site)
-        self.editable = _EDITABLE.get(model._meta.label, [])
-        names = [field.name for field in model._meta.fields if field.name not in _SECRET]
-        self.fields = list(dict.fromkeys([*names, *self.editable]))
-        self.readonly_fields = [name for name in names if name not in self.editable]
-        self.list_display = ["id", "__str__", *(name for name in _COLUMNS if name in names)]
-        self.list_display_links = ["__str__"]
-        self.search_fields = ["=id", *(n for n in ("name", "username", "title") if n in names)]
+    list_display_links = ["__str__"]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         return super().formfield_for_manytomany(db_field, request, queryset=staff(), **kwargs)
@@ -76,13 +58,26 @@ class Records(admin.ModelAdmin):  # type: ignore[type-arg]
         return True
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return bool(self.editable)
+        return self.opts.label in _EDITABLE
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
+
+
+def _register(model: type[Model]) -> None:
+    names = [field.name for field in model._meta.fields if field.name not in _SECRET]
+    editable = _EDITABLE.get(model._meta.label, [])
+    site.register(
+        model,
+        Records,
+        fields=list(dict.fromkeys([*names, *editable])),
+        readonly_fields=[name for name in names if name not in editable],
+        list_display=["id", "__str__", *(name for name in _COLUMNS if name in names)],
+        search_fields=["=id", *(name for name in ("name", "username", "title") if name in names)],
+    )
 
 
 def _guard(routes: Iterable[URLPattern | URLResolver]) -> None:
@@ -96,8 +91,9 @@ def _guard(routes: Iterable[URLPattern | URLResolver]) -> None:
 
 site = SupportSite()
 for app in ("accounts", "assignments", "grading"):
-    models = apps.get_app_config(app).get_models()
-    site.register([model for model in models if model._meta.label not in _UNLISTED], Records)
+    for model in apps.get_app_config(app).get_models():
+        if model._meta.label not in _UNLISTED:
+            _register(model)
 
 urlpatterns = [path("support/", site.urls)]
 _guard(urlpatterns)

@@ -8,8 +8,7 @@ from rapidfuzz.distance import Indel
 
 from grading.feedback import Checked, Feedback, Met
 
-_TOKEN = re.compile(r"\s+|\w+(?:['’]\w+)*|\S")
-_PIECE = re.compile(rf"(?:{_TOKEN.pattern}) ?")  # with its space, so that spaces anchor nothing
+_WORD = re.compile(r"\S+ ?|\s")  # with its space and punctuation, which alone would match anywhere
 
 
 @dataclass(frozen=True)
@@ -26,10 +25,13 @@ class Progress:
 
 def word_changes(before: str, after: str) -> list[Change]:
     """Without the removed parts it reads as `after`; without the added, as `before`'s words."""
-    old, new = _PIECE.findall(before), _PIECE.findall(after)
+    old, new = _WORD.findall(before), _WORD.findall(after)
     blocks = Indel.opcodes([p.rstrip(" ") for p in old], [p.rstrip(" ") for p in new])
     changes, i, j = [], 0, 0
     for same in blocks.as_matching_blocks():
+        # A lone "the" that two different sentences share is chance, and would shred them both.
+        if same.size == 1 and same.a > i and same.b > j and old[same.a] != "\n":
+            continue
         changes += [
             Change("removed", "".join(old[i : same.a])),
             Change("added", "".join(new[j : same.b])),
