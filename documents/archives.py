@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ _LITTER = re.compile(
     re.IGNORECASE,
 )
 _APPLE_BUNDLE = re.compile(r".*?\.(?:pages|numbers|key)(?=/)", re.IGNORECASE)
+_MOST_FROM_ONE_STUDENT = 5
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
@@ -87,11 +89,20 @@ def _unpack(file: File, allowance: _Allowance) -> Iterator[File | Failure | Skip
     except Unreadable as error:
         yield file.failure(str(error))
         return
+    yield from _members(file, archive, members, allowance)
+
+
+def _members(
+    file: File, archive: zipfile.ZipFile, members: list[zipfile.ZipInfo], allowance: _Allowance
+) -> Iterator[File | Failure | Skipped]:
     paths = [_path(member) for member in members]
+    held = Counter(each for path in paths if not _LITTER.search(path) for each in _folders(path))
     bundles = set()
     for place in in_order_handed_in(paths):
         path = paths[place]
-        inner = _located((*file.paths, path))
+        crowded = sum(held[folder] > _MOST_FROM_ONE_STUDENT for folder in _folders(path))
+        above_zip = "/".join(file.paths).count("/")
+        inner = _located((*file.paths, path), crowded and above_zip + crowded)
         if _LITTER.search(path):
             yield _litter(inner)
         elif is_working_copy(path, paths):
@@ -150,8 +161,14 @@ def _tidy(path: str) -> str:
     return "/".join(part for part in parts if part not in ("", ".", "..")) or "unnamed"
 
 
-def _located(paths: tuple[str, ...]) -> File:
-    return File(paths, hint=hint_from_path("/".join(paths)))
+def _folders(path: str) -> list[str]:
+    """The zip itself, as "", then each folder on the way to a file."""
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(len(parts))]
+
+
+def _located(paths: tuple[str, ...], class_folders: int = 0) -> File:
+    return File(paths, hint=hint_from_path("/".join(paths), class_folders))
 
 
 def _litter(file: File) -> Skipped:

@@ -21,7 +21,9 @@ _CUT_UP = (
     "The row has more cells than the header, so its essay may be cut up. "
     "Put quotation marks around the essay, or paste it into one cell of a spreadsheet."
 )
-_SCORE = re.compile(r"'?([-+]?\d*[.,]?\d+)(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?(?:pts?|points?))?")
+_SCORE = re.compile(
+    r"'?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?pts?| points?)?"
+)
 
 
 def read_essay_tables(file: File, tables: list[Table], essay_column: str | None) -> Iterator[Item]:
@@ -76,7 +78,7 @@ def _prose_places(table: Table) -> list[int]:
     return [place for place, varies in places if varies] or [place for place, _ in places]
 
 
-def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Essay | Failure]:
+def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Item]:
     layout = Layout(table.header)
     width = len(table.header) - table.overflow
     # Beside "Score", "Grade" is the school year.
@@ -86,6 +88,8 @@ def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Essay | F
         hint = _hint(layout, row, place)
         if any(row[width:]):
             yield Failure(label, row_id, _CUT_UP, hint, filename=file.filename)
+        elif not row[place] and hint == StudentHint() and row_id == file.filename:
+            yield Skipped(label, "This row has neither a student nor an essay.")
         else:
             score = _score(row[scores[0]]) if scores else None
             blank = Essay(label, row_id, "", hint, score=score, filename=file.filename)

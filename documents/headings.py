@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from documents.cleaning import clean_text
 from documents.hints import StudentHint
-from documents.lexicon import is_word
+from documents.lexicon import is_common
 from documents.names import EMAIL, Subject, looks_like_name, name_words, same_name
 
 _MOST_LINES = 10
@@ -87,7 +87,11 @@ def split_heading(text: str, hint: StudentHint, subject: Subject) -> Heading:
 def _witnessed_names(
     top: dict[int, _Line], bare: list[int], hint: StudentHint, subject: Subject
 ) -> list[int]:
-    """A title looks just like a name, so a line with nothing but a name needs a witness."""
+    """A title looks just like a name, so a line with nothing but a name needs a witness.
+
+    That is a date or class below it. For words that the essay never uses, it may also be the
+    file's name, or that none of them is an everyday word.
+    """
     above_details = [
         place
         for place, below in pairwise(top)
@@ -99,7 +103,7 @@ def _witnessed_names(
         if not subject.share(name := top[place].name)
         and (
             any(same_name(name, guess) for guess in hint.guesses)
-            or not all(map(is_word, name_words(name)))
+            or not any(map(is_common, name_words(name)))
         )
     ]
 

@@ -20,14 +20,17 @@ _TEAMS_FOLDER = re.compile(r"(?:submitted|working) files", re.IGNORECASE)
 _VERSION = re.compile(r"(?:versi[oó]ne?|versão|versie|wersja|verze|versjon) (\d+)", re.IGNORECASE)
 
 
-def hint_from_path(path: str) -> StudentHint:
-    """Whose file this is, going by its path, which runs through any zips around it."""
+def hint_from_path(path: str, class_folders: int = 0) -> StudentHint:
+    """Whose file this is, going by its path, which runs through any zips around it.
+
+    The first `class_folders` parts hold a whole class's work, so no name is guessed from them.
+    """
     parts = path.split("/")
     # Outermost first: the LMS named that part, and the student named whatever is inside it.
     for place, part in enumerate(parts):
         if hint := _moodle(part) or _blackboard(part) or _canvas(part) or _teams(parts, place):
             return hint
-    return StudentHint(guesses=_guesses(parts))
+    return StudentHint(guesses=_guesses(parts[class_folders:]))
 
 
 def _moodle(part: str) -> StudentHint | None:

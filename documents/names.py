@@ -11,7 +11,7 @@ _PLAIN_LETTERS = str.maketrans(
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
 _PARTICLES = re.compile(r"al|bint?|d[aeiou]|d[ao]s|de[lnr]|della|el|l[ae]|l[ao]s|ter|v[ao]n|y")
 _PROSE_SPACES = 6
-_STEM = 4
+_ENDING = re.compile(r"(?<=...)(?:ation|ies|ing|e[ds]|[esy])$")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’ʼ.-][^\W\d_]+)*\.?")
 SCHOOL_WORD = re.compile(
     r"essays?|drafts?|final|copy|assignments?|homework|hw|task|paper|response|answers?|summary"
@@ -68,9 +68,9 @@ class Subject:
 
     def __init__(self, text: str) -> None:
         prose = " ".join(line for line in text.split("\n") if line.count(" ") >= _PROSE_SPACES)
-        self._stems = {word[:_STEM] for word in name_words(prose)}
+        self._stems = {_ENDING.sub("", word) for word in name_words(prose)}
 
     def share(self, phrase: str) -> float:
         """How much of a phrase the essay's sentences use, from 0 to 1."""
         words = name_words(phrase)
-        return sum(word[:_STEM] in self._stems for word in words) / max(len(words), 1)
+        return sum(_ENDING.sub("", word) in self._stems for word in words) / max(len(words), 1)

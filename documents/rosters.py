@@ -118,7 +118,7 @@ def _from_table(rows: Rows) -> list[RosterEntry] | None:
             continue
         username, email = layout.cell(row, Column.USERNAME), layout.cell(row, Column.EMAIL)
         email = email or (username if EMAIL.fullmatch(username) else "")
-        if not (name or email or username):
+        if not any(map(str.isalnum, name + email + username)):
             continue
         plain_id = layout.cell(row, Column.ID)
         entries.append(

@@ -29,9 +29,10 @@ def read(data: bytes) -> Document:
             )
         pages = [_without_garble(read_layer(page)) for page in pdf]
         doubtful = [place for place, page in enumerate(pages) if _may_be_scan(pdf[place], page)]
-        passed_over = _scan_pages(pdf, pages, doubtful) if doubtful else False
+        if doubtful:
+            _scan_pages(pdf, pages, doubtful)
         document = reflow(pages)
-        return replace(document, ocr=document.ocr or passed_over or any(map(_was_scanned, pdf)))
+        return replace(document, ocr=document.ocr or any(map(_was_scanned, pdf)))
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -88,23 +89,20 @@ def _may_be_scan(page: pdfium.PdfPage, layer: Page) -> bool:
     return pictured and area > _LEAST_PICTURE_SHARE * page.get_width() * page.get_height()
 
 
-def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -> bool:
-    """Replace the pages that OCR finds more in. True if writing had to be passed over."""
+def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -> None:
+    """Replace the pages that OCR finds more in. A poor page among good ones is kept, not lost."""
     from documents.pages import ocr
 
     ocr.check_page_count(len(places))
-    unread = 0
+    untyped = 0
     for place in places:
         page = pdf[place]
         scan = ocr.scan(page.render(scale=_RENDER_PIXELS / max(page.get_size())).to_pil())
         if scan.characters > 1.2 * _characters(pages[place]):
-            if scan.typed:
-                pages[place] = scan.page
-            else:
-                unread += scan.characters
-    if unread >= sum(map(_characters, pages)):
+            pages[place] = scan.page
+            untyped += 0 if scan.typed else scan.characters
+    if untyped * 2 >= sum(map(_characters, pages)):
         raise UnreadablePicture(ocr.NOT_TYPED)
-    return unread > 0
 
 
 def _was_scanned(page: pdfium.PdfPage) -> bool:

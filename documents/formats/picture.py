@@ -3,7 +3,6 @@
 import io
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -28,7 +27,7 @@ def read(*pictures: bytes) -> Document:
     typed = sum(scan.characters for scan in scans if scan.typed)
     if typed * 2 <= sum(scan.characters for scan in scans):
         raise UnreadablePicture(ocr.NOT_TYPED)
-    return replace(reflow([scan.page for scan in scans if scan.typed]), ocr=True)
+    return reflow([scan.page for scan in scans])
 
 
 def could_be_page(data: bytes) -> bool:

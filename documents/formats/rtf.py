@@ -133,6 +133,10 @@ class _Reader:
     def _flush(self) -> None:
         """Bytes are decoded in runs, since one character may take two."""
         encoding = self._font_encodings.get(self._groups[-1].font, self._encoding)
+        # Some programs write UTF-8 whatever they declare, and Western text is never valid UTF-8.
+        with suppress(UnicodeDecodeError):
+            if encoding == "cp1252" and self._bytes.decode():
+                encoding = "utf-8"
         self._write(self._bytes.decode(encoding, "replace"))
         self._bytes.clear()
         self._fallback_left = 0

@@ -49,7 +49,7 @@ def in_reading_order(page: Page) -> list[Line]:
         (one.right, other.left)
         for row in by_height
         for one, other in pairwise(line for line in row if len(line.text) >= _PROSE_CHARACTERS)
-        if other.left - one.right > one.height / 2
+        if other.left - one.right > one.height / 4
     ]
     if len(gaps) < (3 if page.scanned else 1):
         return [_joined(row) for row in by_height]

@@ -21,8 +21,8 @@ NOT_TYPED = (
     "the picture, or type it in. If it is typed, upload a sharper picture or the document itself."
 )
 
-# About 170 dots an inch for a whole page: more is slower and no more accurate.
-_MOST_PIXELS = 2_700_000
+# About 150 dots an inch for a whole page: more is slower and no more accurate.
+_MOST_PIXELS = 2_100_000
 _CLEAR_CONFIDENCE = 0.985
 _LEAST_CONFIDENCE = 0.93
 _LEAST_REAL_WORDS = 0.9
@@ -61,8 +61,8 @@ def scan(image: Image.Image) -> Scan:
     """Read a page, whichever way up it is."""
     image = image.convert("RGB")
     best, sideways = _scan(image)
-    turns = (90, 270) if sideways else (180,) if best.characters and not best.typed else ()
-    for degrees in turns:
+    upside_down = 0 < best.confidence < _LEAST_CONFIDENCE
+    for degrees in (90, 270) if sideways else (180,) if upside_down else ():
         turned, _ = _scan(image.rotate(degrees, expand=True))
         if turned.confidence > best.confidence:
             best = turned
@@ -126,6 +126,8 @@ def _engine() -> Any:
             "Global.use_cls": False,
             "Global.text_score": 0.0,
             "Global.max_side_len": 4000,
+            # In the default, tighter boxes, wide type is stretched until its spaces go unread.
+            "Det.unclip_ratio": 2.1,
             "EngineConfig.onnxruntime.intra_op_num_threads": threads,
         }
     )

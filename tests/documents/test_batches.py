@@ -136,6 +136,12 @@ def test_documents_and_tables_inside_nested_zips():
     assert essay.text.startswith("Night Ferries")
 
 
+def test_nobody_is_named_after_the_folder_of_a_whole_class():
+    members = {f"Blue Group/{number}.txt": ESSAY for number in range(6)}
+    essays = read_upload("Joy Okafor.zip", zipped(members | {"Blue Group/Ana Rivera/a": ESSAY}))
+    assert [display_name(essay.hint) for essay in essays] == [""] * 6 + ["Ana Rivera"]
+
+
 def test_paths_are_only_labels():
     (essay,) = read_zip({"..\\../notes/a\n.txt": ESSAY})
     assert (essay.name, essay.filename) == ("all.zip › notes/a .txt", "a .txt")

@@ -80,6 +80,7 @@ def test_a_page_header_names_the_writer_and_stays_out_of_the_text():
         ),
         ("{\\rtf1\\ansi\\uc0 one\\\ntwo \\u55357 \\u56832 }", "one\n\ntwo 😀"),
         (r"{\rtf1{\fonttbl{\f1\fcharset204 Arial;}}{\f1\'c0\'ed\'ff} \v no\v0 yes}", "Аня yes"),
+        (r"{\rtf1\ansi Zoë’s}", "Zoë’s"),
         (r"{\rtf1{\field{\*\fldinst LINK}{\fldrslt shown}}{\pict\bin2 }{}}", "shown"),
     ],
 )

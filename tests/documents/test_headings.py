@@ -14,6 +14,7 @@ from tests.documents.building import ESSAY, only
         "Ana Rivera\nMs. Okafor\nAP English Language\nMarch 4th, 2026",
         "Ana Rivera - Period 3 - 2026-03-04",
         "Name\nAna Rivera\nClass\n9B",
+        "Ana Rivera",
         "By Ana Rivera",
         "ana@example.org\nAna Rivera\n3rd period",
     ],
@@ -44,6 +45,10 @@ def test_what_only_looks_like_a_heading_stays(opening):
     essay = only("Night Ferries.txt", f"{opening}\n\n{ESSAY}")
     assert (essay.text, essay.heading) == (f"{opening}\n\n{ESSAY}", "")
     assert display_name(essay.hint) == ""
+
+
+def test_a_title_whose_words_the_essay_never_uses_stays():
+    assert only("a.txt", f"Hidden Dangers\n{ESSAY}").text.startswith("Hidden Dangers")
 
 
 def test_a_title_above_the_heading_stays():

@@ -60,7 +60,8 @@ def test_google_forms(address):
 
 
 @pytest.mark.parametrize(
-    ("cell", "score"), [("3", 3), ("2,5", 2.5), ("3 / 4", 3), ("0", 0), ("", None), ("nan", None)]
+    ("cell", "score"),
+    [("3", 3), ("2,5", 2.5), ("3 / 4", 3), ("3.0E+00", 3), ("0", 0), ("", None), ("nan", None)],
 )
 def test_scores(cell, score):
     assert (
@@ -119,6 +120,11 @@ def test_broken_rows_are_reported_rather_than_misread():
     cut, whole = essays(f'id,essay\n1,{ESSAY}\n2,"{OTHER}"\n')
     assert ("more cells than the header" in cut.message, whole.text) == (True, OTHER)
     assert "Row 2 has a quotation mark" in only("a.csv", f'id,essay\n1,"{ESSAY}\n2,Fine.\n').message
+
+
+def test_a_row_of_totals_is_skipped():
+    essay, total = essays(written([["Name", "Essay", "Score"], ["Ana", ESSAY, 3], ["", "", 3]]))
+    assert (essay.text, type(total)) == (ESSAY, Skipped)
 
 
 def test_every_sheet_is_accounted_for():
