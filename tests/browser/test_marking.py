@@ -1,0 +1,159 @@
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from assignments.prompts import CriterionSpec
+from grading.feedback import Edits, Met, Remark
+from grading.marking import marking_of
+from grading.models import Release, Score
+from grading.reviews import save_edits
+from mlcore.findings import Answer, Flag
+from tests.browsing import check_page
+from tests.making import ESSAY, SPEC, make_assessed, make_assignment, make_class
+
+pytestmark = pytest.mark.browser
+
+# Emoji and a repeated sentence come before the words that get selected.
+AWKWARD = f"Beavers 👩‍👩‍👧 <b>rule</b> 😀. Frogs like ponds.\n\nFrogs like ponds. {ESSAY}"
+
+SELECT = """(paper, words) => {
+  const nodes = document.createTreeWalker(paper, NodeFilter.SHOW_TEXT);
+  let last;
+  while (nodes.nextNode()) if (nodes.currentNode.data.includes(words)) last = nodes.currentNode;
+  const at = last.data.lastIndexOf(words);
+  getSelection().setBaseAndExtent(last, at, last, at + words.length);
+}"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
+    page = page_as(teacher)
+    page.goto("/")
+    check_page(page, "home-first-run")
+    assignment = make_assignment(make_class(teacher, ["Ana", "Ben", "Chloé", "Dev"]))
+    assignment.main_points = [[0, 0, 39], [0, 40, 94]]
+    assignment.save()
+    ana, ben, chloe, _ = assignment.classroom.students.all()
+    essay = make_assessed(assignment, ana, AWKWARD)
+    flag = Flag("repetition", "Two sentences repeat earlier ones, and count once.")
+    make_assessed(assignment, ben, flags=(flag,), answers=(Answer(True, 0.5, 0, 32, True),) * 2)
+    make_assessed(assignment, chloe)
+    page.reload()
+    check_page(page, "home")
+    page.get_by_role("link", name="Start marking").click()
+
+    page.locator("#e1").click()
+    expect(page.locator("#s1")).to_contain_class("chosen")
+    page.locator("#s1").press("Enter")
+    expect(page.locator("#e1")).to_be_focused()
+
+    page.locator("#essay-text").evaluate(SELECT, "Frogs like ponds. ")
+    page.get_by_role("button", name="Evidence", exact=True).click()
+    expect(page.locator("#e2")).to_be_visible()
+    page.locator("#article-0").evaluate(SELECT, "Frogs and dragonflies")
+    press(page, "Source of E1")
+    expect(page.locator("#s1")).to_have_text("Frogs and dragonflies")
+
+    picker = page.locator(".essay .picker")
+    picker.locator("summary").press("Enter")
+    picker.get_by_label("From sentence").select_option(label="That matters to everyone.")
+    picker.get_by_label("Only these words").fill("everyone")
+    picker.get_by_role("button").press("Enter")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#r2")).to_have_text("everyone")
+    page.get_by_role("group", name="R2").get_by_text("Partly").click()
+    expect(page.get_by_label("Next step 1")).to_contain_text("You made a start")
+
+    page.locator("#essay-text").evaluate(SELECT, "should stay")
+    press(page, "Comment on these words")
+    page.get_by_label("Your note on").fill("Say why.")
+    page.locator("#note-editor summary").click()
+    press(page, "Save this one")
+    press(page, "Done")
+    page.locator(".marks .saved-comments summary").click()
+    page.get_by_role("button", name="Say why.", exact=True).click()
+    expect(page.locator("#save-state")).to_have_text("Saved")
+    assert page.locator("#essay-text").text_content() == AWKWARD
+    check_page(page, "review")
+
+    page.evaluate("delete Navigator.prototype.clipboard")  # as on plain http
+    press(page, "Copy feedback")
+    expect(page.locator("#feedback-text")).to_contain_text("Say why.")
+    page.get_by_label("Your comment").fill("Typed just before leaving.")
+    page.get_by_role("link", name="Preview as the student").click()
+    expect(page.locator(".feedback")).to_contain_text("Typed just before leaving.")
+    check_page(page, "review-preview")
+    page.get_by_role("link", name="Back to the review").click()
+    page.wait_for_load_state()
+    page.keyboard.type("2c")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ben")
+
+    feedback = marking_of(essay).feedback()
+    assert (feedback.levels[0].score, feedback.requirements[1].met) == (2, Met.PARTLY)
+    assert feedback.evidence[0].start == AWKWARD.rindex("Frogs like")
+    assert AWKWARD[feedback.notes[0].start : feedback.notes[0].end] == "should stay"
+
+    page.get_by_role("link", name="Beavers").click()
+    page.get_by_text("Filter").click()
+    check_page(page, "class-table")
+    page.get_by_role("link", name="Accept in bulk").click()
+    check_page(page, "accept")
+    press(page, "Accept 1 essay")
+    page.once("dialog", lambda dialog: dialog.accept())
+    press(page, "Release all confirmed")
+    expect(page.get_by_text("Released 2 essays")).to_be_visible()
+    assert Release.objects.count() == 2
+    page.get_by_role("link", name="History").click()
+    check_page(page, "history")
+    page.get_by_role("link", name="8B English").click()
+    check_page(page, "class")
+
+
+def test_any_scale_is_typed_and_nothing_typed_is_lost(page_as, classroom, teacher, outsider):
+    criteria = (
+        CriterionSpec("Content", 0, 4, 0.5, levels=((1, "Vague"), (3, "Specific"))),
+        CriterionSpec("Language", 0, 100, teacher_only=True),
+        CriterionSpec("Voice", 0, 3),
+    )
+    assignment = make_assignment(classroom, replace(SPEC, criteria=criteria))
+    essay = make_assessed(assignment, classroom.students.first())
+    page = page_as(teacher)
+    page.goto(reverse("review", args=[essay.pk]))
+    comment = page.get_by_label("Your comment")
+
+    page.context.set_offline(True)
+    comment.fill("Mine")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    save_edits(submission=essay, by=outsider, edits=Edits(notes=(Remark("Theirs", 0, 7),)))
+    page.context.set_offline(False)
+    press(page, "Try again")
+    expect(page.get_by_role("alert")).to_contain_text("Outsider changed this review")
+    expect(comment).to_have_value("Mine")
+    check_page(page, "review-conflict")
+    with page.expect_navigation():
+        press(page, "Save my changes on top")
+    expect(page.locator("#notes")).to_contain_text("Theirs")
+
+    page.get_by_text("Keyboard shortcuts").click()
+    comment.fill("Mine, and more")
+    with page.expect_navigation():
+        press(page, "Turn single-key shortcuts off")
+    expect(comment).to_have_value("Mine, and more")
+    page.keyboard.type("1")
+    expect(page.locator(".criterion input:checked").first).to_have_value("3")
+    page.get_by_text("Keyboard shortcuts").click()
+    with page.expect_navigation():
+        press(page, "Turn single-key shortcuts on")
+
+    page.keyboard.type("c")
+    expect(page.get_by_role("spinbutton")).to_be_focused()  # it has no score yet
+    page.reload()
+    page.keyboard.type("2.5850c")
+    expect(page.get_by_text("That was the last essay")).to_be_visible()
+    assert list(Score.objects.order_by("pk").values_list("value", flat=True)) == [2.5, 85, 0]
