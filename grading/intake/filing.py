@@ -3,7 +3,6 @@
 import hashlib
 import re
 from dataclasses import asdict, replace
-from pathlib import PurePosixPath
 
 from django.db.models import QuerySet
 
@@ -13,7 +12,6 @@ from assignments.models import StoredFile
 from documents.hints import StudentHint
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
 from documents.lms import hint_from_path
-from documents.matching import display_name
 from grading.intake.placing import has_own_words, place
 from grading.intake.roll import Roll
 from grading.intake.scores import import_score
@@ -22,6 +20,10 @@ from grading.models import Upload, UploadItem
 Outcome = UploadItem.Outcome
 
 _ONLY_DIRECTIONS = "The file holds the template’s directions and no writing of the student’s own."
+_NAMELESS = re.compile(
+    r"^(?!(?:Thumbs\.db|desktop\.ini|\.DS_Store)$)(?P<start>[._~$]{0,2}).*?"
+    r"(?P<end>(?:\.\w{1,5})?(?:, row \d+)?)$"
+)
 _SECOND_COPY = re.compile(r" ?\(\d+\)(?=\.zip|\.csv|\.xlsx|/)")
 
 
@@ -58,10 +60,10 @@ def _as_own_draft(upload: Upload, found: Item) -> Item:
 
 
 def _skip(upload: Upload, found: Skipped, roll: Roll) -> None:
-    name, hint = found.name, hint_from_path(found.name.replace(" › ", "/"))
-    student = upload.student or roll.student(hint)
-    if not student and (_identity(hint) or display_name(hint) or roll.match(hint).candidates):
-        name = f"…{PurePosixPath(name).suffix}"  # a name that no erasure could find is not kept
+    path = found.name.replace(" › ", "/")
+    student = upload.student or roll.student(hint_from_path(path))
+    # Any part of the path may name a student whom no erasure could then find.
+    name = found.name if student else _NAMELESS.sub(r"\g<start>…\g<end>", path.rpartition("/")[2])
     upload.items.create(name=name, outcome=Outcome.SKIPPED, message=found.reason, student=student)
 
 

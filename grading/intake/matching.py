@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.errors import Refused
 from accounts.models import Student
@@ -39,9 +39,12 @@ def unmatched(assignment: Assignment) -> QuerySet[UploadItem]:
 
 
 def not_handed_in(assignment: Assignment) -> QuerySet[Student]:
-    students = assignment.classroom.students
-    return students.exclude(submissions__assignment=assignment).exclude(
-        excusals__assignment=assignment
+    """Each has `sent_unreadable`, for one who tried."""
+    failed = items_of(assignment).filter(outcome=Outcome.FAILED, student=OuterRef("pk"))
+    return (
+        assignment.classroom.students.exclude(submissions__assignment=assignment)
+        .exclude(excusals__assignment=assignment)
+        .annotate(sent_unreadable=Exists(failed))
     )
 
 
@@ -107,6 +110,7 @@ def create_students(*, assignment: Assignment, names: Mapping[int, str] | None =
             )
             alike.append(chosen[item.pk])
     settle(assignment=assignment, students=chosen)
+    name_failures(assignment, Roll(assignment))
     return len(set(chosen.values()))
 
 
@@ -125,8 +129,7 @@ def match_again(*, assignment: Assignment) -> int:
 def name_failures(assignment: Assignment, roll: Roll) -> None:
     """Ties files that were not read to their students, who may have joined the class since."""
     for item in items_of(assignment).filter(outcome=Outcome.FAILED, student=None):
-        hint = item.hint if item.stored_hint else hint_from_path(item.name)
-        if student := roll.student(hint):
+        if student := roll.student(item.hint if item.stored_hint else hint_from_path(item.name)):
             UploadItem.objects.filter(pk=item.pk).update(student=student)
 
 

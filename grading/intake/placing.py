@@ -25,7 +25,7 @@ def has_own_words(assignment: Assignment, text: str) -> bool:
 def place(item: UploadItem, student: Student | None, roll: Roll) -> None:
     """Call in a transaction. With no student the essay becomes an anchor."""
     work = Work(**item.held, original=item.original, late=item.hint.late)
-    if student and (same := _same_draft(item, student, work.text)):
+    if same := _same_draft(item, student, work.text):
         item.outcome, item.submission = Outcome.REPEAT, same
     else:
         item.outcome, item.submission = Outcome.ADDED, _hand_in(item, student, work)
@@ -39,7 +39,7 @@ def place(item: UploadItem, student: Student | None, roll: Roll) -> None:
     import_score(item)
 
 
-def _same_draft(item: UploadItem, student: Student, text: str) -> Submission | None:
+def _same_draft(item: UploadItem, student: Student | None, text: str) -> Submission | None:
     drafts = item.upload.assignment.submissions.filter(student=student)
     return drafts.filter(Q(upload_items__digest=item.digest) | Q(revisions__text=text)).first()
 

@@ -1,6 +1,7 @@
 """Reads an upload, storing one essay at a time so that grading starts on the first of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from django.db import transaction
@@ -8,9 +9,11 @@ from django.db.models import F
 
 from assignments.files import delete_unused_files, read_file
 from assignments.models import Assignment
+from documents.archives import File
 from documents.isolation import read_with_time_limit
-from documents.items import Item, Skipped
+from documents.items import Essay, Failure, Item, Skipped
 from documents.lms import in_order_handed_in, is_working_copy
+from documents.typed_work import read_receipt
 from grading.intake.filing import file_item
 from grading.intake.matching import match_again, name_failures
 from grading.intake.roll import Roll
@@ -26,10 +29,11 @@ def run(jobs: list[Job]) -> None:
         match_again(assignment=upload.assignment)
     roll, unread = Roll(upload.assignment), list(upload.unread.values_list("pk", "name"))
     names = [name for _, name in unread]
+    writers: dict[str, str] = {}
     for done, place in enumerate(in_order_handed_in(names)):
         if not (file := upload.unread.filter(pk=unread[place][0]).first()):
             continue
-        for found in islice(_items(file, names), file.items_read, None):
+        for found in islice(_items(file, names, writers), file.items_read, None):
             with transaction.atomic():
                 if not _still_mine(job, upload, done / len(names)):
                     return
@@ -42,12 +46,17 @@ def run(jobs: list[Job]) -> None:
     name_failures(upload.assignment, roll)
 
 
-def _items(file: UnreadFile, names: list[str]) -> Iterator[Item]:
+def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Iterator[Item]:
+    """`writers` carries names from Blackboard's receipts to the loose files that follow them."""
     if is_working_copy(file.name, names):
         yield Skipped(file.name, "A Teams working copy. The submitted file is read instead.")
         return
     data, column = read_file(file.file), file.essay_column or None
+    if receipt := read_receipt(File((file.name,), data)):
+        writers[receipt.hint.username] = receipt.hint.name
     for found in read_with_time_limit(file.name, data, essay_column=column):
+        if isinstance(found, Essay | Failure) and (name := writers.get(found.hint.username)):
+            found = replace(found, hint=replace(found.hint, name=name))
         if not file.sheet or file.sheet in (found.name, found.name.rpartition(", row ")[0]):
             yield found
 

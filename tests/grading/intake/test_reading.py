@@ -127,4 +127,29 @@ def test_nothing_names_a_student_once_they_are_deleted(assignment, students):
         send(assignment, {"submissions.zip": zipped(CANVAS)})
     for student in students:
         student.delete()
-    assert {item.name for item in UploadItem.objects.all()} == {"submissions.zip › Thumbs.db"}
+    assert {item.name for item in UploadItem.objects.all()} == {"Thumbs.db"}
+
+
+RECEIPT = "Name: Ana Rivera (ar7)\nAssignment: Essay\n\nSubmission Field:\nThere is no student submission text data for this assignment.\n\nComments:\nNone\n\nFiles:\n\tessay.txt"  # noqa: E501
+ATTEMPT = "Essay_ar7_attempt_2026-03-04-14-22-05"
+LAYOUTS = {
+    "moodle": {"Ana Rivera_7731_assignsubmission_file/essay.txt": essay(1)},
+    "blackboard": {f"{ATTEMPT}_essay.txt": essay(1), f"{ATTEMPT}.txt": RECEIPT},
+    "classroom": {"Ana Rivera - Essay 1.docx": docx(essay(1))},
+    "heading": {"untitled.docx": docx(f"Name: Ana Rivera\n4 March 2026\n{essay(1)}")},
+    "forms": {"Form.csv": table(["Your name", "Should they stay?"], ["rivera, ana", essay(1)])},
+    "teams": {
+        "Student Work/Submitted files/Ana Rivera/Essay/Version 2/essay.txt": essay(1),
+        "Student Work/Submitted files/Ana Rivera/Essay/Version 1/essay.txt": essay(0),
+        "Student Work/Working files/Ana Rivera/Essay/essay.txt": essay(5),
+    },
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("as_zip", [True, False])
+def test_each_lms_layout_reads_the_same_zipped_or_as_a_folder(assignment, layout, as_zip):
+    files = LAYOUTS[layout]
+    upload = send(assignment, {"download.zip": zipped(files)} if as_zip else files)
+    assert counted(assignment) == {"Ana Rivera": essay(1)}
+    assert upload.items.count() == len(files)

@@ -1,0 +1,133 @@
+import csv
+import io
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import load_workbook
+
+from assignments.prompts import CriterionSpec
+from grading.exports import grades
+from grading.exports.cells import to_csv
+from grading.exports.filenames import safe_filename
+from grading.feedback import Edits
+from grading.reviews import confirm_scores, save_edits
+from tests.making import SPEC, confirm, make_assessed, make_assignment
+
+FORMULA = '=HYPERLINK("x", "y")'
+
+
+def rows_of(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def download(client, route, assignment, **query):
+    return client.get(reverse(route, args=[assignment.pk]), query).content
+
+
+@pytest.fixture
+def marked(assignment, submission, students, teacher):
+    """Ana is confirmed, Ben has only a suggestion, and Chloé has handed nothing in."""
+    confirm(submission, 3)
+    save_edits(submission=submission, by=teacher, edits=Edits(comment=FORMULA))
+    make_assessed(assignment, students[1], suggested=2)
+    return assignment
+
+
+def test_the_csv_has_confirmed_scores_and_blanks(marked, owner_client):
+    header, *rows = rows_of(download(owner_client, "grades-csv", marked))
+    assert header[6:8] == ["Use of evidence (0–4)", "Grade (out of 100)"]
+    assert [row[4:] for row in rows] == [
+        ["Confirmed", "", "3", "75", "Met", "Missing", f"'{FORMULA}"],
+        ["Not confirmed", *[""] * 6],
+        ["Not handed in", *[""] * 6],
+    ]
+
+
+def test_the_workbook_has_numbers_as_numbers_and_formulas_as_text(marked, owner_client):
+    sheet = load_workbook(io.BytesIO(download(owner_client, "grades-xlsx", marked))).active
+    assert [(c.value, c.data_type) for c in (sheet["H2"], sheet["K2"])] == [
+        (75, "n"),
+        (FORMULA, "s"),
+    ]
+    assert (sheet["A4"].value, sheet["H3"].value, sheet["H4"].value) == ("Chloé Zhang", None, None)
+
+
+def test_canvas_gets_the_teachers_own_grades(marked, students, owner_client):
+    table = {"points": "20", "grade-0": "8", "grade-3": "17,5", "grade-4": "20"}
+    owner_client.post(reverse("hand-back", args=[marked.pk]), table)
+    marked.excusals.create(student=students[2])
+    marked.classroom.students.filter(pk=students[0].pk).update(canvas_id="4821")
+    assert rows_of(download(owner_client, "grades-canvas", marked, number="5512")) == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Beavers (5512)"],
+        ["Points Possible", "", "", "", "", "20"],
+        ["Ana Rivera", "4821", "", "", "", "17.5"],
+        ["Ben O'Neil", "", "", "", "", ""],
+        ["Chloé Zhang", "", "", "", "", "EX"],
+    ]
+
+
+def test_a_confirmed_zero_is_not_a_blank(assignment, submission, owner_client):
+    confirm(submission, 0)
+    assert rows_of(download(owner_client, "grades-canvas", assignment))[2][-1] == "0"
+
+
+@pytest.mark.parametrize(
+    ("top", "table", "score", "grade"),
+    [(4, {}, 3.5, 87.5), (4, {0: 40, 3: 80, 4: 100}, 3.5, 90), (10, {}, 80, 80)],
+)
+def test_criteria_are_weighted_before_they_are_converted(
+    classroom, students, teacher, top, table, score, grade
+):
+    criteria = (CriterionSpec("Evidence", 0, 4, weight=3), CriterionSpec("Style", 0, top))
+    assignment = make_assignment(classroom, replace(SPEC, criteria=criteria))
+    grades.set_conversion(assignment=assignment, points=100, grades=table)
+    submission = make_assessed(assignment, students[0])
+    evidence, style = (criterion.key for criterion in assignment.version.rubric)
+    confirm_scores(submission=submission, by=teacher, scores={evidence: 4})
+    assert grades.results(assignment)[0].score is None
+    confirm_scores(submission=submission, by=teacher, scores={style: 2})
+    assert grades.results(assignment)[0].score == score
+    assert grades.grade(assignment, score) == grade
+
+
+@pytest.mark.parametrize(
+    ("posted", "message"),
+    [
+        ({"points": "0"}, "must be above 0"),
+        ({"points": "nan"}, "must be above 0"),
+        ({"grade-2": "B+"}, "“B+” is not a number"),
+        ({"grade-2": "50"}, "the lowest score and the highest"),
+        ({"grade-0": "0", "grade-4": "101"}, "between 0 and 100"),
+        ({"grade-0": "60", "grade-4": "50"}, "cannot have a lower grade"),
+    ],
+)
+def test_a_bad_table_is_explained(assignment, owner_client, posted, message):
+    url = reverse("hand-back", args=[assignment.pk])
+    assert message in owner_client.post(url, {"points": "100", **posted}).text
+    assignment.refresh_from_db()
+    assert (assignment.points_possible, assignment.conversion) == (100, [])
+
+
+def test_a_table_for_another_scale_is_not_used(marked, owner_client):
+    marked.conversion = [[0, 0], [10, 100]]
+    marked.save()
+    assert b"scale has changed" in download(owner_client, "grades-canvas", marked)
+
+
+@given(st.text(st.sampled_from('=+-@\t\r\n ",;a1é')))
+def test_any_text_comes_back_as_text(text):
+    [[cell, _]] = rows_of(to_csv([[text, 1]]))
+    assert cell in (text, f"'{text}")
+    if cell.lstrip()[:1] in ("=", "+", "-", "@") and cell != "-":
+        float(cell.replace(",", "."))
+
+
+@given(st.text())
+def test_any_name_becomes_one_short_path_part(name):
+    safe = safe_filename(name)
+    assert 0 < len(safe.encode()) <= 160
+    assert not set(safe) & set('/\\"\r\n\0')
+    assert not safe.startswith(".")

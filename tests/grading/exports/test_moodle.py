@@ -1,0 +1,103 @@
+import csv
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from accounts.errors import Refused
+from grading.exports.moodle import fill_worksheet
+from grading.feedback import Edits
+from grading.intake.roll import moodle_ids
+from grading.reviews import save_edits
+from tests.making import confirm, make_assessed
+from tests.sending import docx, table
+
+ENGLISH = (
+    "Identifier|Full name|Email address|Status|Grade|Maximum Grade|Grade can be changed|"
+    "Last modified (submission)|Last modified (grade)|Feedback comments"
+)
+GERMAN = (
+    "ID|Vollständiger Name|E-Mail-Adresse|Status|Bewertung|Bestwertung|Bewertung kann geändert "
+    "werden|Zuletzt geändert (Abgabe)|Zuletzt geändert (Bewertung)|Feedback als Kommentar"
+)
+UNKNOWN = "Tunniste|Nimi|Osoite|Tila|Arvosana|Ylin|Saa muuttaa|Muokattu (a)|Muokattu (b)|Palaute"
+
+
+def worksheet(header=ENGLISH, who="Participant ", most="20.00", names=None, **options):
+    rows = [
+        [f"{who}{7731 + n}", name, "", "Submitted", "", most, "Yes", "-", "-", ""]
+        for n, name in enumerate(names or ["Ana Rivera", "Ben O'Neil"])
+    ]
+    return table(header.split("|"), *rows, **options)
+
+
+def filled_rows(assignment, data):
+    filled = fill_worksheet(assignment=assignment, data=data)
+    return list(csv.reader(io.StringIO(filled.data.decode("utf-8-sig"), newline="")))
+
+
+@pytest.fixture(autouse=True)
+def marked(submission, students, teacher):
+    confirm(submission, 3)
+    save_edits(submission=submission, by=teacher, edits=Edits(comment="Use <b> less."))
+    make_assessed(submission.assignment, students[1])
+
+
+@pytest.mark.parametrize(
+    ("data", "grade"),
+    [
+        (worksheet(), "15.00"),
+        (worksheet().decode().encode("utf-16"), "15.00"),
+        (worksheet(GERMAN, "Teilnehmer/in", "10,00", delimiter=";"), "7,50"),
+        (worksheet(UNKNOWN, "Osallistuja "), "15.00"),
+    ],
+    ids=["english", "utf-16", "german", "unknown language"],
+)
+def test_only_the_confirmed_grade_and_its_feedback_are_filled_in(assignment, students, data, grade):
+    _, ana, ben = filled_rows(assignment, data)
+    assert (ana[4], ana[6:9], ben[4], ben[9]) == (grade, ["Yes", "-", "-"], "", "")
+    assert ana[9].startswith("Use of evidence: 3 out of 4. Specific<br>")
+    assert "Use &lt;b&gt; less." in ana[9]
+    assert moodle_ids(assignment) == {students[0].pk: "7731"}
+
+
+def test_a_blind_worksheet_goes_by_participant_number(assignment, submission):
+    assignment.submissions.filter(pk=submission.pk).update(moodle_id="2")
+    rows = [[f"Participant {n}", "Submitted", "4.00", "4.00"] for n in (1, 2)]
+    data = table(["Identifier", "Status", "Grade", "Maximum Grade"], *rows)
+    assert [row[2] for row in filled_rows(assignment, data)] == ["Grade", "4.00", "3.00"]
+
+
+def test_a_student_with_no_one_row_is_named_before_the_file_is_given(assignment, owner_client):
+    def post(**more):
+        file = SimpleUploadedFile("w.csv", worksheet(names=["Ana Rivera", "Ana Rivera"]))
+        url = reverse("grades-moodle", args=[assignment.pk])
+        return owner_client.post(url, {"worksheet": file, **more})
+
+    assert "No single row matches Ana Rivera." in post().text
+    response = post(anyway="1")
+    assert response["Content-Disposition"].startswith("attachment")
+    assert "15.00" not in response.text
+
+
+def test_another_assignments_worksheet_is_refused(assignment, submission):
+    assignment.submissions.filter(pk=submission.pk).update(moodle_id="2")
+    with pytest.raises(Refused, match="another Moodle assignment"):
+        fill_worksheet(assignment=assignment, data=worksheet())
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "not a Moodle grading worksheet"),
+        (docx("An essay."), "not a Moodle grading worksheet"),
+        (table(["Student", "ID"], ["Ana Rivera", 4]), "not a Moodle grading worksheet"),
+        (worksheet(most="Fail\nPass"), "graded in points"),
+        (b"a" * 6 * 2**20, "up to 5 MB"),
+    ],
+    ids=["empty", "document", "other table", "scale", "large"],
+)
+def test_other_files_are_explained(assignment, data, message):
+    with pytest.raises(Refused, match=message):
+        fill_worksheet(assignment=assignment, data=data)
