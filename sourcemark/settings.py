@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/configuration.md describes each."""
 
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,14 @@ from tzlocal import get_localzone_name
 from sourcemark.data_folder import data_folder, secret_key
 
 env = environ.Env()
+
+
+def _seconds(name: str, default: int) -> float:
+    with suppress(ValueError):
+        if 1 <= (seconds := float(env.str(name, "") or default)) <= 1_000_000:
+            return seconds
+    raise ImproperlyConfigured(f"{name} must be a number from 1 to 1000000.")
+
 
 DATA_DIR = data_folder()
 _package = Path(__file__).resolve().parent
@@ -107,11 +116,9 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL: str = env.str("REDIS_URL", "")
-LEASE_SECONDS: float = env.float("SOURCEMARK_LEASE_SECONDS", 20)
-JOB_SECONDS: float = env.float("SOURCEMARK_JOB_SECONDS", 900)
-TRAINING_SECONDS: float = env.float("SOURCEMARK_TRAINING_SECONDS", 1800)
-if min(LEASE_SECONDS, JOB_SECONDS, TRAINING_SECONDS) <= 0:
-    raise ImproperlyConfigured("Each SOURCEMARK_…_SECONDS setting must be above 0.")
+LEASE_SECONDS: float = _seconds("SOURCEMARK_LEASE_SECONDS", 20)
+JOB_SECONDS: float = _seconds("SOURCEMARK_JOB_SECONDS", 900)
+TRAINING_SECONDS: float = _seconds("SOURCEMARK_TRAINING_SECONDS", 1800)
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
 

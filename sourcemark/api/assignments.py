@@ -1,0 +1,69 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.access import get_classroom
+from assignments.access import assignments_of, get_assignment, get_prompt
+from grading.assigning import assign
+from sourcemark.api.base import Endpoint, Fields, Pages
+from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer
+
+
+class AssignmentChangeSerializer(Fields):
+    title = serializers.CharField(required=False, max_length=200)
+    due_at = serializers.DateTimeField(required=False, allow_null=True)
+    student_drafts = serializers.IntegerField(required=False, min_value=0, max_value=20)
+
+
+class AssignmentSerializer(AssignmentChangeSerializer):
+    id = serializers.IntegerField(read_only=True)
+    classroom = serializers.IntegerField(source="classroom_id")
+    prompt = serializers.IntegerField(source="version.prompt_id")
+    prompt_version = serializers.IntegerField(source="version.number", read_only=True)
+    requirements = RequirementSerializer(source="version.requirements", many=True, read_only=True)
+    criteria = CriterionSerializer(source="version.criteria", many=True, read_only=True)
+
+
+class AssignmentFilter(serializers.Serializer[None]):
+    classroom = serializers.IntegerField(required=False)
+
+
+class Assignments(Endpoint):
+    pagination_class = Pages
+
+    @extend_schema(responses=AssignmentSerializer(many=True), parameters=[AssignmentFilter])
+    def get(self, request: Request) -> Response:
+        """The assignments of your classes, newest first."""
+        wanted = AssignmentFilter(data=request.query_params)
+        wanted.is_valid(raise_exception=True)
+        found = assignments_of(self.teacher)
+        if "classroom" in wanted.validated_data:
+            classroom = get_classroom(self.teacher, wanted.validated_data["classroom"])
+            found = found.filter(classroom=classroom)
+        found = found.prefetch_related("version__requirements", "version__criteria")
+        return self.page(found, AssignmentSerializer)
+
+    @extend_schema(request=AssignmentSerializer, responses={201: AssignmentSerializer})
+    def post(self, request: Request) -> Response:
+        """Sets a prompt's newest version for a class."""
+        body = self.read(AssignmentSerializer)
+        classroom = get_classroom(self.teacher, body.pop("classroom_id"))
+        prompt = get_prompt(self.teacher, body.pop("version")["prompt_id"])
+        assignment = assign(classroom=classroom, prompt=prompt, by=self.teacher, **body)
+        return Response(AssignmentSerializer(assignment).data, status.HTTP_201_CREATED)
+
+
+class OneAssignment(Endpoint):
+    @extend_schema(responses=AssignmentSerializer)
+    def get(self, request: Request, assignment_id: int) -> Response:
+        """An assignment, with the keys of its requirements and criteria."""
+        return Response(AssignmentSerializer(get_assignment(self.teacher, assignment_id)).data)
+
+    @extend_schema(request=AssignmentChangeSerializer, responses=AssignmentSerializer)
+    def patch(self, request: Request, assignment_id: int) -> Response:
+        """Changes the title, the due date or the number of drafts."""
+        get_assignment(self.teacher, assignment_id)
+        changes = self.read(AssignmentChangeSerializer, partial=True)
+        assignments_of(self.teacher).filter(pk=assignment_id).update(**changes)
+        return self.get(request, assignment_id)

@@ -1,0 +1,107 @@
+from dataclasses import asdict
+from typing import Any
+
+import msgspec
+from django.db.models import Prefetch
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assignments.access import get_prompt, may_edit, prompts_for
+from assignments.models import Prompt, PromptVersion
+from assignments.prompts import PromptSpec, create_prompt, edit_prompt, spec_of
+from documents.cleaning import clean_line
+from mlcore.task import Basis
+from sourcemark.api.base import Endpoint, Fields, Pages
+
+
+class ArticleSerializer(Fields):
+    title = serializers.CharField(required=False, allow_blank=True)
+    text = serializers.CharField()
+
+
+class RequirementSerializer(Fields):
+    key = serializers.CharField(required=False, help_text="Send it back to keep reviews' verdicts.")
+    text = serializers.CharField()
+    question = serializers.CharField(required=False, allow_blank=True)
+
+
+class CriterionSerializer(Fields):
+    key = serializers.CharField(required=False, help_text="Scores are given by this key.")
+    name = serializers.CharField()
+    minimum = serializers.FloatField()
+    maximum = serializers.FloatField()
+    step = serializers.FloatField(required=False)
+    weight = serializers.FloatField(required=False)
+    basis = serializers.ChoiceField([basis.value for basis in Basis], required=False)
+    teacher_only = serializers.BooleanField(required=False)
+    levels = serializers.ListField(required=False, help_text="[score, description] pairs.")
+
+
+class PromptSerializer(Fields):
+    id = serializers.IntegerField(read_only=True)
+    status = serializers.CharField(read_only=True)
+    version = serializers.IntegerField(read_only=True)
+    title = serializers.CharField()
+    grade_level = serializers.CharField(required=False, allow_blank=True)
+    instructions = serializers.CharField()
+    articles = ArticleSerializer(many=True, required=False)
+    requirements = RequirementSerializer(many=True, required=False)
+    criteria = CriterionSerializer(many=True)
+
+
+def described(version: PromptVersion) -> dict[str, Any]:
+    prompt = version.prompt
+    about = {"id": prompt.pk, "status": prompt.status, "version": version.number}
+    return about | asdict(spec_of(version))
+
+
+class _PromptEndpoint(Endpoint):
+    def spec(self) -> PromptSpec:
+        try:
+            return msgspec.convert(self.read(PromptSerializer), PromptSpec)
+        except msgspec.ValidationError as error:
+            raise exceptions.ParseError(str(error)) from error
+
+
+class Prompts(_PromptEndpoint):
+    pagination_class = Pages
+
+    @extend_schema(responses=PromptSerializer(many=True), parameters=[OpenApiParameter("search")])
+    def get(self, request: Request) -> Response:
+        """Your own prompts and the published ones."""
+        search = clean_line(request.query_params.get("search", ""))
+        versions = PromptVersion.objects.prefetch_related("articles", "requirements", "criteria")
+        found = prompts_for(self.teacher).filter(title__icontains=search)
+
+        def latest(prompts: list[Prompt]) -> list[dict[str, Any]]:
+            return [described(list(prompt.versions.all())[-1]) for prompt in prompts]
+
+        return self.page(
+            found.prefetch_related(Prefetch("versions", versions)), PromptSerializer, latest
+        )
+
+    @extend_schema(request=PromptSerializer, responses={201: PromptSerializer})
+    def post(self, request: Request) -> Response:
+        """Creates a prompt of your own."""
+        prompt = create_prompt(owner=self.teacher, spec=self.spec())
+        return Response(PromptSerializer(described(prompt.latest)).data, status.HTTP_201_CREATED)
+
+
+class OnePrompt(_PromptEndpoint):
+    @extend_schema(responses=PromptSerializer)
+    def get(self, request: Request, prompt_id: int) -> Response:
+        """The prompt's newest version."""
+        return Response(
+            PromptSerializer(described(get_prompt(self.teacher, prompt_id).latest)).data
+        )
+
+    @extend_schema(request=PromptSerializer, responses=PromptSerializer)
+    def put(self, request: Request, prompt_id: int) -> Response:
+        """Edits the prompt. If it has submissions, this makes a new version."""
+        prompt = get_prompt(self.teacher, prompt_id)
+        if not may_edit(self.teacher, prompt):
+            raise exceptions.PermissionDenied("Only an admin can change a prompt in the library.")
+        version = edit_prompt(prompt=prompt, spec=self.spec())
+        return Response(PromptSerializer(described(version)).data)

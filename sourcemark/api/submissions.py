@@ -1,0 +1,126 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assignments.access import get_assignment, get_submission
+from assignments.models import Submission
+from grading.marking import Marking, Status, marking_of, markings
+from grading.models import Suggestion
+from grading.submissions import Work, checked_text, correct_text, delete_submission, hand_in
+from sourcemark.api.base import Endpoint, Fields, Pages
+from sourcemark.api.spans import CheckedSerializer, EvidenceSerializer
+
+
+class SuggestionSerializer(Fields):
+    score = serializers.FloatField()
+    raw_score = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    model = serializers.ChoiceField(list(Suggestion.MODELS))
+    examples = serializers.IntegerField()
+
+
+class TextSerializer(Fields):
+    text = serializers.CharField()
+
+
+class NewSubmissionSerializer(TextSerializer):
+    student = serializers.IntegerField()
+
+
+class SubmissionSerializer(Fields):
+    id = serializers.IntegerField(source="submission.pk")
+    assignment = serializers.IntegerField(source="assignment.pk")
+    student = serializers.IntegerField(source="submission.student_id", allow_null=True)
+    student_name = serializers.CharField(source="submission.student.name", allow_null=True)
+    draft = serializers.IntegerField(source="submission.number")
+    counts = serializers.BooleanField(source="submission.counts")
+    late = serializers.BooleanField(source="submission.late")
+    text = serializers.CharField(source="submission.text")
+    status = serializers.ChoiceField(Status.values)
+    problem = serializers.CharField(source="job.message", default="")
+    suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
+
+
+class FlagSerializer(Fields):
+    code = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class AssessmentSerializer(Fields):
+    evidence = EvidenceSerializer(many=True)
+    requirements = CheckedSerializer(many=True)
+    flags = FlagSerializer(many=True)
+    suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
+    models = serializers.DictField(child=serializers.CharField())
+
+
+def _shown(submission: Submission) -> Any:
+    return SubmissionSerializer(marking_of(submission)).data
+
+
+class Submissions(Endpoint):
+    pagination_class = Pages
+
+    @extend_schema(responses=SubmissionSerializer(many=True))
+    def get(self, request: Request, assignment_id: int) -> Response:
+        """Every draft and anchor essay of the assignment, oldest first."""
+        assignment = get_assignment(self.teacher, assignment_id)
+
+        def marked(ids: list[int]) -> list[Marking]:
+            return markings(assignment, assignment.submissions.filter(pk__in=ids))
+
+        ids = assignment.submissions.values_list("pk", flat=True)
+        return self.page(ids, SubmissionSerializer, marked)
+
+    @extend_schema(request=NewSubmissionSerializer, responses={201: SubmissionSerializer})
+    def post(self, request: Request, assignment_id: int) -> Response:
+        """Hands in text as a student's next draft."""
+        assignment = get_assignment(self.teacher, assignment_id)
+        body = self.read(NewSubmissionSerializer)
+        student = get_object_or_404(assignment.classroom.students, pk=body["student"])
+        work = Work(checked_text(body["text"]))
+        submission = hand_in(assignment=assignment, student=student, work=work)
+        return Response(_shown(submission), status.HTTP_201_CREATED)
+
+
+class OneSubmission(Endpoint):
+    @extend_schema(responses=SubmissionSerializer)
+    def get(self, request: Request, submission_id: int) -> Response:
+        """A draft, with its status and suggested scores."""
+        return Response(_shown(get_submission(self.teacher, submission_id)))
+
+    @extend_schema(request=TextSerializer, responses=SubmissionSerializer)
+    def put(self, request: Request, submission_id: int) -> Response:
+        """Corrects the text, which grades it again."""
+        submission = get_submission(self.teacher, submission_id)
+        correct_text(submission=submission, by=self.teacher, **self.read(TextSerializer))
+        return Response(_shown(submission))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, submission_id: int) -> Response:
+        """Deletes the draft, with its review and release."""
+        delete_submission(submission=get_submission(self.teacher, submission_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class CurrentAssessment(Endpoint):
+    @extend_schema(responses=AssessmentSerializer)
+    def get(self, request: Request, submission_id: int) -> Response:
+        """What the models found, without the teacher's corrections."""
+        marking = marking_of(get_submission(self.teacher, submission_id))
+        if marking.assessment is None:
+            raise exceptions.NotFound("This submission has not been assessed.")
+        found = marking.automatic_feedback()
+        assessment = {
+            "evidence": found.evidence,
+            "requirements": found.requirements,
+            "flags": marking.flags,
+            "suggestions": marking.suggestions,
+            "models": marking.assessment.model_names,
+        }
+        return Response(AssessmentSerializer(assessment).data)

@@ -1,0 +1,57 @@
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assignments.access import assignments_of, get_assignment
+from grading.intake.uploads import accept_upload
+from grading.models import Job, Upload, UploadItem
+from sourcemark.api.base import Endpoint, Fields
+
+
+class NewUploadSerializer(Fields):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
+    anchors = serializers.BooleanField(default=False, help_text="Scored examples by no student.")
+
+
+class UploadItemSerializer(Fields):
+    name = serializers.CharField()
+    outcome = serializers.ChoiceField(UploadItem.Outcome.values)
+    message = serializers.CharField()
+    submission = serializers.IntegerField(source="submission_id", allow_null=True)
+
+
+class UploadSerializer(Fields):
+    id = serializers.IntegerField()
+    assignment = serializers.IntegerField(source="assignment_id")
+    finished = serializers.BooleanField(help_text="Every file has been read. Grading may go on.")
+    problem = serializers.SerializerMethodField(help_text="Why reading has stopped, if it has.")
+    items = UploadItemSerializer(many=True)
+
+    def get_problem(self, upload: Upload) -> str:
+        job = Job.objects.filter(kind="read", subject=upload.pk).first()
+        return job.message if job else ""
+
+
+class Uploads(Endpoint):
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(request=NewUploadSerializer, responses={202: UploadSerializer})
+    def post(self, request: Request, assignment_id: int) -> Response:
+        """Takes whatever the upload page takes. Workers read and grade it."""
+        assignment = get_assignment(self.teacher, assignment_id)
+        body = self.read(NewUploadSerializer)
+        files = ((file.name, file.read()) for file in body["files"])
+        upload = accept_upload(
+            assignment=assignment, by=self.teacher, files=files, anchors=body["anchors"]
+        )
+        return Response(UploadSerializer(upload).data, status.HTTP_202_ACCEPTED)
+
+
+class OneUpload(Endpoint):
+    @extend_schema(responses=UploadSerializer)
+    def get(self, request: Request, upload_id: int) -> Response:
+        """What became of each file."""
+        own = Upload.objects.filter(assignment__in=assignments_of(self.teacher))
+        return Response(UploadSerializer(get_object_or_404(own, pk=upload_id)).data)
