@@ -1,0 +1,100 @@
+"""`sourcemark grade`: scores essays and prints the results, with no server and nothing stored."""
+
+import argparse
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from documents.items import Essay, Failure
+from mlcore.errors import CannotTrain
+from mlcore.findings import Example
+from mlcore.hub import ModelSettings
+from mlcore.scoring import MIN_TRAINING_EXAMPLES
+from mlcore.task import Criterion, Scale, Task
+from sourcemark.commands.grade.inputs import read_essays, read_scored, read_task, tell
+from sourcemark.commands.grade.outputs import WRITERS, Graded
+
+if TYPE_CHECKING:
+    from mlcore.assessor import Assessor
+
+BATCH = 8
+
+
+def main(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    task = read_task(options.prompt, options.article, options.requirements)
+    scored = read_scored(options.scored, options.scale, options.essay_column)
+    items = list(read_essays(options.inputs, options.essay_column))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the console's code page
+    WRITERS[options.format](task, _grade(task, Criterion(options.scale), scored, items))
+    return int(not items or any(isinstance(item, Failure) for item in items))
+
+
+def _parser() -> argparse.ArgumentParser:
+    def scale(text: str) -> Scale:
+        try:
+            return Scale.parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+
+    parser = argparse.ArgumentParser(prog="sourcemark grade", description=__doc__)
+    add = parser.add_argument
+    add("--article", type=Path, action="append", default=[], metavar="FILE", help="may be repeated")
+    add("--prompt", type=Path, required=True, metavar="FILE", help="the instructions")
+    add("--requirements", type=Path, metavar="FILE", help="one task requirement a line")
+    add("--scale", type=scale, required=True, help="such as 0-4, or 1-5:0.5 for half points")
+    add("--scored", type=Path, metavar="CSV", help="a table of essays with the teacher's score")
+    add("--essay-column", metavar="HEADER", help="for a table where that is unclear")
+    add("--format", choices=list(WRITERS), default="table")
+    add("inputs", type=Path, nargs="+", metavar="INPUT", help="documents, tables, zips or folders")
+    return parser
+
+
+def _grade(
+    task: Task,
+    criterion: Criterion,
+    scored: Sequence[tuple[str, float]],
+    items: Sequence[Essay | Failure],
+) -> Iterator[Graded | Failure]:
+    from mlcore.assessor import Assessor  # slow, so not before the arguments have been checked
+
+    assessor = Assessor(ModelSettings.from_environment())
+    if scored:
+        tell(f"Reading {len(scored)} scored essays.")
+    elif not task.articles and not task.requirements:
+        tell("With no article, requirements or scored essays, no score can be suggested.")
+    known = assessor.assess(task, [text for text, _ in scored])
+    examples = [Example(found, score) for found, (_, score) in zip(known, scored, strict=True)]
+    trained = _train(assessor, task, criterion, examples)
+
+    essays = [item for item in items if isinstance(item, Essay)]
+    findings = []
+    for start in range(0, len(essays), BATCH):
+        findings += assessor.assess(task, [essay.text for essay in essays[start : start + BATCH]])
+        tell(f"Read {len(findings)} of {len(essays)} essays.", passing=len(findings) < len(essays))
+    suggestions = assessor.suggest(task, criterion, findings, examples, trained)
+    graded = map(Graded, essays, findings, suggestions)
+    return (next(graded) if isinstance(item, Essay) else item for item in items)
+
+
+def _train(
+    assessor: "Assessor", task: Task, criterion: Criterion, examples: Sequence[Example]
+) -> bytes | None:
+    """The prompt's own scorer, if there are enough scores to train one and it does better."""
+    if len(examples) < MIN_TRAINING_EXAMPLES:
+        return None
+    try:
+        training = assessor.train(
+            task, criterion, examples, None, lambda s: tell(f"Training: {s:.0%}", passing=True)
+        )
+    except CannotTrain as error:
+        tell(f"No scorer was trained. {error}")
+        return None
+    tell(
+        f"On {training.held_out} held-out essays a trained scorer reached QWK {training.qwk:.3f} "
+        f"and the adapted one {training.present_qwk:.3f}. The better is used."
+    )
+    return training.weights if training.better else None

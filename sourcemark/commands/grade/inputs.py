@@ -1,0 +1,106 @@
+"""The files named on the command line, read as the upload page would read them."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from accounts.errors import Refused
+from documents.errors import Unreadable
+from documents.isolation import read_document_with_time_limit, read_with_time_limit
+from documents.items import ColumnQuestion, Essay, Failure, Skipped
+from documents.limits import MAX_UPLOAD_BYTES, megabytes
+from mlcore.task import Requirement, Scale, Task
+
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
+
+
+def tell(message: str, *, passing: bool = False) -> None:
+    """A passing message is for a terminal only, where the next one replaces it."""
+    if not passing or sys.stderr.isatty():
+        print(message, end="\r" if passing else "\n", file=sys.stderr)
+
+
+def read_task(prompt: Path, articles: Sequence[Path], requirements: Path | None) -> Task:
+    return Task(
+        _read_document(prompt),
+        tuple(_read_document(article) for article in articles),
+        tuple(Requirement(line) for line in _read_lines(requirements)) if requirements else (),
+    )
+
+
+def read_scored(path: Path | None, scale: Scale, column: str | None) -> list[tuple[str, float]]:
+    if path is None:
+        return []
+    scored = []
+    for item in read_essays([path], column):
+        if isinstance(item, Failure):
+            tell(f"{item.name} is not learnt from. {item.message}")
+        elif item.score is None:
+            tell(f"{item.name} is not learnt from. It has no score.")
+        elif scale.holds(item.score):
+            scored.append((item.text, item.score))
+        else:
+            raise Refused(
+                f"{item.name}: the score {item.score:g} is not on the scale {scale} "
+                f"in steps of {scale.step:g}. Correct it, or change --scale."
+            )
+    if not scored:
+        raise Refused(f"{path} has no scored essays. It needs an essay and a score column.")
+    if len({score for _, score in scored}) == 1:
+        tell("The scored essays all have the same score, which teaches little. Add different ones.")
+    return scored
+
+
+def read_essays(paths: Sequence[Path], column: str | None) -> Iterator[Essay | Failure]:
+    for path in paths:
+        files = sorted(f for f in path.rglob("*") if f.is_file()) if path.is_dir() else [path]
+        if not files:
+            yield Failure(str(path), path.name, "The folder is empty.")
+        for file in files:
+            # Some LMSs put the student's name in a folder's.
+            name = Path(path.resolve().name, file.relative_to(path)) if file != path else file.name
+            yield from _read_file(file, Path(name).as_posix(), column)
+
+
+def _read_file(path: Path, name: str, column: str | None) -> Iterator[Essay | Failure]:
+    name = name.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    try:
+        data = _read_bytes(path)
+    except Unreadable as error:
+        yield Failure(name, Path(name).name, str(error))
+        return
+    for item in read_with_time_limit(name, data, essay_column=column):
+        if isinstance(item, Skipped):
+            tell(f"Skipped {item.name}: {item.reason}")
+        elif isinstance(item, ColumnQuestion):
+            message = "It is unclear which column holds the essays. Name it with --essay-column"
+            yield Failure(item.name, item.filename, f"{message}: {', '.join(item.columns)}.")
+        else:
+            yield replace(item, original=b"")
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_UPLOAD_BYTES:
+            raise Unreadable(f"The file is larger than the limit of {megabytes(MAX_UPLOAD_BYTES)}.")
+        return path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def _read_document(path: Path) -> str:
+    try:
+        document = read_document_with_time_limit(path.name, _read_bytes(path))
+    except Unreadable as error:
+        raise Refused(f"{path}: {error}") from error
+    if document.ocr:
+        tell(f"{path} was read from pictures, so some words may be wrong.")
+    return document.text
+
+
+def _read_lines(path: Path) -> list[str]:
+    return [
+        _BULLET.sub("", line.strip()) for line in _read_document(path).split("\n") if line.strip()
+    ]
