@@ -1,0 +1,1 @@
+"""The demo’s article and essays, and what sets them up."""

@@ -1,0 +1,92 @@
+"""Sets up the sample class. Its essays go through the real upload and workers."""
+
+import secrets
+from pathlib import Path
+
+from django.db import transaction
+
+from accounts.classes import create_class
+from accounts.codes import issue_code
+from accounts.models import Role, Student, User
+from assignments.models import Prompt
+from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
+from assignments.rubrics import RUBRICS
+from documents.rosters import RosterEntry
+from grading.assigning import assign
+from grading.intake.uploads import accept_upload
+
+FOLDER = Path(__file__).parent
+ESSAYS = sorted((FOLDER / "dark-sky-essays").glob("*.txt"))
+
+DARK_SKY = PromptSpec(
+    title="Should towns dim their lights? (sample)",
+    grade_level="Ages 12–14",
+    instructions=(
+        "Should other towns change their street lights as Port Averly did? Write a short "
+        "argument, and support it with details from the article."
+    ),
+    articles=(
+        ArticleSpec(
+            (FOLDER / "dark-sky-article.txt").read_text(encoding="utf-8"),
+            "The town that found its stars (model-written sample)",
+        ),
+    ),
+    requirements=(
+        RequirementSpec("State your opinion"),
+        RequirementSpec("Give a counterargument"),
+        RequirementSpec("Suggest something that a town could do"),
+    ),
+    criteria=RUBRICS["evidence"].criteria,
+)
+MISSED_PARTY = PromptSpec(
+    title="An email after a missed party (sample)",
+    grade_level="English A2",
+    instructions="You missed your friend Robin’s birthday party. Write Robin a short email.",
+    requirements=(
+        RequirementSpec("Apologise for missing the party"),
+        RequirementSpec("Explain why you could not come"),
+        RequirementSpec("Suggest something to do together"),
+    ),
+    criteria=RUBRICS["requirements"].criteria,
+)
+
+
+@transaction.atomic
+def prepare(url: str) -> list[str]:
+    """Keeps whatever was done in the demo before, and makes new sign-ins, since none is stored."""
+    password = secrets.token_hex(6)
+    _staff("admin", Role.ADMIN, password)
+    teacher = _staff("teacher", Role.TEACHER, password)
+    if not teacher.classrooms.exists():
+        _create_class(teacher)
+    lines = [
+        "",
+        f"  Teacher  username teacher  password {password}",
+        f"  Admin    username admin    password {password}",
+    ]
+    if student := Student.objects.filter(classroom__teachers=teacher).order_by("pk").first():
+        lines.append(f"  Student  code {issue_code(student=student)}  ({student})")
+    return [*lines, "", "The class and its essays are model-written samples."]
+
+
+def _staff(username: str, role: Role, password: str) -> User:
+    admin = role == Role.ADMIN
+    user, _ = User.objects.get_or_create(
+        username=username,
+        defaults={"name": f"Demo {role}", "role": role, "is_staff": admin, "is_superuser": admin},
+    )
+    user.is_active = True
+    user.set_password(password)
+    user.save()
+    return user
+
+
+def _create_class(teacher: User) -> None:
+    roster = [RosterEntry(essay.stem) for essay in ESSAYS]
+    classroom = create_class(teacher=teacher, name="Sample class", roster=roster)
+    for spec, files in ((DARK_SKY, ESSAYS), (MISSED_PARTY, [FOLDER / "missed-party-essays.csv"])):
+        prompt = create_prompt(owner=teacher, spec=spec)
+        Prompt.objects.filter(pk=prompt.pk).update(status=Prompt.Status.PUBLISHED)
+        assignment = assign(classroom=classroom, prompt=prompt, by=teacher, student_drafts=3)
+        uploads = ((file.name, file.read_bytes()) for file in files)
+        accept_upload(assignment=assignment, by=teacher, files=uploads)
