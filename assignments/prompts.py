@@ -165,7 +165,7 @@ def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
         if text := _text(description, f"{name}: a level", 5_000, required=False):
             if score in levels:
                 raise Refused(f"{name}: the level {score:g} is described twice.")
-            levels[score] = text
+            levels[float(score)] = text
     return replace(criterion, name=name, levels=tuple(sorted(levels.items())))
 
 

@@ -16,6 +16,7 @@ from assignments.prompts import PromptSpec, edit_prompt
 from documents.cleaning import clean_line
 from grading.edits import ArticleShift, onto_version
 from grading.feedback import Edits, to_json
+from grading.jobs import queue
 from grading.models import Review
 from grading.reviews import record
 from grading.scorers import request_refresh, request_refresh_of_all
@@ -88,10 +89,16 @@ def set_main_points(*, assignment: Assignment, points: Iterable[Passage] | None)
 @transaction.atomic
 def delete_assignment(*, assignment: Assignment) -> None:
     """With its essays, their files, and every scorer that learnt from them."""
+    queue.lock_assignment(assignment.pk)
     forget(submissions=assignment.submissions.only("pk", "assignment"))
     request_refresh_of_all(assignment)
+    files = {
+        *assignment.submissions.values_list("original", flat=True),
+        *assignment.uploads.values_list("items__original", flat=True),
+        *assignment.uploads.values_list("unread__file", flat=True),
+    }
     assignment.delete()
-    delete_unused_files()
+    delete_unused_files(filter(None, files))
 
 
 @transaction.atomic

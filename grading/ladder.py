@@ -76,8 +76,8 @@ class Standing:
         first = "No suggestions yet"
         if start := Standing(self.criterion, [], None, []).rung:
             first = Suggestion.MODELS[start]
-        adapted = f"From {_essays(self._needed_to_adapt)}"
-        trained = f"From {_essays(MIN_TRAINING_EXAMPLES)}"
+        adapted = f"Needs {_essays(self._needed_to_adapt)}"
+        trained = f"Needs {_essays(MIN_TRAINING_EXAMPLES)}"
         return [
             (first, "With no scored essays", self.rung == start),
             (Suggestion.MODELS[Rung.ADAPTED], adapted, self.rung == Rung.ADAPTED),

@@ -13,7 +13,7 @@ from documents import limits
 from grading.editor.sheet import ArticleRow
 from grading.feedback import Feedback
 from grading.jobs import queue
-from grading.models import ArticleFile, Job, Suggestion, Trial
+from grading.models import ArticleFile, Job, Lane, Suggestion, Trial
 from grading.submissions import checked_text
 from mlcore import findings
 
@@ -64,7 +64,7 @@ def collect_article(row: ArticleRow, owner: User) -> None:
     if file is None:
         row.file, row.news = "", "That file is no longer here. Choose it again."
     elif job and job.state != queue.FAILED:
-        row.news = f"Reading {file.name}… {job.message}"
+        row.news = f"Reading {file.name}… {_delay(job)}"
     elif job or file.error:
         row.file, row.news = "", f"{file.name}: {job.message if job else file.error}"
     else:
@@ -89,7 +89,7 @@ def trial_state(trial_id: str, owner: User) -> TrialState:
     if trial and trial.result:
         return TrialState(msgspec.convert(trial.result, TrialResult))
     if trial and job:
-        return TrialState(pending=job.state != queue.FAILED, news=job.message)
+        return TrialState(pending=job.state != queue.FAILED, news=_delay(job))
     return TrialState()
 
 
@@ -99,6 +99,12 @@ def discard_old_errands() -> None:
         if ids := list(old.values_list("pk", flat=True)):
             queue.cancel(kind, ids)
             old.delete()
+
+
+def _delay(job: Job) -> str:
+    lanes = {job.lane, Lane.GRADING} if job.lane == Lane.DRAFTS else {job.lane}
+    unattended = job.state == queue.WAITING and not lanes & queue.attended_lanes()
+    return job.message or "No worker is running, so this has to wait." * unattended
 
 
 def _id(text: str) -> int:

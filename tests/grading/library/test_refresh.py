@@ -1,0 +1,132 @@
+"""Whose scores move which suggestions, with the real models."""
+
+from dataclasses import replace
+
+import pytest
+from django.urls import reverse
+
+from assignments.prompts import CriterionSpec, RequirementSpec
+from grading.accommodations import set_machine_scores, set_waivers
+from grading.assigning import assign
+from grading.ladder import Standing
+from grading.marking import marking_of
+from grading.models import Score
+from grading.scorers import Learner
+from grading.submissions import Work, hand_in
+from mlcore.task import Basis
+from tests.making import ESSAY, SPEC, confirm, make_assignment, make_class, run_jobs
+
+pytestmark = pytest.mark.services
+
+ESSAYS = (
+    ESSAY,
+    "In my opinion beavers are good. Frogs and dragonflies breed in their ponds, so nature gains.",
+    "I believe they must stay because the dams slow the river down and there is less flooding.",
+)
+UNCHECKED = replace(SPEC, requirements=())  # spares loading the reader
+
+
+def graded(assignment, count=3):
+    students = assignment.classroom.students.all()
+    essays = [
+        hand_in(assignment=assignment, student=student, work=Work(text))
+        for student, text in zip(students, ESSAYS[:count], strict=False)
+    ]
+    run_jobs()
+    return essays
+
+
+def suggestion(submission):
+    [only] = marking_of(submission).suggestions.values()
+    return only.model, only.raw_score
+
+
+def test_a_confirmed_score_moves_unreviewed_suggestions_only(classroom):
+    scored, accepted, unreviewed = essays = graded(make_assignment(classroom, UNCHECKED))
+    before = {essay: suggestion(essay) for essay in essays}
+    confirm(accepted, 4, how=Score.How.BULK)
+    run_jobs()
+    assert suggestion(unreviewed) == before[unreviewed]
+
+    confirm(scored, 4)
+    run_jobs()
+    model, raw_score = suggestion(unreviewed)
+    assert (before[unreviewed][0], model) == ("general", "adapted")
+    assert raw_score > before[unreviewed][1]
+    assert (suggestion(scored), suggestion(accepted)) == (before[scored], before[accepted])
+
+
+def test_scores_cross_classes_but_not_teachers_until_pooled(client, classroom, outsider, admin):
+    assignment = make_assignment(classroom, UNCHECKED)
+    prompt = assignment.version.prompt
+    [scored] = graded(assignment, 1)
+    [mine], [theirs] = (
+        graded(assign(classroom=make_class(by), prompt=prompt, by=by), 1)
+        for by in (assignment.teacher, outsider)
+    )
+    alone = suggestion(theirs)
+    confirm(scored, 4)
+    run_jobs()
+    assert suggestion(mine)[0] == "adapted"
+    assert suggestion(theirs) == alone
+
+    client.force_login(admin)
+    for pooled, expected in (("yes", suggestion(mine)), ("no", alone)):
+        client.post(reverse("prompt-pool", args=[prompt.pk]), {"pooled": pooled})
+        run_jobs()
+        assert suggestion(theirs) == expected
+
+
+def test_a_waived_requirement_costs_nothing_in_a_suggestion_or_an_example(classroom):
+    requirements = (SPEC.requirements[0], RequirementSpec("Invite Sam to your birthday party"))
+    assignment = make_assignment(classroom, replace(SPEC, requirements=requirements))
+    [essay] = graded(assignment, 1)
+    _, unmet = assignment.version.requirement_list
+    assert not essay.assessment.findings(ESSAY).answers[1].answered
+    _, before = suggestion(essay)
+    set_waivers(assignment=assignment, student=essay.student, keys=[unmet.key])
+    run_jobs()
+    assert suggestion(essay)[1] > before
+
+    confirm(essay)
+    [example] = Learner.of(assignment, assignment.version.rubric[0].key).examples().values()
+    assert example.findings.answers == essay.assessment.findings(ESSAY).answers[:1]
+
+
+def test_an_opted_out_students_score_teaches_nothing(classroom):
+    scored, other = graded(make_assignment(classroom, UNCHECKED), 2)
+    before = suggestion(other)
+    confirm(scored, 4)
+    run_jobs()
+    set_machine_scores(student=scored.student, on=False)
+    run_jobs()
+    assert suggestion(other) == before
+
+
+@pytest.mark.parametrize("articles", [SPEC.articles, ()], ids=["article", "no article"])
+def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles):
+    criteria = [CriterionSpec(basis.value, 0, 4, basis=basis) for basis in Basis]
+    criteria.append(CriterionSpec("Handwriting", 0, 4, teacher_only=True))
+    spec = replace(SPEC, articles=articles, requirements=SPEC.requirements[:1])
+    assignment = make_assignment(classroom, replace(spec, criteria=tuple(criteria)))
+    scored, other = graded(assignment, 2)
+    for _ in ("with no score", "with one"):
+        suggestions = marking_of(other).suggestions
+        for criterion in assignment.version.rubric:
+            used = getattr(suggestions.get(criterion.key), "model", None)
+            assert Standing.of(assignment, criterion).rung == used
+        confirm(scored)
+        run_jobs()
+
+
+def test_the_tab_says_which_to_score_first_and_an_anchor_teaches(owner_client, classroom):
+    assignment = make_assignment(classroom, UNCHECKED)
+    url, [criterion] = reverse("scorer", args=[assignment.pk]), assignment.version.rubric
+    done, waiting = graded(assignment, 2)
+    confirm(done, how=Score.How.BULK)
+    [(_, _, score_first)] = owner_client.get(url).context["criteria"]
+    assert list(score_first) == [waiting]
+
+    owner_client.post(url, {"text": ESSAYS[2], criterion.key: 4})
+    run_jobs()
+    assert suggestion(waiting)[0] == "adapted"

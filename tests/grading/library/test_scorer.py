@@ -1,0 +1,100 @@
+import pytest
+from django.urls import reverse
+from sklearn.metrics import cohen_kappa_score
+
+from assignments.models import Submission
+from grading.agreement import Agreement
+from grading.assigning import assign
+from grading.feedback import Edits, Met, Verdict
+from grading.models import Score
+from grading.reviews import save_edits
+from mlcore.locating.squad import read_squad
+from mlcore.task import Scale
+from tests.making import ESSAY, confirm, make_assessed, make_class
+
+pytestmark = pytest.mark.services
+
+
+@pytest.fixture
+def url(assignment):
+    return reverse("scorer", args=[assignment.pk])
+
+
+def test_agreement_counts_only_this_teachers_own_scores_of_suggestions(
+    owner_client, url, assignment, students, outsider
+):
+    assert "Confirm or change some suggested scores" in owner_client.get(url).text
+    for suggested, given in ((3, 3), (2, 2), (4, 1), (None, 2)):
+        confirm(make_assessed(assignment, students[0], suggested=suggested), given)
+    for how in (Score.How.BULK, Score.How.IMPORTED):
+        confirm(make_assessed(assignment, students[1]), how=how)
+    theirs = assign(classroom=make_class(outsider), prompt=assignment.version.prompt, by=outsider)
+    confirm(make_assessed(theirs, theirs.classroom.students.first()))
+
+    page = owner_client.get(url).text
+    assert "You agreed on 2 of 3" in page
+    assert "1 higher than your scores" in page
+    assert "too few essays to tell" in page
+    assert "QWK is below 0.70" in page
+
+
+def test_the_figures_and_warnings():
+    teacher = [0, 1, 2, 3, 4] * 6
+    suggested = [1, 3, 1, *teacher[3:]]
+    good = Agreement(Scale(0, 4), teacher, suggested)
+    assert good.qwk == pytest.approx(cohen_kappa_score(teacher, suggested, weights="quadratic"))
+    assert (good.agreed, good.adjacent, good.warnings) == (27, 29 / 30, [])
+    assert [band.count for band in good.bands] == [1, 1, 27, 1, 0]
+    [low] = Agreement(Scale(0, 4), teacher, teacher[::-1]).warnings
+    assert "Agreement is low" in low
+    [alike] = Agreement(Scale(0, 4), [2] * 30, [2] * 30).warnings
+    assert "Every score is the same" in alike
+
+
+def test_a_near_miss_on_a_long_scale_is_a_tenth_of_it():
+    bands = Agreement(Scale(0, 100), [50, 50, 50], [60, 61, 49]).bands
+    assert {band.label for band in bands if band.count} == {
+        "More than 10 higher",
+        "Up to 10 higher",
+        "Up to 10 lower",
+    }
+
+
+def test_an_anchor_is_pasted_with_its_score(owner_client, url, assignment):
+    key = assignment.version.rubric[0].key
+    page = owner_client.post(url, {"text": "<b>Last year’s</b>", key: 7}).text
+    assert "7 is not on the scale 0–4" in page
+    assert "&lt;b&gt;Last year’s" in page
+    assert not Submission.objects.exists()
+
+    page = owner_client.post(url, {"text": "<b>Last year’s</b>", key: 0}, follow=True).text
+    assert "&lt;b&gt;Last year’s" in page
+    assert (Submission.objects.get().student, Score.objects.get().value) == (None, 0)
+    assert (
+        "already an anchor" in owner_client.post(url, {"text": "<b>Last year’s</b>", key: 1}).text
+    )
+
+
+def test_corrections_download_as_squad(owner_client, url, assignment, students, outsider, tmp_path):
+    opinion, counter = (requirement.key for requirement in assignment.version.requirement_list)
+    theirs = assign(classroom=make_class(outsider), prompt=assignment.version.prompt, by=outsider)
+    students[1].machine_scores = False
+    students[1].save()
+    plain = {opinion: Verdict(Met.YES, 0, 32), counter: Verdict(Met.NO)}
+    for where, student, verdicts in (
+        (assignment, students[0], plain),
+        (assignment, students[1], plain),
+        (theirs, theirs.classroom.students.first(), plain),
+        (assignment, students[2], {opinion: Verdict(Met.YES), counter: Verdict(Met.PARTLY, 0, 5)}),
+        (assignment, students[2], {}),
+    ):
+        essay = make_assessed(where, student)
+        save_edits(submission=essay, by=where.teacher, edits=Edits("Note", verdicts=verdicts))
+
+    assert "corrected requirements in 2 essays" in owner_client.get(url).text
+    file = tmp_path / "corrections.json"
+    file.write_bytes(owner_client.get(reverse("scorer-corrections", args=[assignment.pk])).content)
+    assert [record[1:] for record in read_squad(file)] == [
+        (ESSAY, "State your opinion", (0, 32)),
+        (ESSAY, "Give a counterargument", None),
+    ]
