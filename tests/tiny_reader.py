@@ -9,27 +9,7 @@ def build_tiny_reader(folder, *, seed=0, answer_head=True) -> Path:
     from transformers import BertTokenizer, ElectraConfig, ElectraForQuestionAnswering, ElectraModel
 
     letters = string.ascii_lowercase + string.digits
-    common = [
-        "the",
-        "a",
-        "i",
-        "my",
-        "to",
-        "and",
-        "is",
-        "was",
-        "for",
-        "in",
-        "it",
-        "we",
-        "you",
-        "what",
-        "why",
-        "how",
-        "when",
-        "where",
-        "do",
-    ]
+    common = ["the", "my", "to", "and", "is", "it", "what", "why", "how", "do"]
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *string.punctuation]
     tokens = dict.fromkeys([*tokens, *common, *(f"##{letter}" for letter in letters)])
     config = ElectraConfig(

@@ -4,39 +4,52 @@ from collections.abc import Sequence
 
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
+from mlcore.locating.adapter import ADAPTER_FILE, Adapter
 from mlcore.locating.clauses import clauses
 from mlcore.locating.network import Reader
-from mlcore.locating.quantisation import int8_is_fast, quantise
-from mlcore.locating.questions import normalise
+from mlcore.locating.quantisation import place
+from mlcore.locating.questions import is_echo, normalise
 from mlcore.locating.reading import read
-from mlcore.locating.response import UNANSWERED, respond
-from mlcore.locating.verification import RearVerifier
+from mlcore.locating.response import respond
+from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.task import Requirement
 from mlcore.text import Span, words
 
 
 class Locator:
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, *, int8: bool = True) -> None:
+        """Raises `ModelUnavailable` if the reader, the adapter or the device cannot be had."""
         device = settings.torch_device()
+        adapter = Adapter.load(settings.weights_file(ADAPTER_FILE))
         self.reader = Reader(settings.reader)
-        self.verifier = RearVerifier()
-        self.name = f"{settings.reader} (untuned)"
-        if device == "cpu" and int8_is_fast():
-            quantise(self.reader.encoder)
-        self.reader.to(device)
+        if adapter.fits(self.reader):
+            adapter.merge_into(self.reader)
+            self.verifier, state = adapter.verifier, f"adapter {adapter.version}"
+        elif self.reader.knows_spans:
+            self.verifier, state = RearVerifier(), "untuned: the adapter is for another model"
+        else:  # its answers would be guesses, so every one is "check this"
+            self.verifier = RearVerifier(sure_no=-1, sure_yes=2)
+            state = "untuned, and only guessing: run tune-locator"
+        self.name = f"{settings.reader} ({state})"
+        place(self.reader, device, int8=int8)
 
     def locate(
         self, requirements: Sequence[Requirement], essays: Sequence[str]
     ) -> list[tuple[Answer, ...]]:
         """For each essay, an answer to each requirement. Every pair is read by itself."""
         return [
-            tuple(self._answer(requirement, essay, pieces) for requirement in requirements)
-            for essay, pieces in zip(essays, map(clauses, essays), strict=True)
+            tuple(respond(*self.read(each, essay), self.verifier) for each in requirements)
+            for essay in essays
         ]
 
-    def _answer(self, requirement: Requirement, essay: str, pieces: list[Span]) -> Answer:
+    def read(self, requirement: Requirement, essay: str) -> tuple[list[Reading], list[Span]]:
+        """A reading of each window, and the clauses that the readings refer to."""
         question = requirement.question.strip() or normalise(requirement.text)
         if not words(question):
-            return UNANSWERED
-        readings = read(self.reader, question, [essay[start:end] for start, end in pieces])
-        return respond(readings, pieces, self.verifier)
+            return [], []
+        kept = [
+            clause
+            for clause in clauses(essay)
+            if not is_echo(essay[clause.start : clause.end], requirement.text, question)
+        ]
+        return read(self.reader, question, [essay[start:end] for start, end in kept]), kept

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import fetch_model
+from mlcore.locating.attention import streamline
 from mlcore.locating.windows import LONGEST_WINDOW, NO_CLAUSE, Window, windows
 
 
@@ -26,11 +27,16 @@ class Reader(nn.Module):
         super().__init__()
         folder = fetch_model(name)
         transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         try:
+            config = AutoConfig.from_pretrained(folder)
+            # An entailment model expects the premise, here the essay, before the claim about it.
+            self.essay_first = "entailment" in map(str.lower, config.id2label.values())
+            config.num_labels = 2  # start and end
             with torch.random.fork_rng(devices=[]):
                 torch.manual_seed(0)  # a head that the checkpoint lacks is the same on each load
                 model, report = AutoModelForQuestionAnswering.from_pretrained(
-                    folder, dtype=torch.float32, output_loading_info=True
+                    folder, config=config, dtype=torch.float32, output_loading_info=True
                 )
             self.tokenizer = AutoTokenizer.from_pretrained(folder)
             self.encoder = model.base_model
@@ -46,6 +52,7 @@ class Reader(nn.Module):
         positions = getattr(model.config, "max_position_embeddings", 512) - 2
         self.window_length = min(LONGEST_WINDOW, positions)
         self.fingerprint = _fingerprint(self.encoder)
+        streamline(self.encoder, self.window_length)
         # The verifier starts from what the span head already knows of "no answer".
         self.front = nn.utils.skip_init(nn.Linear, self.span.in_features, 2)
         with torch.no_grad():
@@ -54,7 +61,7 @@ class Reader(nn.Module):
         self.requires_grad_(False).eval()
 
     def windows(self, question: str, clauses: Sequence[str]) -> list[Window]:
-        return windows(self.tokenizer, question, clauses, self.window_length)
+        return windows(self.tokenizer, question, clauses, self.window_length, self.essay_first)
 
     def forward(self, batch: Sequence[Window]) -> Logits:
         tokens = self.pad([window.tokens for window in batch], self.tokenizer.pad_token_id or 0)

@@ -81,26 +81,29 @@ def _at(words: list[str], i: int) -> str:
 
 def _is_courtesy(words: list[str], i: int) -> bool:
     """As in "say thank you" and "a thank-you note"."""
-    return _at(words, i - 1) == "thank" or words[max(0, i - 2) : i] == ["thank", "-"]
+    if _at(words, i - 1) == "thank":
+        return _at(words, i - 2) in ("", "say", "saying", "a", "big", "with")
+    return _at(words, i - 1) == "-" and _at(words, i - 2) == "thank"
 
 
 def _is_subject(words: list[str], i: int) -> bool:
     before, after = _at(words, i - 1), _at(words, i + 1)
-    if before in ("and", "or") and not after.isalpha() and after != "":
+    if before in ("and", "or") and not after.isalpha():
         return False
     if not before.isalpha() or before in AUXILIARIES or before in _CLAUSE_OPENERS:
         return True
     if after in AUXILIARIES - {"do", "have", "is", "was", "has", "does"}:
         return True
-    if before in _PREPOSITIONS:
+    ends = not after.isalpha() or after in _PREPOSITIONS - {"like"} or after in _NOT_A_VERB
+    if ends or before in _PREPOSITIONS:
         return False
     if _TAKES_A_PERSON.fullmatch(before):
-        # "a visit you made", "the help you need": after a determiner it is a noun.
-        return any(_at(words, i - n) in ("a", "an", "the", "one") for n in (2, 3)) and (
-            not before.endswith(("ed", "s", "ing", "ght", "ade", "ave")) or after.endswith("ed")
+        # "a visit you made", "the help you need": after an article it is a noun.
+        inflected = before.endswith(("ed", "s", "ing", "ght", "ade", "ave"))
+        return _at(words, i - 2) in ("a", "an", "the", "one") or (
+            after.endswith("ed") and not inflected
         )
-    ends = not after.isalpha() or after in _PREPOSITIONS - {"like"} or after in _NOT_A_VERB
-    return not ends
+    return True
 
 
 def _agree(words: list[str], i: int) -> dict[int, str]:

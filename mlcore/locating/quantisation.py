@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from mlcore.locating.network import Reader
+
 
 class Int8Linear(nn.Module):
     """Scales each token and each output by itself, which keeps outliers from blurring the rest."""
@@ -31,9 +33,11 @@ def _to_int8(rows: Tensor) -> tuple[Tensor, Tensor]:
     return (rows / scale).round_().to(torch.int8), scale
 
 
-def int8_is_fast() -> bool:
-    """Without VNNI, PyTorch multiplies integers in a plain loop, slower than floats."""
-    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+def place(reader: Reader, device: str, *, int8: bool = True) -> None:
+    """Readies the reader on its device. Without VNNI, PyTorch's int8 is slower than floats."""
+    if int8 and device == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
+        quantise(reader.encoder)
+    reader.to(device)
 
 
 def quantise(module: nn.Module) -> None:

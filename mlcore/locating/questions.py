@@ -15,7 +15,8 @@ _VERBS = (
     "congratulate consider contrast convince decide decline define demonstrate describe discuss "
     "draw encourage end evaluate explain express find finish give greet identify illustrate "
     "include indicate inform introduce invite justify let list make mention name note offer open "
-    "outline persuade point predict present promise propose provide quote recommend recount refer "
+    "outline persuade pick point predict present promise propose provide quote raise recommend "
+    "recount refer reassure reject select "
     "reflect refuse refute remind reply report request respond restate retell say share show sign "
     "specify start state suggest summarise summarize support talk tell thank use warn welcome "
     "wish write"
@@ -68,6 +69,8 @@ def _normalise_sentence(text: str) -> str:
     text = _strip_lead(text).rstrip(" .?!;,:")
     if not text:
         return ""
+    if text.lower() in ("explain", "justify"):  # as in "Do you agree? Explain."
+        return "Why?"
     if reporting := _REPORTING.match(text):
         text = re.sub(r"(?i)^if\b", "whether", text[reporting.end() :])
     text = switch_pronouns(text)
@@ -84,12 +87,18 @@ def _as_question(imperative: str) -> str:
     if naming := _NAMING.fullmatch(imperative):
         verb, thing = naming.groups()
         definite, indefinite = _DEFINITE.match(thing), _INDEFINITE.fullmatch(thing)
-        if definite and verb in ("state", "name", "list", "identify") and " and " not in thing:
+        if definite and verb in ("state", "list", "identify") and " and " not in thing:
             plural = re.search(r"[^sui'’]s$", definite[1].strip())
             return f"what {'are' if plural else 'is'} {thing}"
         if indefinite and not _MORE_THAN_A_NOUN.search(thing):
             return f"what {indefinite[1]} do I {verb}"
     return f"how do I {imperative}"
+
+
+def is_echo(clause: str, *wordings: str) -> bool:
+    """Whether a clause only copies a requirement out, as a heading does."""
+    copied = words(_BULLET.sub("", clause).casefold())
+    return len(copied) > 2 and any(copied == words(text.casefold()) for text in wordings)
 
 
 _WH_PHRASE = rf"(?:how (?:long|much|many|often)|what time|{_WH})"
@@ -125,14 +134,17 @@ def _split_demands(text: str) -> list[str]:
     first, *others = (part.strip(" ,") for part in _SECOND_DEMAND.split(text))
     if len(words(first)) < 2 or not _is_demand(first):
         return []
-    lead = re.match(rf"(?i)({_VERB}\b.*?)\b{_WH}\b", first)
-    parts = [first]
-    for part in others:
-        if lead and re.match(rf"(?i){_WH}\b", part):
-            part = lead[1] + part[0].lower() + part[1:]
-        if re.search(rf"(?i)\b{_WH}\W*$", part):  # a bare "why" needs its subject
-            part = f"{part.rstrip('.?')} ({first[0].lower()}{first[1:]})"
-        parts.append(part)
+    reporting = _REPORTING.match(first)
+    topic = first[reporting.end() :] if reporting else first[0].lower() + first[1:]
+    asks = not re.match(rf"(?i){_VERB}\b", _strip_lead(first))
+    lead = re.match(rf"(?i)({_VERB}\b.*?)\b(?:{_WH}|if|whether)\b", first)
+    parts = [first + "?" * asks]
+    for part in (other.rstrip(".?") for other in others):
+        bare = re.search(rf"(?i)\b(?:{_WH}|explain|justify)$", part)  # it needs its subject
+        indirect = re.match(rf"(?i){_WH}\b", part)
+        if indirect and not asks:
+            part = (lead[1] if lead else "Say ") + part[0].lower() + part[1:]
+        parts.append(part + f" ({topic})" * bool(bare) + "?" * bool(indirect and asks))
     return parts
 
 

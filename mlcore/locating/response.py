@@ -8,7 +8,6 @@ from mlcore.findings import Answer
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.text import Span
 
-UNANSWERED = Answer(answered=False, confidence=0.0)
 _CANDIDATES = 60
 
 
@@ -16,7 +15,7 @@ def respond(readings: Sequence[Reading], clauses: Sequence[Span], verifier: Rear
     """The verdict of the window that is surest of an answer."""
     readings = [reading for reading in readings if reading.start.any()]
     if not readings:
-        return UNANSWERED
+        return Answer(answered=False, confidence=0.0)
     reading = max(readings, key=lambda r: (verifier.confidence(r), -r.difference))
     confidence = verifier.confidence(reading)
     if confidence <= verifier.sure_no:

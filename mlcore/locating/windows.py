@@ -16,7 +16,7 @@ _PLAIN = str.maketrans("“”‘’`´", "\"\"''''")
 @dataclass(frozen=True)
 class Window:
     tokens: list[int]
-    segments: list[int]  # 0 for the question and 1 for the essay, for encoders that use them
+    segments: list[int]  # 0 for the first text and 1 for the second, for encoders that use them
     clauses: list[int]  # for each token, which of the essay's clauses it is in
 
 
@@ -28,7 +28,11 @@ def tidy(text: str) -> str:
 
 
 def windows(
-    tokenizer: PreTrainedTokenizerBase, question: str, clauses: Sequence[str], length: int
+    tokenizer: PreTrainedTokenizerBase,
+    question: str,
+    clauses: Sequence[str],
+    length: int,
+    essay_first: bool,
 ) -> list[Window]:
     """Together they hold the whole essay, and each shares a quarter of its length with the next."""
     question = tidy(question).rstrip(".?") + "?"
@@ -37,15 +41,17 @@ def windows(
         question = question[: offsets["offset_mapping"][length // 3][0]]
     pieces = [tidy(clause) for clause in clauses]
     ends = list(accumulate(len(piece) + 1 for piece in pieces))
+    essay = " ".join(pieces)
     whole = tokenizer(
-        question,
-        " ".join(pieces),
+        *((essay, question) if essay_first else (question, essay)),
         return_offsets_mapping=True,
         return_token_type_ids=True,
         split_special_tokens=True,  # "</s>" in an essay is only text
         verbose=False,
     )
-    inside = [i for i, sequence in enumerate(whole.sequence_ids()) if sequence == 1]
+    inside = [
+        i for i, sequence in enumerate(whole.sequence_ids()) if sequence == int(not essay_first)
+    ]
     if not inside:
         return []
     owner = {i: bisect_right(ends, whole["offset_mapping"][i][1]) for i in inside}

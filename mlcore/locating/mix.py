@@ -1,0 +1,130 @@
+"""One epoch's lessons: the cases, rephrased and altered so that no shortcut pays."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from mlcore.locating.corpus import Case, Source
+from mlcore.locating.pronouns import switch_pronouns
+from mlcore.locating.questions import normalise
+from mlcore.locating.windows import tidy
+
+FAIRYTALES_PER_EPOCH = 100
+_YOU = {"I": "you", "me": "you", "my": "your", "myself": "yourself", "am": "are"}
+_WH = r"(?:What|Why|How|When|Where|Who|Which)"
+_REPORT = re.compile(r"(?i)(?:describe|explain|give|say|state|tell|name|discuss|mention|list)\b")
+
+
+class Lesson(NamedTuple):
+    question: str
+    clauses: tuple[str, ...]
+    answer: range
+
+
+def lessons(cases: Sequence[Case], random: Random) -> list[Lesson]:
+    tales = [case for case in cases if case.source == Source.FAIRYTALES]
+    chosen = [case for case in cases if case.source != Source.FAIRYTALES]
+    chosen += _hard_negatives(chosen, random)
+    chosen += _compounds(cases, random)
+    chosen += random.sample(tales, min(len(tales), FAIRYTALES_PER_EPOCH))
+    return [_lesson(case, random) for case in chosen if case.clauses]
+
+
+def _lesson(case: Case, random: Random) -> Lesson:
+    requirement = random.choice(case.phrasings)
+    if case.source == Source.SED and random.random() < 0.4:
+        requirement = as_imperative(requirement, random)
+    if random.random() < (0.6 if case.answer else 0.25):
+        case = _shortened(case, random)  # else the shorter essay is the unanswered one
+    if random.random() < 0.06:
+        case = _with_echo(case, requirement, random)
+    # Authors may overwrite the normalised form, so the reader also sees some as typed.
+    question = requirement if random.random() < 0.05 else normalise(requirement)
+    return Lesson(question, case.clauses, case.answer)
+
+
+def as_imperative(question: str, random: Random) -> str:
+    """SED's "Why do I like it ?" as a teacher might set it: "Explain why you like it"."""
+    text = tidy(question).rstrip("?")
+    if "?" in text or " and " in text:
+        return question
+    if match := re.fullmatch(r"What(?: is| are|'s) ((?:my|the) .+?)( like)?", text):
+        verb = "Describe" if match[2] else random.choice(["State", "Give", "Describe", "Mention"])
+        text = f"{verb} {match[1]}"
+    elif match := re.fullmatch(r"Who(?: is|'s) (my .+)", text):
+        text = f"{random.choice(['Name', 'Introduce'])} {match[1]}"
+    elif match := re.fullmatch(
+        rf"({_WH}.*?) (do|did|will|can|should|would) (I|we|they|people) (.+)", text
+    ):
+        asked, auxiliary, subject, rest = match.groups()
+        rest = rest if auxiliary == "do" else f"{auxiliary} {rest}".replace("did do", "did")
+        verb = random.choice(["Say", "Explain", "Tell your friend", "Write about"])
+        text = f"{verb} {asked[0].lower()}{asked[1:]} {subject} {rest}"
+    else:
+        return question
+    return re.sub(r"\w+", lambda word: _YOU.get(word[0], word[0]), text)
+
+
+def _hard_negatives(cases: Sequence[Case], random: Random) -> list[Case]:
+    """Essays with the answer taken out, and a few that answer another task altogether."""
+    written = [case for case in cases if case.source == Source.MODEL_WRITTEN]
+    found = [case.without_answer() for case in written if case.answer and random.random() < 0.2]
+    for case in random.sample(written, len(written) // 40):
+        other = random.choice(written)
+        if other.task.partition("/")[0] != case.task.partition("/")[0]:
+            found.append(replace(case, phrasings=other.phrasings, answer=range(0)))
+    return found
+
+
+def _compounds(cases: Sequence[Case], random: Random) -> Iterator[Case]:
+    """Two requirements joined by "and": half an answer is no answer."""
+    by_essay = defaultdict(list)
+    for case in cases:
+        if case.source == Source.MODEL_WRITTEN:
+            by_essay[case.essay].append(case)
+    for siblings in by_essay.values():
+        if len(siblings) < 2 or random.random() > 0.3:
+            continue
+        at = random.randrange(len(siblings) - 1)
+        first, second = siblings[at : at + 2]
+        left, right = first.phrasings[0].rstrip(".?"), second.phrasings[0]
+        joined = replace(first, phrasings=(f"{left} and {right[0].lower()}{right[1:]}",))
+        both = [*first.answer, *second.answer]
+        if bool(first.answer) != bool(second.answer):
+            yield replace(joined, answer=range(0))
+        elif both and max(both) - min(both) <= len(both):
+            yield replace(joined, answer=range(min(both), max(both) + 1))
+
+
+def _shortened(case: Case, random: Random) -> Case:
+    """Without a run of clauses that is clear of the answer and of the clause leading into it."""
+    size = random.randint(1, max(1, len(case.clauses) // 4))
+    start = random.randrange(len(case.clauses) - size + 1)
+    touches = case.answer and start < case.answer.stop and start + size >= case.answer.start
+    if touches or len(case.clauses) < 4:
+        return case
+    return _spliced(case, start, size, ())
+
+
+def _with_echo(case: Case, requirement: str, random: Random) -> Case:
+    """With the requirement's words repeated in it, which answers nothing."""
+    typed = requirement.rstrip(".? ")
+    own = switch_pronouns(typed[:1].lower() + typed[1:])
+    echoes = [requirement, normalise(requirement), f"The question is: {typed}."]
+    if _REPORT.match(typed):
+        leads = ["I will", "Now I am going to", "I have to", "You asked me to", "I want to"]
+        echoes += [f"{lead} {own}." for lead in leads]
+    places = [at for at in range(len(case.clauses) + 1) if at not in case.answer[1:]]
+    return _spliced(case, random.choice(places), 0, (random.choice(echoes),))
+
+
+def _spliced(case: Case, start: int, removed: int, added: tuple[str, ...]) -> Case:
+    shift = len(added) - removed if case.answer and start <= case.answer.start else 0
+    return replace(
+        case,
+        clauses=case.clauses[:start] + added + case.clauses[start + removed :],
+        answer=range(case.answer.start + shift, case.answer.stop + shift),
+    )

@@ -1,0 +1,79 @@
+import json
+from random import Random
+
+import pytest
+
+from mlcore.hub import ModelSettings
+from mlcore.locating import training, tuning
+from mlcore.locating.adapter import ADAPTER_FILE, Adapter
+from mlcore.locating.commands import tune_main
+from mlcore.locating.locator import Locator
+from mlcore.locating.squad import build_squad
+from mlcore.task import Requirement
+from tests.tiny_reader import build_tiny_reader
+
+QUESTION, ANSWER = "Why?", "7 7 7."
+
+
+@pytest.fixture
+def tune(tiny_folder, tmp_path, monkeypatch):
+    """Runs the command on a toy task that a tiny reader can learn: find the sevens."""
+    monkeypatch.setattr(tuning, "model_written_cases", list)
+    monkeypatch.setattr(training, "SAVE_EVERY", 2)
+    random, records = Random(0), []
+    for n in range(120):
+        sentences = [" ".join(random.sample("bcdefgh", 3)) + "." for _ in range(3)]
+        if n % 2:
+            sentences[random.randrange(3)] = ANSWER
+        essay = "\n".join(sentences)
+        span = (essay.index(ANSWER), essay.index(ANSWER) + len(ANSWER)) if n % 2 else None
+        records.append((str(n), essay, QUESTION, span))
+    (tmp_path / "school.json").write_text(json.dumps(build_squad(records)))
+
+    def run(out, *options):
+        paths = [tmp_path / "school.json", "--reader", tiny_folder, "--out", tmp_path / out]
+        return tune_main([*map(str, paths), *options])
+
+    return run
+
+
+def version(folder):
+    return Adapter.load(folder / ADAPTER_FILE).version
+
+
+def test_a_school_tunes_electra_and_the_locator_uses_it(tune, tiny_folder, tmp_path, monkeypatch):
+    assert tune("own", "--epochs", "12", "--learning-rate", "0.02") == 0
+    monkeypatch.setenv("SOURCEMARK_WEIGHTS_DIR", str(tmp_path / "own"))
+    assert tune("further", "--learning-rate", "1e-6") == 0  # too slow to learn it from nothing
+    for folder in (tmp_path / "own", tmp_path / "further"):
+        locator = Locator(ModelSettings(reader=str(tiny_folder), weights=folder))
+        assert version(folder) in locator.name
+        essays = [f"b c d.\n{ANSWER}\ne f g.", "b c d.\nh h b.\ne f g."]
+        (yes,), (no,) = locator.locate([Requirement(QUESTION)], essays)
+        assert (yes.answered, yes.start, yes.end, no.answered) == (True, 7, 13, False)
+    twin = build_tiny_reader(tmp_path / "same-shape", seed=1)
+    assert "untuned" in Locator(ModelSettings(reader=str(twin), weights=tmp_path / "own")).name
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(tune, tmp_path, monkeypatch, capsys, caplog):
+    save = training._save
+
+    def save_then_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(training, "_save", save_then_stop)
+        assert tune("stopped") == 130
+    assert tune("stopped", "--seed", "1") == 1
+    assert "other data or settings" in capsys.readouterr().err
+    assert tune("stopped") == tune("straight") == tune("reseeded", "--seed", "1") == 0
+    assert "Resuming after step 2" in caplog.text
+    assert version(tmp_path / "stopped") == version(tmp_path / "straight")
+    assert version(tmp_path / "reseeded") != version(tmp_path / "straight")
+
+
+def test_an_empty_file_is_refused(tune, tmp_path, capsys):
+    (tmp_path / "school.json").write_text('{"data": []}')
+    assert tune("out") == 1
+    assert "no questions" in capsys.readouterr().err
