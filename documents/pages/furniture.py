@@ -104,6 +104,6 @@ def _without_marks(lines: list[Line]) -> list[Line]:
     def is_mark(number: Line) -> bool:
         beside = [line for line in words if line.level_with(number)]
         raised = any(number.bottom < line.bottom - line.height / 5 for line in beside)
-        return bool(beside) and (number.right <= edge or raised)
+        return bool(beside) and ((number.left + number.right) / 2 < edge or raised)
 
     return [line for line in lines if not (re.fullmatch(r"\d{1,3}", line.text) and is_mark(line))]
