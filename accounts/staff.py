@@ -20,11 +20,11 @@ def staff() -> QuerySet[User]:
 
 
 def find_staff(login: str) -> User | None:
-    """By username or else email, in any case."""
-    return (
-        staff().filter(username__iexact=login).first()
-        or staff().exclude(email="").filter(email__iexact=login).first()
-    )
+    """By username or email, in any case. Compared here because SQLite folds only ASCII."""
+    for pk, *logins in staff().values_list("pk", "username", "email"):
+        if login and _folded(login) in map(_folded, logins):
+            return User.objects.get(pk=pk)
+    return None
 
 
 @transaction.atomic
@@ -58,6 +58,10 @@ def email_link(*, user: User, url: str) -> bool:
     except (OSError, ValueError) as error:  # SMTP's own errors are OSErrors
         logger.warning("An email could not be sent (%s).", type(error).__name__)
         return False
+
+
+def _folded(login: str) -> str:
+    return User.normalize_username(login).casefold()
 
 
 def _keep_an_admin(leaving: User) -> None:

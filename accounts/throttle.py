@@ -1,8 +1,8 @@
 """Limits on guessing, kept in the database so that every web process shares them.
 
 A whole school may share one address, so its limit is high, and the tight ones are on a browser
-(codes) or an account (passwords). A browser that has signed in before answers only for itself:
-nobody else's guessing can lock it out.
+(codes) or an account (passwords). A browser that has signed in before is counted apart, so
+that a stranger's guessing cannot lock it out.
 """
 
 from collections.abc import Callable, Sequence
@@ -45,10 +45,9 @@ Counted = Sequence[tuple[Limit, str]]  # each limit, with whom it counts against
 
 
 def code_limits(request: HttpRequest) -> Counted:
-    if known := _last_user(request):
-        return [(CODES_FROM_BROWSER, known)]
     get_token(request)  # the CSRF cookie already tells browsers apart
-    return [(CODES_FROM_BROWSER, request.META["CSRF_COOKIE"]), (CODES_FROM_ADDRESS, _from(request))]
+    source = _last_user(request) or _from(request)
+    return [(CODES_FROM_BROWSER, request.META["CSRF_COOKIE"]), (CODES_FROM_ADDRESS, source)]
 
 
 def password_limits(request: HttpRequest, username: str) -> Counted:
@@ -66,7 +65,7 @@ def attempt(limits: Counted, check: Callable[[], User | None]) -> User | None:
         )
         for limit, who in limits
     ]
-    # Counted before the check, so that a burst of requests cannot slip under the limit together.
+    # Counted before the check, which is slow enough for a burst of guesses to pass together.
     with transaction.atomic():
         Attempt.objects.filter(expires_at__lte=now).delete()
         for (limit, _), row in zip(limits, rows, strict=True):

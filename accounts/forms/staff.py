@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth import password_validation
 
 from accounts.models import User
-from accounts.staff import staff
+from accounts.staff import find_staff, staff
 
 
 class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -14,7 +14,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = User
         fields = ["name", "username", "email"]
         labels = {"email": "Email (optional)"}
-        help_texts = {"username": "For signing in. Letters, numbers and . _ - @ with no spaces."}
+        help_texts = {"username": "For signing in. It cannot have spaces."}
 
     def clean_username(self) -> str:
         return self._unclaimed(self.cleaned_data["username"])
@@ -24,8 +24,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def _unclaimed(self, login: str) -> str:
         """Either one signs a teacher in, so each must point to one person."""
-        others = staff().exclude(pk=self.instance.pk)
-        if login and (others.filter(username__iexact=login) | others.filter(email__iexact=login)):
+        if find_staff(login) not in (None, self.instance):
             raise forms.ValidationError("Another account already uses this.")
         return login
 

@@ -13,7 +13,7 @@ from accounts.classes import add_students, add_teacher, create_class, remove_tea
 from accounts.errors import Refused
 from accounts.forms.classes import ClassNameForm, NewClassForm, RosterForm, StudentForm
 from accounts.forms.staff import ColleagueForm
-from accounts.models import Student
+from accounts.models import Classroom, Student
 from accounts.staff import staff
 
 
@@ -37,6 +37,7 @@ def new_class(request: SignedIn) -> HttpResponse:
             classroom = create_class(teacher=request.user, name=name, roster=form.roster)
             size = classroom.students.count()
             messages.success(request, f"{classroom} is ready, with {_students(size)}.")
+            _note_namesakes(request, classroom)
             return redirect("class", classroom.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -55,6 +56,7 @@ def roster(request: SignedIn, classroom_id: int) -> HttpResponse:
             known = len(form.roster) - added
             rest = f" {known} on your list {pluralize(known, 'was,were')} here already."
             messages.success(request, f"Added {_students(added)}.{rest if known else ''}")
+            _note_namesakes(request, classroom)
             return redirect("roster", classroom.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -125,6 +127,14 @@ def remove_co_teacher(request: SignedIn, classroom_id: int, teacher_id: int) -> 
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("class-settings", classroom.pk)
+
+
+def _note_namesakes(request: SignedIn, classroom: Classroom) -> None:
+    bare = classroom.students.filter(email="", username="", canvas_id="", sis_id="")
+    shared = bare.order_by("name").values("name").annotate(times=Count("pk")).filter(times__gt=1)
+    if names := ", ".join(row["name"] for row in shared):
+        advice = "Add an email or an initial to tell them apart, or remove any that is a repeat."
+        messages.warning(request, f"More than one student is called {names}. {advice}")
 
 
 def _students(count: int) -> str:

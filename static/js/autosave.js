@@ -11,8 +11,7 @@ const offer = document.getElementById("other-copy");
 
 let saved = "unsaved" in form.dataset ? null : editor.defaultValue; // what the server holds
 let timer = null;
-let sending = false;
-let leaving = false;
+let saving = Promise.resolve(); // one request at a time, so that an older one cannot land last
 
 // Private windows may refuse storage. Saving to the server works without it.
 function onDevice(action) {
@@ -53,13 +52,15 @@ async function send(text) {
   return "There is no connection. I’ll keep trying.";
 }
 
-async function save() {
+function save() {
+  clearTimeout(timer);
   timer = null;
-  if (sending || leaving || editor.value === saved) return;
+  return (saving = saving.then(saveNow));
+}
+
+async function saveNow() {
   const text = editor.value;
-  sending = true;
-  const problem = await send(text);
-  sending = false;
+  const problem = text === saved ? "" : await send(text);
   if (!problem) saved = text;
   const kept = keepCopy() ? "Your writing is kept on this device." : "Keep this page open.";
   if (problem) say(`Not saved yet. ${problem} ${kept}`, true);
@@ -73,7 +74,6 @@ function countWords() {
 }
 
 function changed() {
-  leaving = false;
   countWords();
   keepCopy();
   if (editor.value === saved) return say("Saved");
@@ -101,11 +101,16 @@ recover();
 countWords();
 if (saved === null) changed();
 editor.addEventListener("input", changed);
-addEventListener("online", save);
-document.addEventListener("visibilitychange", save);
-addEventListener("submit", (event) => {
-  leaving = event.target === form && !event.defaultPrevented;
+const saveIfChanged = () => editor.value !== saved && save();
+addEventListener("online", saveIfChanged);
+document.addEventListener("visibilitychange", saveIfChanged);
+// Saving first means that with no connection the student stays here, with their words.
+addEventListener("submit", async (event) => {
+  if (event.target !== form || event.defaultPrevented) return;
+  event.preventDefault();
+  await save();
+  if (editor.value === saved && event.submitter?.name !== "save") form.submit();
 });
 addEventListener("beforeunload", (event) => {
-  if (!leaving && editor.value !== saved) event.preventDefault();
+  if (editor.value !== saved) event.preventDefault();
 });

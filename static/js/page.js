@@ -6,6 +6,16 @@ document.addEventListener("submit", (event) => {
   if (question && !window.confirm(question)) event.preventDefault();
 });
 
+// <form data-once> ignores a double click, whose second answer would replace the first.
+const DOUBLE_CLICK_MILLISECONDS = 5000;
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || !("once" in form.dataset)) return;
+  if (Date.now() - form.dataset.once < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
+  else form.dataset.once = Date.now();
+});
+
 // <button data-print> prints the page.
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-print]")) window.print();

@@ -38,6 +38,14 @@ def test_a_class_is_made_from_pasted_names(owner_client, teacher):
     ]
 
 
+def test_a_name_pasted_twice_is_two_students_and_the_teacher_is_told(owner_client, classroom):
+    for _ in range(2):
+        url, pasted = reverse("roster", args=[classroom.pk]), "Sam Lee\nJo Fox\nSam Lee"
+        page = owner_client.post(url, {"names": pasted}, follow=True).text
+        assert "More than one student is called Sam Lee." in page
+        assert names(classroom)[3:] == ["Jo Fox", "Sam Lee", "Sam Lee"]
+
+
 def test_a_file_adds_new_students_and_fills_in_known_ones(owner_client, classroom):
     export = "Student,ID,SIS User ID,Section\nPoints Possible,,,\n"
     export += '"Zhang, Chloe",71,s1,B\n"Adams, Dev",72,s2,B\n"Adams, Dev",72,s2,C\n'

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from accounts import codes, throttle
 from accounts.models import Attempt, Student
-from tests.making import PASSWORD, student_user
+from tests.making import PASSWORD, make_user, student_user
 
 pytestmark = pytest.mark.services
 
@@ -39,6 +39,11 @@ def test_a_wrong_password_an_unknown_name_and_a_closed_account_read_alike(
     for login, password in (("owner", "wrong"), ("nobody", PASSWORD), ("outsider", PASSWORD)):
         assert "don’t match an active account" in with_password(client, login, password).text
         assert get_user(client).is_anonymous
+
+
+def test_case_is_ignored_beyond_ascii(client, db):
+    make_user("Émile")
+    assert with_password(client, "émile").status_code == 302
 
 
 def test_a_student_has_no_password(client, students):
@@ -112,6 +117,16 @@ def test_one_child_who_keeps_mistyping_stops_only_themselves(client, students, m
     Attempt.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert with_code(client, code).status_code == 302
     assert not Attempt.objects.exists()
+
+
+def test_computers_last_used_by_one_person_do_not_share_their_tries(teacher, students):
+    lab = [Client(), Client()]
+    for computer in lab:
+        with_password(computer)
+        computer.post(reverse("sign-out"))
+    for n in range(11):
+        with_code(lab[0], f"{n:012}")
+    assert with_code(lab[1], codes.issue_code(student=students[0])).status_code == 302
 
 
 def test_a_code_of_the_wrong_length_is_explained_and_costs_no_try(client, db):

@@ -70,7 +70,7 @@ def test_the_first_admin_invites_a_teacher_who_gives_a_class_its_codes(page_as):
     follow(page, "Sign-in codes")
     expect(page.get_by_text("Students cannot reach this address")).to_be_visible()
     check_page(page, "codes")
-    press(page, "Make codes for 3 students")
+    page.get_by_role("button", name="Make codes for 3 students").dblclick(delay=20)
     code = page.locator(".slips .code").first.inner_text()
     check_page(page, "code-sheet")
 

@@ -23,7 +23,7 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
 ):
     assignment = make_assignment(classroom, student_drafts=3)
     first = make_assessed(assignment, students[0], by_student=True)
-    notes = (Remark("Who do you mean by everyone?", 110, 118),)
+    notes = (Remark("Who do you mean by everyone?", 109, 117),)
     edits = Edits("A clear opinion, Ana. Now think about the other side.", notes)
     reviews.save_edits(submission=first, by=teacher, edits=edits)
     confirm(first)
@@ -52,7 +52,9 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
     page.route("**/autosave/", lambda route: route.abort())
     editor.fill(ESSAY + MORE)
     expect(status).to_contain_text("kept on this device")
+    page.get_by_role("button", name="Hand in and get feedback").click()
     check_page(page, "write")
+    assert assignment.submissions.count() == 1
     page.reload()
     expect(editor).to_have_value(ESSAY + MORE)
     page.unroute("**/autosave/")
