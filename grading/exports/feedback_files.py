@@ -1,6 +1,7 @@
 """Feedback as PDF: one file for the class, or a zip with a file for each student."""
 
 import io
+import threading
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,12 +18,13 @@ from assignments.models import Assignment
 from grading.exports.feedback_pages import feedback_pages
 from grading.exports.filenames import safe_filename
 from grading.exports.grades import results
-from grading.exports.lettering import FONT, load_fonts, markup
+from grading.exports.lettering import FONT, load_font, markup
 from grading.feedback import Feedback
 from grading.intake.roll import moodle_ids
 
 PAPERS = {"a4": A4, "letter": LETTER}
 
+_EMBEDDING = threading.Lock()  # reportlab's fonts each keep one position in their file
 _MARGIN = 18 * mm
 _FOOTER = ParagraphStyle("footer", fontName=FONT, fontSize=8, alignment=2)
 
@@ -64,7 +66,7 @@ def _confirmed(assignment: Assignment) -> list[tuple[Student, Feedback]]:
 def _pdf(
     assignment: Assignment, essays: Sequence[tuple[Student, Feedback]], printing: Printing
 ) -> bytes:
-    load_fonts()
+    load_font()
     buffer = io.BytesIO()
     width, height = PAPERS[printing.paper]
     canvas = Canvas(buffer, (width, height), lang="en")
@@ -82,7 +84,8 @@ def _pdf(
             canvas.showPage()
         if printing.two_sided and page % 2:
             canvas.showPage()
-    canvas.save()
+    with _EMBEDDING:
+        canvas.save()
     return buffer.getvalue()
 
 

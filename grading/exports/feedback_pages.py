@@ -34,7 +34,8 @@ def feedback_pages(student: str, subtitle: str, feedback: Feedback) -> Iterator[
     yield HRFlowable(width="100%", color="black", thickness=0.75, spaceAfter=8)
     for level in feedback.levels:
         score = f'<font name="{BOLD}" size="12">{level.score:g} out of {level.maximum:g}</font>'
-        yield Paragraph(f"{markup(level.name)}: {score} {markup(level.description)}", _BODY)
+        described = f" – {markup(level.description)}" if level.description else ""
+        yield Paragraph(f"{markup(level.name)}: {score}{described}", _BODY)
     yield from _section("From your teacher", [markup(feedback.comment)] if feedback.comment else [])
     yield from _section("What went well", [markup(s.text) for s in [feedback.strength] if s])
     steps = [f"{n}. {markup(step.text)}" for n, step in enumerate(feedback.steps, 1)]
@@ -101,7 +102,7 @@ def _closing(mark: Mark) -> str:
 
 
 def _shaded(drawn: str) -> str:
-    return f'<font backColor="#d6d6d6">{drawn}</font>'
+    return f'<font backColor="#dedede">{drawn}</font>'
 
 
 def _underlined(drawn: str) -> str:

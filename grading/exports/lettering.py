@@ -5,37 +5,34 @@ from functools import cache
 from html import escape
 from itertools import groupby
 from pathlib import Path
+from unicodedata import east_asian_width
 
 from arabic_reshaper import reshape
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
-FONT = "DejaVuSans"
+_OWN_FONT = Path(__file__).parent / "fonts" / "DejaVuSans.ttf"
+
+FONT = _OWN_FONT.stem
 BOLD = "Helvetica-Bold"  # for our own headings, which are plain English
 MISSING = "□"
 
-# Every PDF reader supplies these, so they add nothing to the file. By what each can encode.
-_EAST_ASIAN = {
-    "gb2312": "STSong-Light",
-    "shift_jis": "HeiseiMin-W3",
-    "euc_kr": "HYSMyeongJo-Medium",
-    "gbk": "STSong-Light",
-}
+# Chinese, Japanese and Korean fonts are too large to ship, so the computer's own are embedded.
+_EAST_ASIAN_FONTS = (
+    "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc",
+    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+    "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
+    "C:/Windows/Fonts/msyh.ttc",
+    "C:/Windows/Fonts/malgun.ttf",
+)
 _WORD = "[\u0590-\u06ff\u0750-\u077f\ufb1d-\ufdff\ufe70-\ufefc]+"
 _VOWEL_MARK = "[\u0591-\u05bd\u05c1\u05c2\u064b-\u065f]"
 _RIGHT_TO_LEFT = re.compile(rf"{_WORD}(?: {_WORD}){{0,7}}")  # no more than fits on a line
 _INVISIBLE = re.compile("[\u200c\u200d\ufe00-\ufe0f]")
 
 
-@cache
-def load_fonts() -> frozenset[int]:
-    """Registers the fonts, and gives the code points of the main one."""
-    font = TTFont(FONT, str(Path(__file__).parent / "fonts" / "DejaVuSans.ttf"))
-    pdfmetrics.registerFont(font)
-    for name in set(_EAST_ASIAN.values()):
-        pdfmetrics.registerFont(UnicodeCIDFont(name))
-    return frozenset(font.face.charToGlyph)
+def load_font() -> None:
+    _letters(_OWN_FONT)
 
 
 def markup(text: str) -> str:
@@ -53,10 +50,22 @@ def printable(text: str) -> bool:
 
 @cache
 def _font_of(letter: str) -> str | None:
-    if ord(letter) in load_fonts() or letter.isspace():
+    if letter.isspace() or ord(letter) in _letters(_OWN_FONT):
         return FONT
-    able = (font for codec, font in _EAST_ASIAN.items() if letter.encode(codec, "ignore"))
-    return next(able, None)
+    # Other scripts need shaping, and would come out misspelt from any font.
+    paths = map(Path, _EAST_ASIAN_FONTS if east_asian_width(letter) in "WF" else ())
+    return next((path.stem for path in paths if ord(letter) in _letters(path)), None)
+
+
+@cache
+def _letters(path: Path) -> frozenset[int]:
+    """Registers a font under its file's stem, and gives its code points, if it is there."""
+    try:
+        font = TTFont(path.stem, str(path))
+    except TTFError:
+        return frozenset()
+    pdfmetrics.registerFont(font)
+    return frozenset(font.face.charToGlyph)
 
 
 def _as_seen(words: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from accounts.errors import Refused
 from documents import limits
 from documents.cleaning import clean_line
+from documents.columns import Column, Layout
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.hints import StudentHint
@@ -14,8 +15,8 @@ from documents.separated import split_rows
 
 MAX_WORKSHEET_BYTES = 5 * limits.MEGABYTE  # it is read while the teacher waits
 
-_PARTICIPANT = re.compile(r"\D+?(\d{1,18})")  # "Participant 7731", "Teilnehmer/in7731"
-_DECIMAL = re.compile(r"\d{1,6}(?:[.,]\d+)?")
+_PARTICIPANT = re.compile(r"[^\d@]{1,60}(\d{1,18})")  # "Participant 7731", "Teilnehmer/in7731"
+_DECIMAL = re.compile(r"\d{1,6}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 _MAXIMUM = re.compile(r"\bmax|massim|maks|bestwertung|hochst|максим|最大|最高")
 _GRADE = re.compile(
     r"grade|bewertung|note|nota|calificacion|qualificacio|valutazione|cijfer|avaliacao|ocena"
@@ -33,20 +34,26 @@ class Worksheet:
 
     header: list[str]
     rows: list[list[str]]
+    identifier: int
+    name: int
     grade: int
     maximum: int
     comments: int | None
 
     def hint(self, row: list[str]) -> StudentHint | None:
-        if not (found := _participant(row)):
+        if not (number := _participant(row[self.identifier])):
             return None
-        before = [clean_line(cell) for cell in row[1 : self.grade]]
-        email = next((cell for cell in before if re.fullmatch(r"\S+@\S+", cell)), "")
-        # With blind marking there is no name, and the status stands in its place.
-        return StudentHint(before[0] if before else "", email, lms="moodle", lms_id=found[1])
+        email = next((c.strip() for c in row if re.fullmatch(r"\s*[^\s@]+@\S+\s*", c)), "")
+        # With blind marking the status stands in the name's place, and matches nobody.
+        return StudentHint(clean_line(row[self.name]), email, lms="moodle", lms_id=number)
 
     def most(self, row: list[str]) -> float:
-        return float(row[self.maximum].replace(",", "."))
+        if (most := _number(row[self.maximum])) is None:
+            raise Refused(
+                f"The maximum grade of {row[self.identifier]} is “{row[self.maximum][:40]}”, "
+                "which is not a number. Download the worksheet again."
+            )
+        return most
 
 
 def read_worksheet(data: bytes) -> Worksheet:
@@ -56,52 +63,61 @@ def read_worksheet(data: bytes) -> Worksheet:
         table = [row for row in split_rows(decode(data) or "") if any(map(str.strip, row))]
     except Unreadable as error:
         raise Refused(f"{_NOT_A_WORKSHEET} Its quotation marks do not pair up.") from error
-    start = next((at for at, row in enumerate(table) if at and _participant(row)), None)
-    if start is None:
+    cells = ((at, place, c) for at, row in enumerate(table) for place, c in enumerate(row))
+    # A title above the header may end in a number too, but has no neighbours.
+    found = ((at, place) for at, place, c in cells if at and _participant(c) and any(table[at][1:]))
+    start, identifier = next(found, (0, 0))
+    if not start:
         raise Refused(_NOT_A_WORKSHEET)
     header = table[start - 1]
     while not header[-1].strip():
         header.pop()
+    if identifier >= len(header):
+        raise Refused(_NOT_A_WORKSHEET)
     if len(header) > limits.MAX_TABLE_COLUMNS or len(table) > limits.MAX_TABLE_ROWS:
         raise Refused(str(limits.table_too_large()))
     if any(any(map(str.strip, row[len(header) :])) for row in table[start:]):
         raise Refused("A row has more cells than the header. Download the worksheet again.")
     rows = [(row + [""] * len(header))[: len(header)] for row in table[start:]]
     titles = [" ".join(name_words(title)) for title in header]
-    grade, maximum = _grade_places(titles, [row for row in rows if _participant(row)])
-    return Worksheet(header, rows, grade, maximum, _comments_place(header, titles, maximum))
+    name = next(iter(Layout(header).places(Column.NAME)), (identifier + 1) % len(header))
+    grade, maximum = _grade_places(titles, [row for row in rows if _participant(row[identifier])])
+    return Worksheet(
+        header, rows, identifier, name, grade, maximum, _comments_place(header, titles)
+    )
 
 
-def _participant(row: list[str]) -> re.Match[str] | None:
-    return _PARTICIPANT.fullmatch(clean_line(row[0][:100]))
+def _participant(cell: str) -> str:
+    found = _PARTICIPANT.fullmatch(cell.strip())
+    return found[1] if found else ""
+
+
+def _number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if _DECIMAL.fullmatch(cell.strip()) else None
 
 
 def _grade_places(titles: list[str], rows: list[list[str]]) -> tuple[int, int]:
-    """The maximum is the same number all the way down. The grade stands just before it."""
+    """By their titles, or else the grade stands before a column that is one number throughout."""
     columns = [{cell.strip() for cell in column} for column in zip(*rows, strict=True)]
-    steady = [
-        place
-        for place, cells in enumerate(columns)
-        if place > 1 and len(cells) == 1 and _DECIMAL.fullmatch(min(cells))
-    ]
-    named = [place for place in steady if _MAXIMUM.search(titles[place])]
-    # Of two such columns side by side, the first holds grades that happen to be equal.
-    if maxima := named or steady[-1:]:
-        grades = (place for place, title in enumerate(titles) if _GRADE.fullmatch(title))
-        grade = next(grades, maxima[0] - 1)
-        numeric = all(_DECIMAL.fullmatch(cell) for cell in columns[grade] - {"", "-"})
-        if numeric and grade != maxima[0]:
-            return grade, maxima[0]
+    numeric = [place for place, cells in enumerate(columns) if any(map(_number, cells))]
+    named = [place for place in numeric if _MAXIMUM.search(titles[place])]
+    # Of two steady columns side by side, the first holds grades that happen to be equal.
+    if maxima := named or [place for place in numeric if len(columns[place]) == 1][-1:]:
+        maximum = maxima[0]
+        if grades := [place for place, title in enumerate(titles) if _GRADE.fullmatch(title)]:
+            if grades[0] != maximum:
+                return grades[0], maximum
+        elif maximum and None not in map(_number, columns[maximum - 1] - {"", "-"}):
+            return maximum - 1, maximum
     raise Refused(
         "The worksheet has no grade column with a maximum beside it. Download it again from "
         "Moodle, where the assignment must be graded in points, not with a scale."
     )
 
 
-def _comments_place(header: list[str], titles: list[str], maximum: int) -> int | None:
-    """In any language, it follows the last of the two "Last modified (…)" columns."""
-    later = range(maximum + 1, len(header))
-    dated = [place for place in later if re.search(r"[(（]", header[place])]
-    after = [place for place in later if not dated or place > dated[-1]]
-    named = [place for place in after if _COMMENTS.search(titles[place])]
-    return named[0] if named else after[0] if len(dated) > 1 and len(after) == 1 else None
+def _comments_place(header: list[str], titles: list[str]) -> int | None:
+    """By its title, or else as the one column after the two "Last modified (…)" ones."""
+    dated = [place for place, title in enumerate(header) if re.search(r"[(（]", title)]
+    if named := [place for place, title in enumerate(titles) if _COMMENTS.search(title)]:
+        return named[-1]
+    return dated[-1] + 1 if len(dated) > 1 and dated[-1] + 2 == len(header) else None

@@ -22,7 +22,7 @@ Outcome = UploadItem.Outcome
 _ONLY_DIRECTIONS = "The file holds the template’s directions and no writing of the student’s own."
 _NAMELESS = re.compile(
     r"^(?!(?:Thumbs\.db|desktop\.ini|\.DS_Store)$)(?P<start>[._~$]{0,2}).*?"
-    r"(?P<end>(?:\.\w{1,5})?(?:, row \d+)?)$"
+    r"(?P<ending>\.\w{1,5})?(?:, sheet .*?)?(?P<row>, row \d+)?$"
 )
 _SECOND_COPY = re.compile(r" ?\(\d+\)(?=\.zip|\.csv|\.xlsx|/)")
 
@@ -63,7 +63,8 @@ def _skip(upload: Upload, found: Skipped, roll: Roll) -> None:
     path = found.name.replace(" › ", "/")
     student = upload.student or roll.student(hint_from_path(path))
     # Any part of the path may name a student whom no erasure could then find.
-    name = found.name if student else _NAMELESS.sub(r"\g<start>…\g<end>", path.rpartition("/")[2])
+    nameless = _NAMELESS.sub(r"\g<start>…\g<ending>\g<row>", path.rpartition("/")[2])
+    name = found.name if student else nameless
     upload.items.create(name=name, outcome=Outcome.SKIPPED, message=found.reason, student=student)
 
 
@@ -134,7 +135,7 @@ def _earlier(item: UploadItem) -> QuerySet[UploadItem]:
 def _hint(found: Essay | Failure) -> StudentHint:
     """In a table that names nobody, the id column is all there is to know a student by."""
     from_id_column = found.id and not found.id.startswith(found.filename)
-    if from_id_column and not _identity(found.hint):
+    if from_id_column and found.hint == StudentHint():
         return replace(found.hint, username=found.id)
     return found.hint
 

@@ -34,10 +34,10 @@ function show() {
 
   const bytes = entries.reduce((sum, { file }) => sum + file.size, 0);
   const tooMuch = bytes > MOST_BYTES || entries.length > MOST_FILES;
-  const names = entries.slice(0, NAMES_SHOWN).map(({ path }) => path);
+  const names = entries.slice(0, NAMES_SHOWN).map(({ file }) => file.name);
   if (entries.length > NAMES_SHOWN) names.push(`and ${entries.length - NAMES_SHOWN} more`);
   summary.replaceChildren();
-  if (entries.length) say(`Ready to upload: ${names.join(", ")}.`);
+  if (entries.length) say(`${entries.length} ready to upload: ${names.join(", ")}.`);
   for (const problem of leftOut) say(`${problem}, so it is left out.`, "notice warning");
   if (tooMuch) {
     say(`One upload can have ${MOST_FILES} files and ${megabytes(MOST_BYTES)}. Clear the list and send them in smaller groups.`, "notice error");

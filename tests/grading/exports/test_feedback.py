@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from grading.exports.feedback_files import Printing, class_pdf, feedback_zip
-from grading.exports.lettering import markup
+from grading.exports.lettering import markup, printable
 from grading.exports.plain_text import feedback_text
 from grading.feedback import Edits, Feedback, Remark
 from grading.marking import marking_of
@@ -58,6 +58,8 @@ def test_no_page_or_sheet_is_shared_and_a_long_essay_is_whole(assignment, studen
 
 @pytest.mark.parametrize("name", ["Łucja Nguyễn", "Дарья Ζωή", "张伟", "김민준", "さくら"])
 def test_names_keep_their_letters(assignment, name):
+    if not printable("张김さ") and name[0] > "\u3000":
+        pytest.skip("No East Asian font. On Debian, install fonts-wqy-microhei.")
     confirm(make_assessed(assignment, assignment.classroom.students.create(name=name)))
     assert pages(class_pdf(assignment, Printing()))[0].startswith(name)
 

@@ -1,12 +1,16 @@
 import csv
 import io
+from contextlib import suppress
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
 
 from accounts.errors import Refused
 from grading.exports.moodle import fill_worksheet
+from grading.exports.worksheet import read_worksheet
 from grading.feedback import Edits
 from grading.intake.roll import moodle_ids
 from grading.reviews import save_edits
@@ -101,3 +105,25 @@ def test_another_assignments_worksheet_is_refused(assignment, submission):
 def test_other_files_are_explained(assignment, data, message):
     with pytest.raises(Refused, match=message):
         fill_worksheet(assignment=assignment, data=data)
+
+
+def test_columns_may_come_in_any_order(assignment):
+    rows = [row[::-1] for row in csv.reader(io.StringIO(worksheet().decode()))]
+    header, ana, _ = filled_rows(assignment, table(*rows))
+    assert dict(zip(header, ana, strict=True))["Grade"] == "15.00"
+    assert ana[0].startswith("Use of evidence")
+
+
+def test_a_spoilt_maximum_is_named(assignment):
+    with pytest.raises(Refused, match="Participant 7731 is “#REF!”"):
+        fill_worksheet(assignment=assignment, data=worksheet().replace(b"20.00", b"#REF!", 1))
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["", "P 1", "20", "Grade", "Max", "(a)", "x"]), max_size=5))
+)
+def test_any_table_is_read_or_refused(rows):
+    with suppress(Refused):
+        sheet = read_worksheet(table(*rows))
+        assert sheet.grade != sheet.maximum
+        assert sum(bool(sheet.hint(row)) for row in sheet.rows) > 0
