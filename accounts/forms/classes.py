@@ -1,5 +1,3 @@
-from collections import Counter
-
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
@@ -33,7 +31,7 @@ class RosterForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
         if text and not entries:
             raise forms.ValidationError("No names were found. Put one student on each line.")
-        return _with_namesakes(entries, text)
+        return entries
 
     def clean_file(self) -> list[RosterEntry]:
         file = self.cleaned_data["file"]
@@ -70,17 +68,6 @@ class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
         student: Student = self.instance
         student.save(update_fields=self.Meta.fields if student.pk else None)
         return student
-
-
-def _with_namesakes(entries: list[RosterEntry], text: str) -> list[RosterEntry]:
-    """A bare name on two lines is two students, though the reader gives it once."""
-    listed = Counter(entries)
-    lines = Counter(line.strip().lstrip("0123456789.) ") for line in text.splitlines())
-    for line, times in lines.items():
-        for entry in parse_pasted_roster(line) if line and times > 1 else ():
-            if entry in listed and entry == RosterEntry(entry.name):
-                listed[entry] = times
-    return list(listed.elements())
 
 
 def _read(file: UploadedFile) -> list[RosterEntry]:
