@@ -45,10 +45,12 @@ def _edge_lines(page: Page) -> list[Line]:
         outer = [line for line in page.lines if line.furniture or _PAGE_NUMBER.fullmatch(line.text)]
     else:
         outer = [line for line in page.lines if line.furniture]
+        # OCR pads its boxes, so the same gap is fewer of their heights.
+        least_gap = 1.0 if page.scanned else 1.5
         for inward in (by_height, by_height[::-1]):
             for depth in range(1, min(4, len(inward))):
                 last, following = inward[depth - 1][0], inward[depth][0]
-                if abs(last.middle - following.middle) > 1.5 * following.height:
+                if abs(last.middle - following.middle) > least_gap * following.height:
                     outer += [line for row in inward[:depth] for line in row]
                     break
     return [line for line in outer if not _EDGE < line.middle / page.height < 1 - _EDGE]
