@@ -89,7 +89,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 FILE_UPLOAD_HANDLERS = ["grading.intake.spool.SpoolHandler"]
-DATA_UPLOAD_MAX_NUMBER_FILES = None  # they share one temporary file, and an upload has a limit
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000  # above an upload's own limit, whose page names it
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [_assets / "static"]

@@ -24,7 +24,7 @@ def fill_worksheet(*, assignment: Assignment, data: bytes) -> Filled:
     sheet, roll = read_worksheet(data), Roll(assignment)
     due = {r.student.pk: r for r in results(assignment, text=True) if r.marking}
     hints = [sheet.hint(row) for row in sheet.rows]
-    keys = [hint and roll.match(hint).key for hint in hints]
+    keys = [roll.match(hint).key if hint else None for hint in hints]
     rows_of, known = Counter(keys), moodle_ids(assignment)
     listed = {hint.lms_id for hint in hints if hint}
     if known and listed.isdisjoint(known.values()):

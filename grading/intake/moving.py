@@ -34,7 +34,7 @@ def move_submission(*, submission: Submission, student: Student, by: User) -> No
     # An id belongs to the file's writer, unless the LMS itself says who sent it.
     hints = [h for h in hints if not _only_names(h.name, before.student, student)]
     for hint in hints:
-        if hint.lms == "canvas":
+        if hint.lms == "canvas" and before.student_id:
             Student.objects.filter(pk=before.student_id, canvas_id=hint.lms_id).update(canvas_id="")
         elif hint.lms_id == before.moodle_id:
             before.moodle_id = ""

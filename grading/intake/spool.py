@@ -3,7 +3,7 @@
 import io
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
-from typing import Any
+from typing import IO, Any, cast
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -32,7 +32,7 @@ class SpoolHandler(FileUploadHandler):
 
     def file_complete(self, file_size: int) -> UploadedFile:
         self.open_parts += 1
-        part = _Part(self, self._end - file_size, file_size)
+        part = cast("IO[bytes]", _Part(self, self._end - file_size, file_size))
         return UploadedFile(part, self.file_name, self.content_type, file_size, self.charset)
 
     def upload_complete(self) -> None:
