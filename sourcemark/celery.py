@@ -37,6 +37,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
+        broker_url="folder://unused",  # Kombu warns if there is no host
         broker_transport="sourcemark.folder_transport:Transport",
         broker_transport_options={"folder": str(QUEUE_FOLDER)},
     )

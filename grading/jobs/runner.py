@@ -51,6 +51,7 @@ def _run(jobs: list[Job]) -> None:
         with _watched(first, kind.seconds):
             import_string(kind.handler)(jobs)
     except ModelUnavailable as error:
+        logger.warning("Job %s waits. %s", first, error)
         queue.postpone(first, str(error), seconds=settings.LEASE_SECONDS)
     except Exception as error:
         logger.exception("Job %s failed on attempt %d.", first, first.attempts)

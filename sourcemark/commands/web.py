@@ -5,8 +5,10 @@ from typing import Any
 
 from django.conf import settings
 from waitress import serve
+from waitress.channel import HTTPChannel
 
 from documents.limits import MAX_UPLOAD_BYTES
+from sourcemark import full_disk
 from sourcemark.supervisor import end_with_supervisor
 
 
@@ -28,6 +30,7 @@ def main(arguments: list[str]) -> int:
     end_with_supervisor()
     from sourcemark.wsgi import application
 
+    HTTPChannel.parser_class = full_disk.Parser
     proxy: dict[str, Any] = {}
     if settings.BEHIND_PROXY:
         headers = {"x-forwarded-proto", "x-forwarded-for"}

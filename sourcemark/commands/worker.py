@@ -3,6 +3,9 @@
 import argparse
 import logging
 import os
+import warnings
+
+from celery.exceptions import SecurityWarning
 
 from grading.jobs import queue, runner
 from grading.models import Lane
@@ -49,6 +52,7 @@ def main(arguments: list[str]) -> int:
     for lane in options.queues:
         queue.wake(lane)  # for work that came while no worker ran
     logger.info("Ready for %s.", ", ".join(options.queues))
+    warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle; we take only JSON
     # The solo pool forks nothing, which suits torch and Windows; the runner keeps time limits.
     app.worker_main(
         [

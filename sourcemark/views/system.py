@@ -1,5 +1,7 @@
 """The admin's view of queues, failures, workers and models. It names no student."""
 
+import re
+
 from django.conf import settings
 from django.contrib import messages
 from django.db import connection
@@ -46,7 +48,7 @@ def retry(request: SignedIn) -> HttpResponse:
     """Every failed job, or those on one line of the table."""
     jobs = Job.objects.filter(state=queue.FAILED)
     if chosen := request.POST.get("like"):
-        one = jobs.filter(pk=chosen).first() if chosen.isascii() and chosen.isdigit() else None
+        one = jobs.filter(pk=chosen).first() if re.fullmatch("[0-9]{1,18}", chosen) else None
         alike = one and {"kind": one.kind, "assignment": one.assignment_id, "message": one.message}
         jobs = jobs.filter(**alike) if alike else jobs.none()
     count = queue.retry(jobs)
