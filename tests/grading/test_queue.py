@@ -1,0 +1,158 @@
+from datetime import timedelta
+from threading import Barrier, Thread
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from grading.jobs import queue, runner
+from grading.jobs.kinds import KINDS, Kind
+from grading.models import Job, Lane, Worker
+from mlcore.errors import ModelUnavailable
+from tests import making
+
+pytestmark = pytest.mark.services
+
+PAST = timezone.now() - timedelta(hours=1)
+
+
+@pytest.fixture
+def owe(assignment):
+    Job.objects.all().delete()
+
+    def enqueue(*subjects, kind="assess", **options):
+        for subject in subjects:
+            queue.enqueue(kind, subject, **{"assignment": assignment, **options})
+
+    return enqueue
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    lanes = []
+    monkeypatch.setattr(queue, "wake", lanes.append)
+    return lanes
+
+
+def claimed(lane=Lane.GRADING):
+    return [job.subject for job in queue.claim(lane)]
+
+
+def lose_the_worker():
+    Job.objects.update(lease_until=PAST)
+    queue.sweep()
+
+
+def test_a_batch_is_of_one_kind_and_one_assignment(owe, classroom):
+    other = making.make_assignment(classroom)
+    Job.objects.all().delete()
+    owe(1)
+    owe(2, assignment=other)
+    owe(3, kind="compare")
+    owe(4, 5, 6, 7)
+    assert [claimed() for _ in range(5)] == [[1, 4, 5, 6], [2], [3], [7], []]
+
+
+def test_graders_take_drafts_first_and_spare_time_work_last(owe):
+    owe(1, priority=queue.SPARE_TIME)
+    owe(2)
+    owe(3, lane=Lane.DRAFTS, priority=queue.URGENT)
+    owe(4, kind="train")
+    assert [claimed() for _ in range(4)] == [[3], [2], [1], []]
+    assert claimed(Lane.DRAFTS) == []
+    assert claimed(Lane.TRAINING) == [4]
+
+
+def test_owing_work_again_takes_the_claim_from_the_run_under_way(owe):
+    owe(1, 2)
+    stale, kept = queue.claim(Lane.GRADING)
+    owe(1)
+    assert (queue.finish(stale), queue.finish(kept), queue.finish(kept)) == (False, True, False)
+    assert claimed() == [1]
+
+
+def test_a_worker_that_was_given_up_for_dead_stores_nothing(owe):
+    owe(1)
+    [late] = queue.claim(Lane.GRADING)
+    lose_the_worker()
+    [present] = queue.claim(Lane.GRADING)
+    assert (queue.finish(late), queue.finish(present)) == (False, True)
+
+
+def test_a_renewed_lease_is_left_alone(owe):
+    owe(1)
+    [job] = queue.claim(Lane.GRADING)
+    Job.objects.update(lease_until=PAST)
+    queue.renew(job)
+    queue.sweep()
+    assert queue.finish(job)
+
+
+def test_after_a_crash_jobs_go_singly_then_fail_until_retried(owe):
+    owe(1, 2)
+    assert claimed() == [1, 2]
+    for _ in range(queue.MAX_ATTEMPTS - 1):
+        lose_the_worker()
+        assert [claimed(), claimed()] == [[1], [2]]
+    lose_the_worker()
+    assert set(Job.objects.values_list("state", "message")) == {("failed", queue.STOPPED)}
+    assert claimed() == []
+    assert queue.retry(Job.objects.filter(subject=2)) == 1
+    assert claimed() == [2]
+
+
+def test_the_sweeper_wakes_only_lanes_that_have_work_and_a_live_worker(owe, sent):
+    owe(1)
+    owe(1, kind="train")
+    Worker.objects.create(name="live", lanes=["grading", "reading"], seen_at=timezone.now())
+    Worker.objects.create(name="dead", lanes=["training"], seen_at=PAST)
+    queue.sweep()
+    assert sent == ["grading"]
+
+
+def test_one_message_is_sent_for_a_transaction_and_only_on_commit(
+    owe, sent, django_capture_on_commit_callbacks
+):
+    with django_capture_on_commit_callbacks(execute=True):
+        owe(1, 2, 3, kind="train")
+        assert sent == []
+    assert sent == ["training"]
+
+
+def lack_a_model(jobs):
+    raise ModelUnavailable("No model.")
+
+
+def do_nothing(jobs):
+    pass
+
+
+def test_a_missing_model_holds_back_the_whole_assignment_until_it_comes(owe, monkeypatch):
+    owe(1, 2, 3)
+    monkeypatch.setitem(KINDS, "assess", Kind(f"{__name__}.lack_a_model", Lane.GRADING))
+    assert [runner.run_next(Lane.GRADING) for _ in range(2)] == [True, False]
+    assert set(Job.objects.values_list("attempts", "message")) == {(0, "No model.")}
+
+    monkeypatch.setitem(KINDS, "assess", Kind(f"{__name__}.do_nothing", Lane.GRADING))
+    Job.objects.filter(subject=1).update(not_before=PAST)
+    assert runner.run_next(Lane.GRADING)
+    assert list(queue.ready().values_list("message", flat=True)) == ["", ""]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_that_claim_at_once_never_share_a_job(owe):
+    owe(*range(60))
+    start, taken = Barrier(4), []
+
+    def work():
+        start.wait()
+        while batch := claimed():
+            taken.extend(batch)
+        connection.close()
+
+    workers = [Thread(target=work) for _ in range(4)]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join()
+    assert sorted(taken) == list(range(60))

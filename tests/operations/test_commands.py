@@ -1,0 +1,75 @@
+"""The commands that IT staff run, as real processes."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.processes import ROOT, environment, free_port, laptop, sourcemark
+
+HTTPS = {"SOURCEMARK_URL": "https://essays.example.org"}
+
+
+def test_a_new_installation_is_led_from_doctor_to_its_first_admin(tmp_path):
+    settings = {**laptop(tmp_path), **HTTPS}
+    assert b"Run: sourcemark migrate" in sourcemark("doctor", status=1, **settings)[0]
+    assert sourcemark("migrate", **settings) == (b"", "")
+    assert b"Run: sourcemark setup-link" in sourcemark("doctor", **settings)[0]
+    link, _ = sourcemark("setup-link", **settings)
+    assert link.startswith(b"https://essays.example.org/welcome/")
+    assert "No teacher" in sourcemark("setup-link", "--reset", "nobody", status=1, **settings)[1]
+
+
+def test_a_database_that_does_not_answer_is_named(tmp_path):
+    url = f"postgres://sourcemark:hush@127.0.0.1:{free_port()}/sourcemark"
+    settings = {**laptop(tmp_path), "DATABASE_URL": url}
+    report = sourcemark("doctor", status=1, **settings)[0].decode()
+    error = sourcemark("migrate", status=1, **settings)[1]
+    for said in (report, error):
+        assert "The database cannot be used" in said
+        assert "hush" not in said
+
+
+@pytest.mark.parametrize(
+    "name, value", [("SOURCEMARK_LEASE_SECONDS", "soon"), ("REDIS_URL", "localhost")]
+)
+def test_a_bad_setting_is_named(tmp_path, name, value):
+    assert name in sourcemark("migrate", status=1, **{**laptop(tmp_path), name: value})[1]
+
+
+def test_the_deployment_checks_are_clean_behind_https(tmp_path):
+    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    settings = environment(**laptop(tmp_path), **HTTPS)
+    done = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
+    assert done.stdout.strip() == "System check identified no issues (0 silenced).", done.stderr
+
+
+def test_the_web_process_shows_the_system_tab_without_torch(tmp_path):
+    script = (
+        "import sys, sourcemark.wsgi, sourcemark.urls, sourcemark.pretrained as models;"
+        "models.models_on_disk(); sys.exit('torch' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], env=environment(**laptop(tmp_path)), check=True)
+
+
+def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):
+    names = {"SOURCEMARK_ENCODER": "school/encoder", "SOURCEMARK_READER": "school/reader"}
+    for name in ("encoder", "reader"):
+        model = tmp_path / "online" / f"models--school--{name}"
+        for folder in ("blobs", "refs", "snapshots/abc"):
+            (model / folder).mkdir(parents=True)
+        (model / "refs/main").write_text("abc")
+        for file in ("config.json", "tokenizer.json", "model.safetensors"):
+            (model / "blobs" / file).write_text(name)
+            (model / "snapshots/abc" / file).symlink_to(f"../../blobs/{file}")
+    online = {**names, "HF_HUB_CACHE": tmp_path / "online"}
+    offline = {**names, "HF_HUB_CACHE": tmp_path / "offline"}
+    stick = tmp_path / "stick"
+
+    assert "no whole copy" in sourcemark("fetch-models", "--from", stick, status=1, **offline)[1]
+    sourcemark("fetch-models", "--to", stick, **online)
+    assert not any(path.is_symlink() for path in stick.rglob("*"))
+    sourcemark("fetch-models", "--from", stick, **offline)
+    reader = tmp_path / "offline/models--school--reader/snapshots/abc"
+    assert f"school/reader: {reader}" in sourcemark("fetch-models", **offline)[0].decode()
+    assert (reader / "model.safetensors").read_text() == "reader"

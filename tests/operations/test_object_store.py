@@ -1,0 +1,106 @@
+"""Files in an S3-compatible store, here moto's server on loopback."""
+
+import io
+import os
+
+import boto3
+import pytest
+from django.core.files.storage import default_storage
+from django.db import transaction
+from moto.server import ThreadedMotoServer
+
+from accounts.models import Student
+from assignments.files import read_file, store_file, update_object_store
+from assignments.models import DiscardedFile, StoredFile
+from sourcemark.backups.restoring import restore
+from sourcemark.backups.writing import backup_chunks
+from sourcemark.records.erasure import erase_student
+from tests.operations.sample_school import ANA, WEIGHTS
+from tests.operations.tables import contents
+from tests.processes import laptop, sourcemark
+
+pytestmark = pytest.mark.services
+
+# Keys are given so that the client looks for none elsewhere.
+CLIENT = {
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "NO_PROXY": "127.0.0.1",
+}
+
+
+@pytest.fixture(scope="module")
+def url():
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    server.stop()
+
+
+@pytest.fixture
+def bucket(url, settings, monkeypatch):
+    for name, value in CLIENT.items():
+        monkeypatch.setenv(name, value)
+    options = {"bucket_name": "essays", "endpoint_url": url}
+    store = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+    settings.S3_BUCKET, settings.STORAGES = "essays", {**settings.STORAGES, "default": store}
+    bucket = boto3.Session().resource("s3", endpoint_url=url).create_bucket(Bucket="essays")
+    yield bucket
+    bucket.objects.delete()
+
+
+def held(bucket):
+    return sorted(one.get()["Body"].read() for one in bucket.objects.all())
+
+
+def test_files_move_to_the_store_and_leave_it_when_erased(school, bucket):
+    before = contents()
+    with pytest.raises(ZeroDivisionError), transaction.atomic():
+        store_file(name="rolled back", data=b"no trace").pk / 0
+    update_object_store()
+    assert held(bucket) == [WEIGHTS, ANA.encode()]
+    assert not StoredFile.objects.filter(data__isnull=False).exists()
+    assert contents() == before
+
+    erase_student(student=Student.objects.get(name="Ana Rivera"))
+    update_object_store()
+    assert held(bucket) == []
+    assert not DiscardedFile.objects.exists()
+
+
+def test_a_file_stays_readable_while_the_store_refuses_it(db, bucket):
+    file = store_file(name="essay.txt", data=b"kept")
+    bucket.delete()
+    with pytest.raises(Exception, match="NoSuchBucket"):
+        update_object_store()
+    assert read_file(StoredFile.objects.get(pk=file.pk)) == b"kept"
+    bucket.create()
+    update_object_store()
+    assert held(bucket) == [b"kept"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_carries_the_objects_and_a_restore_leaves_no_stray_one(school, bucket):
+    before = contents()
+    update_object_store()
+    restore(source=io.BytesIO(b"".join(backup_chunks())), replace=True)
+    update_object_store()
+    assert held(bucket) == [WEIGHTS, ANA.encode()]
+    assert contents() == before
+
+
+def test_a_lost_object_does_not_prevent_a_backup(school, bucket, caplog):
+    update_object_store()
+    default_storage.delete(f"files/{StoredFile.objects.first().key.hex}")
+    assert b"".join(backup_chunks())
+    assert caplog.text.count("gone from the object store") == 1
+
+
+def test_the_settings_reach_the_store_and_doctor_tries_it(bucket, url, tmp_path):
+    for name, verdict in (("essays", b"can be written"), ("missing", b"cannot be used")):
+        store = {"SOURCEMARK_S3_BUCKET": name, "SOURCEMARK_S3_URL": url}
+        assert verdict in sourcemark("doctor", status=1, **store, **laptop(tmp_path))[0]

@@ -1,0 +1,187 @@
+"""Exporting and erasing a student, and the retention period."""
+
+import io
+import json
+import os
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Classroom, Student, User
+from assignments.files import store_file
+from assignments.models import Assignment, StoredFile, Submission
+from grading.models import Job, Score, TrainedScorer, Upload, Worker
+from grading.submissions import delete_submission
+from sourcemark.housekeeping import tidy
+from sourcemark.records.erasure import erase_student
+from sourcemark.records.retention import retention_months, set_retention
+from tests import making
+from tests.operations.sample_school import ANA
+from tests.operations.tables import contents
+from tests.sending import docx, essay, send, table, zipped
+
+pytestmark = pytest.mark.services
+
+LONG_AGO = timezone.now() - timedelta(days=400)
+
+
+@pytest.fixture
+def ana(school):
+    return Student.objects.get(name="Ana Rivera")
+
+
+def tables_that_mention(*words):
+    return [name for name, rows in contents().items() if any(w in str(rows) for w in words)]
+
+
+def test_the_export_holds_all_of_the_students_records_and_nobody_elses(school, ana, client):
+    client.force_login(school.teacher)
+    response = client.get(reverse("student-export", args=[ana.pk]))
+    assert response["Content-Disposition"] == f'attachment; filename="student-{ana.pk}.zip"'
+    with zipfile.ZipFile(io.BytesIO(response.getvalue())) as archive:
+        members = {name: archive.read(name).decode() for name in archive.namelist()}
+    submission = ana.submissions.get()
+    stem = f"essays/{school.pk}-beavers/draft-1-{submission.pk}"
+    assert (
+        members[f"{stem}.txt"] == members[f"files/{submission.original_id}-ana-rivera.txt"] == ANA
+    )
+    assert "Well argued, Ana." in members[f"{stem}-feedback.txt"]
+    records = json.loads(members["records.json"])
+    assert [score["value"] for score in records["grading.Score"]] == [4]
+    assert records["assignments.WorkingDraft"][0]["text"] == "Zéphyr has second thoughts."
+    for secret in ("Ben", "Chloé", ana.code_digest, ana.user.password):
+        assert secret not in "".join(members.values())
+
+
+def test_erasing_leaves_no_trace_in_any_table_and_spares_classmates(school, ana, client):
+    send(
+        school,
+        {
+            "class.zip": zipped(
+                {"Ana Rivera.docx": docx(essay("Zéphyr")), "Ben O'Neil.txt": essay(2)}
+            ),
+            "class.csv": table(("name", "essay"), ("Ana Rivera", essay("Zéphyr again"))),
+            "Ana Rivera.odt": b"damaged",
+        },
+    )
+    Client().force_login(ana.user)
+    client.force_login(school.teacher)
+    theirs = list(ana.submissions.values_list("pk", flat=True))
+    others = list(Submission.objects.exclude(student=ana))
+    assert len(tables_that_mention("Rivera", "Zéphyr")) > 6
+
+    url = reverse("student-erase", args=[ana.pk])
+    assert "1 trained scorer" in client.get(url).text
+    client.post(url)
+    assert Student.objects.filter(pk=ana.pk).exists()
+    assert client.post(url, {"sure": "on"}).url == reverse("roster", args=[ana.classroom_id])
+
+    assert tables_that_mention("Rivera", "Zéphyr", "Ana.", ana.user.username) == []
+    assert Session.objects.count() == 1
+    assert not TrainedScorer.objects.exists()
+    assert [file.name for file in StoredFile.objects.all()] == ["Ben O'Neil.txt"]
+    assert not Job.objects.filter(kind="assess", subject__in=theirs).exists()
+    assert list(Submission.objects.all()) == others
+    assert Score.objects.get().value == 2
+    assert school.jobs.filter(kind="refresh").exists()
+
+
+def test_work_from_a_former_class_is_erased_too(school, ana):
+    ana.classroom = making.make_class(making.make_user("next"), names=())
+    ana.save()
+    erase_student(student=ana)
+    assert tables_that_mention("Rivera", "Zéphyr") == []
+
+
+def test_deleting_an_essay_deletes_the_scorer_that_learnt_from_it(school, ana):
+    delete_submission(submission=ana.submissions.get())
+    assert not TrainedScorer.objects.exists()
+
+
+@pytest.mark.parametrize("route", ["student-export", "student-erase"])
+def test_only_their_teacher_or_an_admin_may(ana, client, outsider, admin, route):
+    url = reverse(route, args=[ana.pk])
+    for user, status in ((outsider, 404), (ana.user, 403), (admin, 200)):
+        client.force_login(user)
+        assert client.get(url).status_code == status
+
+
+def test_an_admin_finds_a_student_and_erases_them(ana, as_admin):
+    url = reverse("student-erase", args=[ana.pk])
+    assert url not in as_admin.get(reverse("data")).text
+    page = as_admin.post(reverse("data"), {"search": "rivera  ana\0"}).text
+    assert url in page
+    assert "Ben" not in page
+    assert as_admin.post(url, {"sure": "on"}).url == reverse("data")
+    assert "No student matches" in as_admin.post(reverse("data"), {"search": "Rivera"}).text
+
+
+def test_a_period_that_would_delete_work_is_confirmed_first(ana, as_admin):
+    ana.submissions.update(created_at=LONG_AGO)
+    url = reverse("retention")
+    assert "1 essay is" in as_admin.post(url, {"months": 12}).text
+    assert "greater than or equal to 1" in as_admin.post(url, {"months": 0}).text
+    assert retention_months() == 240
+    as_admin.post(url, {"months": 12, "confirmed": 12})
+    assert retention_months() == 12
+    as_admin.post(url, {"months": ""})
+    assert retention_months() is None
+
+
+def test_retention_deletes_old_work_only(school, ana):
+    for model in (Classroom, Assignment, Upload):
+        model.objects.update(created_at=LONG_AGO)
+    ana.submissions.update(created_at=LONG_AGO)
+    later = making.make_assessed(school, ana, "A second draft.")
+    assert not later.counts
+    for months in (None, 14):
+        set_retention(months=months)
+        tidy()
+        assert Submission.objects.count() == 4
+
+    set_retention(months=12)
+    tidy()
+    assert list(ana.submissions.filter(counts=True)) == [later]
+    assert Submission.objects.count() == 3
+    assert tables_that_mention("Rivera", "🐈") == ["admin.LogEntry", "accounts.Student"]
+    assert not TrainedScorer.objects.exists()
+
+
+def test_an_archived_class_goes_once_it_has_no_work_left(school):
+    in_use = making.make_class(school.teacher, ["Dev Patel"])
+    for model in (Classroom, Assignment, Upload):
+        model.objects.update(created_at=LONG_AGO)
+    Classroom.objects.exclude(pk=in_use.pk).update(archived=True)
+    set_retention(months=12)
+    tidy()
+    assert Student.objects.count() == 4
+
+    Submission.objects.update(created_at=LONG_AGO)
+    tidy()
+    assert list(Classroom.objects.all()) == [in_use]
+    assert [student.name for student in Student.objects.all()] == ["Dev Patel"]
+    assert not User.objects.filter(role="student").exists()
+
+
+def test_housekeeping_deletes_only_what_has_had_its_day(school):
+    kept = set(StoredFile.objects.all())
+    store_file(name="unused", data=b"")
+    StoredFile.objects.update(created_at=LONG_AGO)
+    kept.add(store_file(name="about to be used", data=b""))
+    folder = settings.DATA_DIR / "before-upgrades"
+    folder.mkdir(exist_ok=True)
+    for name, when in (("old", LONG_AGO), ("new", timezone.now() + timedelta(days=1))):
+        Session.objects.create(session_key=name, expire_date=when)
+        Worker.objects.create(name=name, lanes=[], seen_at=when)
+        (folder / f"sourcemark-{name}.zip").touch()
+        os.utime(folder / f"sourcemark-{name}.zip", (when.timestamp(),) * 2)
+    tidy()
+    assert set(StoredFile.objects.all()) == kept
+    assert (Session.objects.get().pk, Worker.objects.get().name) == ("new", "new")
+    assert [path.name for path in folder.iterdir()] == ["sourcemark-new.zip"]

@@ -1,0 +1,86 @@
+"""What each release stored must open in this one. `make_stored_data` adds a release."""
+
+import io
+import json
+import zipfile
+
+import pytest
+from django.urls import reverse
+
+from accounts.codes import user_for_code
+from accounts.models import User
+from accounts.tokens import user_for_token
+from assignments.files import read_file
+from assignments.models import Assignment
+from grading.marking import Status, markings, released_feedback
+from grading.models import TrainedScorer
+from sourcemark import __version__
+from sourcemark.backups.restoring import restore
+from sourcemark.records.retention import retention_months
+from tests import making
+from tests.operations.make_stored_data import STORED
+from tests.operations.sample_school import ANA, WEIGHTS
+from tests.processes import laptop, sourcemark
+
+pytestmark = [pytest.mark.services, pytest.mark.django_db(transaction=True)]
+
+
+def its_backup(release, scratch):
+    return (release / "backup.zip").read_bytes()
+
+
+def its_database_upgraded_in_place(release, scratch):
+    with zipfile.ZipFile(release / "data-folder.zip") as archive:
+        archive.extractall(scratch)
+    sourcemark("migrate", **laptop(scratch))
+    return sourcemark("backup", "-", **laptop(scratch))[0]
+
+
+def test_this_release_has_left_its_data():
+    assert (STORED / __version__ / "backup.zip").exists()
+
+
+@pytest.mark.parametrize("opened", [its_backup, its_database_upgraded_in_place])
+@pytest.mark.parametrize("release", sorted(STORED.glob("*.*")), ids=lambda path: path.name)
+def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client, settings):
+    restore(source=io.BytesIO(opened(release, tmp_path)))
+    assignment = Assignment.objects.get()
+    ana, ben, chloe = markings(assignment)
+    assert [str(one.submission.student) for one in (ana, ben, chloe)] == [
+        "Ana Rivera",
+        "Ben O'Neil",
+        "Chloé Zhang",
+    ]
+    assert (ana.status, ben.status, chloe.status) == (
+        Status.RELEASED,
+        Status.CONFIRMED,
+        Status.WAITING,
+    )
+
+    given = released_feedback(ana.release)
+    assert (given.text, given.comment) == (ANA, "Well argued, Ana.")
+    assert [(level.name, level.score) for level in given.levels] == [("Use of evidence", 4)]
+    assert [ANA[span.start : span.end] for span in given.evidence] == ["That matters to everyone."]
+    assert given.sources == ("Their dams slowed the river and cut floods by a third.",)
+    assert (ana.edits.comment, len(ana.waived)) == ("Well argued, Ana.", 1)
+    assert read_file(ana.submission.original) == ANA.encode()
+    assert [(score.value, score.suggested) for score in ben.scores.values()] == [(2, 3)]
+    assert [one.answered for one in ben.assessment.findings(making.ESSAY).answers] == [True, False]
+    assert [one.text for one in chloe.submission.revisions.all()] == [
+        "Bevers are good.",
+        "Beavers are good.",
+    ]
+    scorer = TrainedScorer.objects.get(active=True, qwk=0.75)
+    assert (read_file(scorer.weights), scorer.learnt_from.count()) == (WEIGHTS, 2)
+    assert retention_months() == 240
+
+    sign_ins = json.loads((release / "sign-ins.json").read_text())
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+    teacher = User.objects.get(username="teacher")
+    assert teacher.check_password(making.PASSWORD)
+    assert user_for_token(sign_ins["token"]) == teacher
+    client.force_login(user_for_code(sign_ins["code"]))
+    assert "Well argued" in client.get(reverse("my-assignment", args=[assignment.pk])).text
+    client.force_login(teacher)
+    for one in (ana, ben, chloe):
+        assert client.get(reverse("review", args=[one.submission.pk])).status_code == 200
