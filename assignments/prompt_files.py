@@ -70,7 +70,7 @@ def _document(data: bytes) -> dict[str, Any]:
         raise Refused(f"It is not valid JSON ({error}). {advice}") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refused(f"It is not a file of prompts. {advice}")
-    if document.get("version") != VERSION:
+    if document.get("version") not in (VERSION, str(VERSION)):
         raise Refused(
             f"It is not in version {VERSION} of the format, which is what this Sourcemark reads."
         )

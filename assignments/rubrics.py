@@ -17,7 +17,7 @@ class Rubric(NamedTuple):
     criteria: tuple[CriterionSpec, ...]
 
 
-def _criterion(name: str, basis: Basis, levels: dict[float, str]) -> CriterionSpec:
+def _criterion(name: str, basis: Basis, levels: dict[int, str]) -> CriterionSpec:
     return CriterionSpec(name, min(levels), max(levels), basis=basis, levels=tuple(levels.items()))
 
 

@@ -14,6 +14,11 @@ from mlcore.task import Passage
 
 MOST_COLUMNS = 13
 SHADES = 4
+# Parsing these for hundreds of drafts would be much of the page's time.
+_NOT_DRAWN = (
+    *("created_at", "opened_at", "revision__text", "revision__created_at", "review__updated_at"),
+    *("assessment__created_at", "assessment__flags", "assessment__model_names"),
+)
 STATES = {
     Met.YES: ("met", "good"),
     Met.PARTLY: ("partly met", "middling"),
@@ -69,7 +74,7 @@ def essays_of(assignment: Assignment) -> tuple[list[Marking], list[tuple[Marking
         if counts:
             wanted.add(pk)
     ends = [(ids[0], ids[-1]) for ids in drafts.values() if len(ids) > 1]
-    chosen = handed_in.filter(pk__in=wanted.union(*ends)).defer("revision__text")
+    chosen = handed_in.filter(pk__in=wanted.union(*ends)).defer(*_NOT_DRAWN)
     found = {marking.submission.pk: marking for marking in markings(assignment, chosen)}
     pairs = [(found[first], found[last]) for first, last in ends if {first, last} <= found.keys()]
     return (

@@ -69,7 +69,7 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
         ],
         "page": page,
         "anchors": [
-            (anchor.submission, [anchor.scores.get(criterion.key) for criterion in rubric])
+            (anchor.submission, [(c, anchor.scores.get(c.key)) for c in rubric])
             for anchor in markings(assignment, anchors.filter(pk__in=list(page)))
         ],
         "form": form,

@@ -5,21 +5,34 @@ const form = document.getElementById("editor");
 const trouble = document.getElementById("trouble");
 const PAUSE_MILLISECONDS = 400;
 const POLL_MILLISECONDS = 1000;
+const TROUBLE = "That didn’t work, but what you typed is still here. Check your connection, or sign in again in another tab.";
 
 let unsaved = "unsaved" in form.dataset;
 let latest = Promise.resolve();
 let pause;
 
 // One request at a time, since each may renumber the rows that the next one names.
-function update(id, button = "look", upload = null) {
-  latest = latest.then(() => swap(id, button, upload)).then(
+function inTurn(step) {
+  latest = latest.then(step).then(
     () => (trouble.textContent = ""),
-    () => (trouble.textContent = "That didn’t work. Check that you are connected and still signed in. What you typed is still here."),
+    () => (trouble.textContent = TROUBLE),
   );
   return latest;
 }
 
+const update = (id, button = "look", upload = null) => inTurn(() => swap(id, button, upload));
+
+// The page is left only once the server is known to take the form, so a lapsed sign-in loses nothing.
+async function save() {
+  await ask("look");
+  unsaved = false;
+  form.submit();
+  await new Promise((resolve) => addEventListener("pageshow", resolve)); // no second save meanwhile
+}
+
 async function ask(button, upload) {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/); // signing in again changes it
+  if (token) form.elements.csrfmiddlewaretoken.value = token[1];
   const body = new FormData(form);
   body.set("button", button);
   for (const input of form.querySelectorAll("[type=file]")) if (input !== upload) body.delete(input.name);
@@ -53,18 +66,14 @@ async function swap(id, button, upload) {
 window.addEventListener("submit", (event) => {
   if (event.target !== form || event.defaultPrevented) return;
   const button = event.submitter;
-  if (button.value === "save") {
-    unsaved = false;
-    return;
-  }
   event.preventDefault();
   const id = button.dataset.updates ?? button.closest("section")?.id;
-  if (!id) return;
+  if (!id && button.value !== "save") return;
   unsaved = true;
   button.disabled = true; // a double click must not remove two rows
-  update(id, button.value).then(() => {
+  (id ? update(id, button.value) : inTurn(save)).then(() => {
     button.disabled = false;
-    if (document.activeElement === document.body) document.getElementById(button.id)?.focus();
+    if (document.activeElement === document.body) (document.getElementById(button.id) ?? button).focus();
   });
 });
 

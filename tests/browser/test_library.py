@@ -58,6 +58,11 @@ def test_an_admin_writes_tries_publishes_and_sets_a_prompt(page_as, admin, class
     expect(page.get_by_text("General scorer (provisional)")).to_be_visible()
     check_page(page, "prompt-editor")
 
+    signed_in = page.context.cookies()
+    page.context.clear_cookies(name="sessionid")
+    press(page, "Save prompt")
+    expect(page.get_by_text("what you typed is still here")).to_be_visible()
+    page.context.add_cookies(signed_in)
     press(page, "Save prompt")
     press(page, "Publish")
     expect(page.get_by_text("Every teacher can now use")).to_be_visible()

@@ -188,7 +188,9 @@ def test_training_starts_by_itself_only_with_enough_new_scores(present, assignme
     assert learner.scorers().first().examples == 4
 
 
-def test_a_hundred_anchors_train_a_real_scorer(classroom, teacher, students):
+def test_a_hundred_anchors_train_a_real_scorer(classroom, teacher, students, monkeypatch):
+    real = assessor().train  # on essays this slight, either scorer may win
+    monkeypatch.setattr(assessor(), "train", lambda *given: replace(real(*given), better=True))
     assignment = make_assignment(classroom, replace(SPEC, requirements=()))
     learner, chance = Learner.of(assignment, assignment.version.rubric[0].key), random.Random(0)
     for number in range(MIN_TRAINING_EXAMPLES):
@@ -203,6 +205,9 @@ def test_a_hundred_anchors_train_a_real_scorer(classroom, teacher, students):
     scorer = learner.scorers().get()
     assert (scorer.examples, scorer.message) == (MIN_TRAINING_EXAMPLES, "")
     assert 10 <= scorer.held_out <= 40
-    assert scorer.active == (scorer.qwk > scorer.present_qwk)
-    used = marking_of(essay).suggestions[learner.criterion_key].model
-    assert used == ("trained" if scorer.active else "adapted")
+    assert scorer.learnt_from.count() == MIN_TRAINING_EXAMPLES
+    assert marking_of(essay).suggestions[learner.criterion_key].model == "trained"
+
+    training.roll_back(learner=learner)
+    run_jobs()
+    assert marking_of(essay).suggestions[learner.criterion_key].model == "adapted"
