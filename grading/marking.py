@@ -106,6 +106,12 @@ class Marking:
         )
         return self._feedback(self.edits, levels)
 
+    def unreleased(self, feedback: Feedback) -> bool:
+        """`to_release`, which also notices a waiver or a regrade, at the cost of a query."""
+        return self.to_release or bool(
+            self.confirmed and self.release and released_feedback(self.release) != feedback
+        )
+
     def automatic_feedback(self) -> Feedback:
         """What a student may see before release: no score, and nothing of the teacher's."""
         return self._feedback(Edits(), ())
@@ -160,13 +166,14 @@ def markings(
 
     key_of = {criterion.pk: criterion.key for criterion in assignment.version.rubric}
     scores: dict[int, dict[str, Score]] = defaultdict(dict)
-    for score in Score.objects.filter(
-        review__submission__in=ids, criterion_key__in=key_of.values()
-    ):
-        scores[score.review_id][score.criterion_key] = score
+    # Criteria are picked out here: in SQL they lead SQLite to scan every class's rows for them.
+    for score in Score.objects.filter(review__submission__in=ids):
+        if score.criterion_key in key_of.values():
+            scores[score.review_id][score.criterion_key] = score
     suggestions: dict[int, dict[str, Suggestion]] = defaultdict(dict)
-    for s in Suggestion.objects.filter(assessment__current_for__in=ids, criterion__in=key_of):
-        suggestions[s.assessment_id][key_of[s.criterion_id]] = s
+    for s in Suggestion.objects.filter(assessment__current_for__in=ids):
+        if key := key_of.get(s.criterion_id):
+            suggestions[s.assessment_id][key] = s
     waived: dict[int | None, set[str]] = defaultdict(set)
     for student, key in assignment.waivers.values_list("student", "requirement_key"):
         waived[student].add(key)

@@ -47,7 +47,7 @@ class TableFilter(forms.Form):
         choices={"": "All", ANY: "Any flag", **FLAGS, NEAR_COPY: "Like a classmate’s"}
     )
     unmet = forms.ChoiceField(label="Unmet requirement")
-    criterion = forms.TypedChoiceField(label="Score for", coerce=int, empty_value=0)
+    criterion = forms.ChoiceField(label="Score for")
     score_from = forms.FloatField()
     score_to = forms.FloatField()
     words_from = forms.IntegerField(min_value=0)
@@ -91,7 +91,7 @@ class TableFilter(forms.Form):
 
     def _tests(self) -> list[Callable[[Row], object]]:
         chosen = self.cleaned_data.get
-        score = _score(chosen("criterion", 0))
+        score = _score(int(chosen("criterion") or 0))
         tests: list[Callable[[Row], object]] = [
             lambda row: _within(score(row), chosen("score_from"), chosen("score_to")),
             lambda row: _within(row.words, chosen("words_from"), chosen("words_to")),

@@ -7,6 +7,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, for_users
 from assignments.access import prompts_for
+from grading.models import Job
 from grading.overview.attention import current_assignments, tallies
 from grading.preferences import Preferences
 from grading.workspace.walks import start_of_queue
@@ -16,15 +17,19 @@ from grading.workspace.walks import start_of_queue
 def home(request: SignedIn) -> HttpResponse:
     if request.user.is_student:
         return redirect("my-work")
-    every = tallies(current_assignments(request.user).select_related("classroom"))
+    assignments = current_assignments(request.user)
+    arriving = Job.objects.filter(assignment__in=assignments, kind__in=["read", "assess"])
+    busy = arriving.exclude(state=Job.State.FAILED).exists()
+    every = tallies(assignments.select_related("classroom"))
     context = {
+        "busy": busy,
         "tallies": [tally for tally in every if tally.needs_attention],
         "totals": {
             name: sum(getattr(tally, name) for tally in every)
             for name in ("to_review", "flagged", "failed", "unsettled", "to_release")
         },
         "classrooms": list(classrooms_of(request.user).filter(archived=False)),
-        "first_run": not any(tally.handed_in or tally.unsettled for tally in every),
+        "first_run": not busy and not any(tally.handed_in or tally.unsettled for tally in every),
         "has_prompt": prompts_for(request.user).exists(),
         "newest": every[0].assignment if every else None,
     }

@@ -40,13 +40,8 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
 @for_teachers
 def preview(request: SignedIn, submission_id: int) -> HttpResponse:
     marking = marking_of(get_submission(request.user, submission_id))
-    context = {
-        "marking": marking,
-        "assignment": marking.assignment,
-        "feedback": marking.feedback(),
-        "author": Preferences.of(request).author(marking.submission),
-        "review_url": Route.named(request.GET.get("route", "")).to(submission_id),
-    }
+    back = Route.named(request.GET.get("route", "")).to(submission_id)
+    context = review_context(marking, Preferences.of(request)) | {"review_url": back}
     return render(request, "review/preview.html", context)
 
 

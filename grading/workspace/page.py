@@ -10,7 +10,7 @@ from grading.preferences import Preferences
 from grading.standings import standings
 from mlcore.findings import Use
 
-USES = {Use.QUOTATION: "Quotation", Use.PARAPHRASE: "Own words", Use.COPIED: "Copied, unmarked"}
+USES = {Use.QUOTATION: "Quotation", Use.PARAPHRASE: "Paraphrase", Use.COPIED: "Copied, unmarked"}
 VERDICTS = {Met.YES: "Met", Met.PARTLY: "Partly", Met.NO: "Missing"}
 
 
@@ -18,6 +18,7 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
     """Enough for every part of the page that a save can change."""
     feedback, assignment = marking.feedback(), marking.assignment
     text, task = feedback.text, assignment.version.task
+    missing = [line for line in feedback.requirements if line.met == Met.NO]
     used = marking.points_used()
     return {
         "marking": marking,
@@ -33,7 +34,9 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "points_used": used.count(True),
         "points_missed": used.count(False),
         "evidence_known": marking.assessment or marking.edits.evidence is not None,
-        "unanswered": [line for line in feedback.requirements if line.met == Met.NO],
+        "not_found": [line for line in missing if line.confidence is not None],
+        "missing": [line for line in missing if line.confidence is None],
+        "unreleased": marking.unreleased(feedback),
         "steps": [*feedback.steps, *[Remark("")] * MAX_STEPS][:MAX_STEPS],
         "feedback_text": feedback_text(feedback),
         "uses": USES,

@@ -1,14 +1,18 @@
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
 from django.urls import reverse
+from PIL import Image
 from playwright.sync_api import expect
 
+from assignments.files import store_file
 from assignments.prompts import CriterionSpec
 from grading.feedback import Edits, Met, Remark
 from grading.marking import marking_of
 from grading.models import Release, Score
 from grading.reviews import save_edits
+from grading.submissions import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.browsing import check_page
 from tests.making import ESSAY, SPEC, make_assessed, make_assignment, make_class
@@ -49,6 +53,8 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
 
     page.locator("#e1").click()
     expect(page.locator("#s1")).to_contain_class("chosen")
+    page.locator("#chosen select").select_option("Quotation")
+    expect(page.locator("#evidence select")).to_have_value("quotation")
     page.locator("#s1").press("Enter")
     expect(page.locator("#e1")).to_be_focused()
 
@@ -157,3 +163,23 @@ def test_any_scale_is_typed_and_nothing_typed_is_lost(page_as, classroom, teache
     page.keyboard.type("2.5850c")
     expect(page.get_by_text("That was the last essay")).to_be_visible()
     assert list(Score.objects.order_by("pk").values_list("value", flat=True)) == [2.5, 85, 0]
+
+
+def test_the_table_follows_the_grading_and_handwriting_shows(
+    page_as, assignment, students, teacher
+):
+    picture = BytesIO()
+    Image.new("RGB", (300, 200)).save(picture, "PNG")
+    original = store_file(name="page.png", data=picture.getvalue())
+    hand_in(assignment=assignment, student=students[0], work=Work("", original=original))
+    hand_in(assignment=assignment, student=students[1], work=Work(ESSAY))
+    page = page_as(teacher)
+    page.goto(reverse("assignment", args=[assignment.pk]))
+    row = page.get_by_role("row", name=students[1].name)
+    expect(row).to_contain_text("Being graded")
+    make_assessed(assignment, students[1])
+    expect(row).to_contain_text("likely 2–3")
+
+    page.get_by_role("link", name=students[0].name).click()
+    expect(page.locator(".picture")).to_have_js_property("naturalWidth", 300)
+    check_page(page, "review-handwriting")

@@ -7,9 +7,10 @@ from assignments.files import store_file
 from assignments.prompts import CriterionSpec
 from grading.jobs import queue
 from grading.models import CopyNotice, Job
+from grading.reviews import release
 from grading.submissions import Work, hand_in
 from mlcore.findings import Answer, Flag
-from tests.making import SPEC, make_assessed, make_assignment
+from tests.making import SPEC, confirm, make_assessed, make_assignment
 
 pytestmark = pytest.mark.services
 
@@ -25,7 +26,7 @@ def test_the_page_explains_its_suggestion_and_records_the_visit(workspace, submi
     page = workspace(submission)
     for words in (
         *("Suggested 3</strong>, likely 2–3", "General scorer (provisional)", "95% likely met"),
-        *("Not answered:</strong> Give a counterargument", "1 used, 1 missed", 'id="s1"'),
+        *("find:</strong> Give a counterargument", "1 used, 1 missed", 'id="s1"'),
     ):
         assert words in page
     submission.refresh_from_db()
@@ -70,6 +71,15 @@ def test_waiting_says_why_and_a_failure_can_be_retried(
     assert "could not be graded. It broke." in workspace(essay)
     owner_client.post(reverse("review-retry", args=[essay.pk]))
     assert jobs.get().state == Job.State.WAITING
+
+
+def test_a_waiver_after_release_can_be_released(workspace, submission, assignment, teacher):
+    confirm(submission)
+    release(submission=submission, by=teacher)
+    assert "Release the changes" not in workspace(submission)
+    key = assignment.version.requirement_list[1].key
+    assignment.waivers.create(student=submission.student, requirement_key=key)
+    assert "Release the changes" in workspace(submission)
 
 
 def test_handwriting_shows_its_picture(workspace, assignment, students):

@@ -29,3 +29,6 @@ window.addEventListener("beforeunload", (event) => {
   flush();
   event.preventDefault();
 });
+
+// Back may bring the page out of the browser's memory, as it was before it was confirmed.
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());

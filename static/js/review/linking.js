@@ -15,12 +15,23 @@ function choose(ids, reveal, { focus = false } = {}) {
   if (focus) reveal?.focus({ preventScroll: true });
 }
 
+// Puts a copy of the highlight's list item under the essay, to spare a scroll down to it.
+function showItem(id = "") {
+  const item = document.querySelector(`[data-item="${id.replace("s", "e")}"]`)?.cloneNode(true);
+  item?.removeAttribute("data-item");
+  item?.querySelectorAll("[id]").forEach((element) => element.removeAttribute("id"));
+  byId("chosen").replaceChildren(item ?? "");
+  byId("chosen").hidden = !item;
+}
+
 // Evidence comes first where highlights overlap. A sentence may be the source of several.
 function chooseAt(mark, options) {
   const under = [];
   for (let each = mark; each; each = each.parentElement.closest("mark")) under.unshift(each.dataset.mark);
   const evidence = under.filter((id) => id[0] in SIDES);
-  choose(evidence.length ? evidence : under, evidence.length ? byId(twin(evidence[0])) : null, options);
+  const ids = evidence.length ? evidence : under;
+  showItem(ids.at(-1));
+  choose(ids, evidence.length ? byId(twin(ids.at(-1))) : null, options);
 }
 
 function makeFocusable() {
@@ -41,5 +52,9 @@ on("click", ".findings a[href^='#']", (link, event) => {
   choose([id], byId(id), { focus: true });
 });
 
-document.addEventListener("redrawn", makeFocusable);
+document.addEventListener("redrawn", () => {
+  if (byId("chosen").contains(document.activeElement)) byId("chosen").closest(".pane").focus();
+  showItem();
+  makeFocusable();
+});
 makeFocusable();

@@ -1,8 +1,9 @@
 // Redraws the parts of the page that a save changed. Highlights are drawn only by the server.
 
-import { byId } from "./dom.js";
+import { byId, workspace } from "./dom.js";
 
-const drawn = new Map();
+// Each part as the server last sent it.
+const drawn = new Map([...workspace.querySelectorAll("[id]")].map((part) => [part.id, part.outerHTML]));
 
 export function redraw(html) {
   const template = document.createElement("template");
@@ -11,7 +12,7 @@ export function redraw(html) {
     const region = byId(fresh.id);
     const focus = region?.contains(document.activeElement) ? document.activeElement : null;
     if (!region || focus?.matches("textarea:not([readonly])")) continue;
-    // Leaving an unchanged region alone keeps a selection that is being made in it.
+    // Leaving an unchanged region alone keeps a selection or a click that is under way in it.
     if (!region.querySelector("textarea") && drawn.get(fresh.id) === fresh.outerHTML) continue;
     drawn.set(fresh.id, fresh.outerHTML);
     const copy = document.importNode(fresh, true);
@@ -27,5 +28,3 @@ function refocus(previous, region) {
   const fallback = region.hidden ? region.closest(".pane") : region;
   (byId(previous.id) ?? fallback).focus({ preventScroll: true });
 }
-
-for (const paper of document.querySelectorAll("[data-paper]")) drawn.set(paper.id, paper.outerHTML);

@@ -94,7 +94,7 @@ on("click", "#keep-mine", async () => {
   if (await flush()) location.reload();
 });
 
-on("click", "#take-theirs", () => {
+on("click", "#discard", () => {
   unsaved.clear();
   location.reload();
 });
