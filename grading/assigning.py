@@ -24,6 +24,8 @@ from grading.submissions import request_grading
 from grading.training import forget
 from mlcore.task import Passage
 
+MAX_STUDENT_DRAFTS = 50
+
 
 @transaction.atomic
 def assign(

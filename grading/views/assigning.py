@@ -42,7 +42,7 @@ class SettingsForm(forms.Form):
     student_drafts = forms.IntegerField(
         label="Drafts each student may hand in",
         min_value=0,
-        max_value=50,
+        max_value=assigning.MAX_STUDENT_DRAFTS,
         initial=0,
         help_text="Students get automatic feedback on each draft, but no score until you release "
         "it. With 0, only you upload essays.",

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from accounts.access import get_classroom
 from assignments.access import assignments_of, get_assignment, get_prompt
-from grading.assigning import assign
+from grading.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer
 
@@ -13,7 +13,9 @@ from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer
 class AssignmentChangeSerializer(Fields):
     title = serializers.CharField(required=False, max_length=200)
     due_at = serializers.DateTimeField(required=False, allow_null=True)
-    student_drafts = serializers.IntegerField(required=False, min_value=0, max_value=20)
+    student_drafts = serializers.IntegerField(
+        required=False, min_value=0, max_value=MAX_STUDENT_DRAFTS
+    )
 
 
 class AssignmentSerializer(AssignmentChangeSerializer):
@@ -63,7 +65,7 @@ class OneAssignment(Endpoint):
     @extend_schema(request=AssignmentChangeSerializer, responses=AssignmentSerializer)
     def patch(self, request: Request, assignment_id: int) -> Response:
         """Changes the title, the due date or the number of drafts."""
-        get_assignment(self.teacher, assignment_id)
-        changes = self.read(AssignmentChangeSerializer, partial=True)
-        assignments_of(self.teacher).filter(pk=assignment_id).update(**changes)
-        return self.get(request, assignment_id)
+        assignment = get_assignment(self.teacher, assignment_id)
+        present = {name: getattr(assignment, name) for name in AssignmentChangeSerializer().fields}
+        change_settings(assignment=assignment, **present | self.read(AssignmentChangeSerializer))
+        return Response(AssignmentSerializer(assignment).data)

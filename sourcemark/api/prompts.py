@@ -10,8 +10,9 @@ from rest_framework.response import Response
 
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
-from assignments.prompts import PromptSpec, create_prompt, edit_prompt, spec_of
+from assignments.prompts import PromptSpec, create_prompt, spec_of
 from documents.cleaning import clean_line
+from grading.assigning import revise_prompt
 from mlcore.task import Basis
 from sourcemark.api.base import Endpoint, Fields, Pages
 
@@ -103,5 +104,5 @@ class OnePrompt(_PromptEndpoint):
         prompt = get_prompt(self.teacher, prompt_id)
         if not may_edit(self.teacher, prompt):
             raise exceptions.PermissionDenied("Only an admin can change a prompt in the library.")
-        version = edit_prompt(prompt=prompt, spec=self.spec())
+        version = revise_prompt(prompt=prompt, spec=self.spec())
         return Response(PromptSerializer(described(version)).data)

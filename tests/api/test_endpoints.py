@@ -79,6 +79,13 @@ def test_nothing_is_assigned_to_or_from_a_colleague(api_as, outsider, assignment
     assert api.get(V1 + "assignments/").json()["results"] == []
 
 
+def test_a_change_to_an_assignment_leaves_its_other_settings(api, assignment):
+    url = f"{V1}assignments/{assignment.pk}/"
+    api.patch(url, {"student_drafts": 2})
+    changed = api.patch(url, {"title": "Dams"}).json()
+    assert (changed["title"], changed["student_drafts"]) == ("Dams", 2)
+
+
 def test_an_upload_accounts_for_each_file(api, assignment):
     files = [SimpleUploadedFile("Ana Rivera.txt", ESSAY.encode()), SimpleUploadedFile("b.txt", b"")]
     url = f"{V1}assignments/{assignment.pk}/uploads/"
