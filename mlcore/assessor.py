@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
 from mlcore.errors import CannotTrain, ModelUnavailable
 from mlcore.evidence import aligner, points
@@ -15,15 +14,15 @@ from mlcore.evidence.source import Source
 from mlcore.findings import Example, Findings, Suggestion
 from mlcore.flags import word_order
 from mlcore.flags.checks import flags
-from mlcore.flags.padding import roles
+from mlcore.flags.padding import Role, roles
 from mlcore.hub import ModelSettings
 from mlcore.metrics import qwk
 from mlcore.scoring import FEATURES_VERSION, MIN_EXAMPLES_WITHOUT_BASIS, general
 from mlcore.scoring.embedding import Marker, load_network
 from mlcore.scoring.encoder import Encoder
-from mlcore.scoring.fitting import predict
+from mlcore.scoring.fitting import Prediction
 from mlcore.scoring.ladder import Ladder, TrainedScorer, share_met
-from mlcore.scoring.network import Batch, CoAttentionNetwork
+from mlcore.scoring.network import CoAttentionNetwork
 from mlcore.scoring.profile import Profile, counted_sentences, features_of
 from mlcore.scoring.stored import unpack
 from mlcore.scoring.training import Training, check_scores, fine_tune, split
@@ -143,21 +142,22 @@ class Assessor:
         if not essays:
             return []
         readings = read(list(essays), self._source(task), self._checked_encoder)
-        return [self._findings(task, reading) for reading in readings]
+        parts = [roles(reading) for reading in readings]
+        texts = [
+            [reading.sentences[index].text for index in counted_sentences(own)]
+            for reading, own in zip(readings, parts, strict=True)
+        ]
+        predictions = self._marker(task).run(self._network, texts)
+        return [self._findings(*facts) for facts in zip(readings, parts, predictions, strict=True)]
 
-    def _findings(self, task: Task, reading: Reading) -> Findings:
-        parts = roles(reading)
+    def _findings(self, reading: Reading, parts: list[Role], prediction: Prediction) -> Findings:
         counted = counted_sentences(parts)
-        marker = self._marker(task)
-        essay = Batch.of([marker.document([reading.sentences[i].text for i in counted])])
-        with torch.inference_mode():
-            output = self._network(essay, marker.article)
-        attention = dict(zip(counted, output.attention[0].tolist(), strict=False))
+        attention = dict(zip(counted, prediction.attention, strict=True))
         return Findings(
             text=reading.text,
             evidence=self._aligner.align(reading),
             flags=flags(reading, parts, self._word_order),
-            features=features_of(reading, counted, float(output.score[0])),
+            features=features_of(reading, counted, prediction.score),
             attention=tuple(round(attention.get(i, 0.0), 4) for i in range(len(parts))),
             models={
                 "encoder": self._encoder.name,
@@ -184,8 +184,8 @@ class Assessor:
     def _trained(self, task: Task, weights: bytes) -> TrainedScorer:
         network = load_network(unpack(weights, [], "The trained scorer"), self._checked_encoder)
         marker = self._marker(task)
-        return lambda essays: predict(
-            network, [marker.document(essay.sentences) for essay in essays], marker.article
+        return lambda essays: np.array(
+            [found.score for found in marker.run(network, [essay.sentences for essay in essays])]
         )
 
     @cached_property

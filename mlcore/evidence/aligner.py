@@ -60,6 +60,7 @@ def clues(reading: Reading) -> NDArray[np.float64]:
                 math.log1p(sum(_taken(sentence))),
                 sentence.link.similarity,
                 float((source.prompt_vectors @ vector).max()),
+                _is_comment(sentence),
             ]
         )
     return np.array(rows)
@@ -98,6 +99,14 @@ class Aligner:
             for index, sentence in enumerate(sentences)
             if marked[index] and sentence.link
         )
+
+
+def _is_comment(sentence: Sentence) -> bool:
+    """As in "This shows that…", which repeats a detail's words in order to discuss it."""
+    return any(
+        word in ("this", "that", "these") and _COMMENTS.intersection(sentence.words[at : at + 4])
+        for at, word in enumerate(sentence.words[:3])
+    )
 
 
 def _taken(sentence: Sentence) -> list[bool]:

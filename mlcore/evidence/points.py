@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcore.evidence.source import Source
+from mlcore.evidence.source import Source, ends_sentence
 from mlcore.evidence.terms import content_stems, plain_words
 from mlcore.task import Passage, Task
 
@@ -20,8 +20,8 @@ def main_points(source: Source) -> list[Passage]:
     """
     if not source.passages:
         return []
-    details = np.array([len(content_stems(w) - source.prompt_stems) for w in source.sentence_words])
-    ended = np.array([text.rstrip("\"”’')]")[-1:] in ".!?…" for text in source.texts])
+    details = np.array([len(content_stems(w) - source.given_stems) for w in source.sentence_words])
+    ended = np.array([ends_sentence(text) for text in source.texts])
     worth = source.vectors @ (source.topic + source.prompt_vector) / 2
     worth += 0.02 * np.minimum(details, 10) - 0.5 * ~ended - (details < 3)
     articles = np.array([passage.article for passage in source.passages])

@@ -1,7 +1,7 @@
 """An essay's sentences, each measured against the article. Evidence, flags and scores use it."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Sentence:
     text: str
     words: list[str]
     terms: frozenset[str]
-    details: frozenset[str]  # terms that are in the article and not in the prompt
+    details: frozenset[str]  # terms that are in the article and not in its title or the prompt
     link: Link | None  # None without an article
     # One mark for each word.
     from_article: list[bool]
@@ -61,6 +61,15 @@ def read(essays: list[str], source: Source, encoder: SentenceEncoder) -> list[Re
     ]
 
 
+def read_articles(source: Source) -> Reading:
+    """The articles themselves, read as if they were an essay."""
+    ends = accumulate(len(text) + 1 for text in source.texts)
+    spans = [
+        Span(end - 1 - len(text), end - 1) for text, end in zip(source.texts, ends, strict=True)
+    ]
+    return _read("\n".join(source.texts), spans, source.vectors, source)
+
+
 def _read(essay: str, spans: list[Span], vectors: Vectors, source: Source) -> Reading:
     by_sentence = [plain_words(essay[start:end]) for start, end in spans]
     plain = [word for words in by_sentence for word in words]
@@ -76,7 +85,7 @@ def _read(essay: str, spans: list[Span], vectors: Vectors, source: Source) -> Re
         own = slice(first, first + len(words))
         first = own.stop
         terms = _terms(words, source)
-        details = frozenset(terms & source.sentences_with.keys()) - source.prompt_stems
+        details = frozenset(terms & source.sentences_with.keys()) - source.given_stems
         measured.append(
             Sentence(
                 span=span,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import Protocol
 
 import numpy as np
@@ -15,6 +16,7 @@ from mlcore.text import sentences
 
 RUN = 4  # this many words in a row, shared with the article or the prompt, were taken from it
 _SPELLING_MATCH = 80
+_TITLE_LINES, _TITLE_WORDS = 2, 12
 
 Vectors = NDArray[np.float32]
 
@@ -39,6 +41,17 @@ def prompt_text(task: Task) -> str:
     return "\n".join([task.instructions, *(requirement.text for requirement in task.requirements)])
 
 
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"”’')] ").endswith((".", "!", "?", "…"))
+
+
+def _title_stems(article: str) -> frozenset[str]:
+    """From the short lines with no full stop that come before the text itself."""
+    lines = [line for line in article.splitlines() if line.strip()][:-1][:_TITLE_LINES]
+    title = takewhile(lambda x: not ends_sentence(x) and len(x.split()) <= _TITLE_WORDS, lines)
+    return content_stems(plain_words(" ".join(title)))
+
+
 def unit(vector: Vectors) -> Vectors:
     return vector / max(float(np.linalg.norm(vector)), 1e-9)
 
@@ -56,6 +69,8 @@ class Source:
         self.prompt_vectors = encoder.encode([prompt[a:b] for a, b in sentences(prompt)] or [""])
         self.prompt_vector = unit(self.prompt_vectors.sum(0))
         self.prompt_stems = content_stems(plain_words(prompt))
+        # Naming the prompt's subject, or an article's title and author, shows no reading.
+        self.given_stems = self.prompt_stems.union(*map(_title_stems, task.articles))
         self.prompt_runs = frozenset(runs(plain_words(prompt), RUN))
 
         article_words = plain_words("\n".join(task.articles))

@@ -24,8 +24,9 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _QUOTATION = re.compile(
     r"""
-    “[^“”\n]+[”"] | "[^"“”\n]+["”] | «[^«»\n]+»
-    | (?<!\w)[‘'] (?:[^‘’'\n]|[’'](?=\w))+ [’'](?!\w)  # single marks, not apostrophes
+    “[^“”\n]+[”"] | «[^«»\n]+»
+    | (?:(?<!\S)"|"(?!\s)) [^"“”\n]+ ["”]  # a mark that ends a word opens nothing
+    | (?<!\w)[‘'] (?:[^‘’'\n]|[’'](?=\w)){1,600} [’'](?!\w)  # single marks, not apostrophes
     """,
     re.VERBOSE,
 )

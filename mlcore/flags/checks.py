@@ -11,6 +11,7 @@ from mlcore.flags.padding import Role
 from mlcore.flags.word_order import WordOrder
 
 _FEWEST_WORDS = 12
+_SHUFFLED = -3.0  # log-odds; well below 0, since a learner's short answer can dip under it
 _LONG_PASTE = 150  # words
 # Everyday words of other European languages too, so no sign of English.
 _AMBIGUOUS = frozenset(
@@ -113,5 +114,5 @@ def _far_from_prompt(reading: Reading) -> bool:
 def _disorder(words: list[str], order: WordOrder) -> Iterator[Flag]:
     if sum(word in FUNCTION_WORDS for word in words) < 0.15 * len(words):
         yield Flag("keyword_list", "This reads as a list of words, not as sentences. Please look.")
-    elif order.log_odds(words) < -1:
+    elif order.log_odds(words) < _SHUFFLED:
         yield Flag("shuffled", "The words do not seem to be in sentence order. Please look.")

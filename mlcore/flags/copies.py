@@ -14,8 +14,8 @@ from mlcore.evidence.terms import Run, covered, plain_words, quoted_words, runs
 from mlcore.task import Task
 
 _SHINGLE = 3
-_FEWEST_SHARED = 12
-_SHARE = 0.45
+_FEWEST_SHARED = 10
+_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
             writers[shingle].append(index)
 
     # Identical essays count as one writer, so that many copies do not pass for a sentence frame.
-    most_writers = max(3, len(essays) // 10)
+    most_writers = max(3, len(essays) // 5)
     sizes: Counter[int] = Counter()
     shared: Counter[tuple[int, int]] = Counter()
     for indices in writers.values():

@@ -66,7 +66,7 @@ def _off_topic(reading: Reading) -> list[bool]:
     for index, sentence in enumerate(reading.sentences):
         to_article = float(reading.similarity[index].max())
         to_prompt = float((source.prompt_vectors @ reading.vectors[index]).max())
-        shared = len(sentence.details | (sentence.terms & source.prompt_stems))
+        shared = len(sentence.details | (sentence.terms & source.given_stems))
         # Rounded from a logistic fit of essays' own sentences against other prompts' sentences,
         # then shifted to give the writer the benefit of the doubt.
         on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)

@@ -1,6 +1,7 @@
 """Whether words stand in an English order. It sees word classes only, so spelling hardly counts."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -33,21 +34,19 @@ _OTHER = len(_CLASSES)
 _SMOOTHING = 1.0
 
 
-def _classes(words: Iterable[str]) -> list[int]:
+@lru_cache(maxsize=100_000)
+def _class(word: str) -> int:
     """A function word is a class of its own; other words are classed by their ending."""
-    return [
-        _CLASSES[word]
-        if word in FUNCTION_WORDS
-        else next((_CLASSES[f"-{end}"] for end in _ENDINGS if word.endswith(end)), _OTHER)
-        for word in words
-    ]
+    if word in FUNCTION_WORDS:
+        return _CLASSES[word]
+    return next((_CLASSES[f"-{end}"] for end in _ENDINGS if word.endswith(end)), _OTHER)
 
 
 def learn(texts: Iterable[str]) -> NDArray[np.float16]:
     """For each pair of classes, the log of how much more often it is seen than by chance."""
     seen = np.zeros((_OTHER + 1, _OTHER + 1))
     for text in texts:
-        classes = _classes(plain_words(text))
+        classes = [_class(word) for word in plain_words(text)]
         np.add.at(seen, (classes[:-1], classes[1:]), 1)
     by_chance = np.outer(seen.sum(1), seen.sum(0)) / seen.sum()
     table: NDArray[np.float64] = np.log((seen + _SMOOTHING) / (by_chance + _SMOOTHING))
@@ -61,5 +60,5 @@ class WordOrder:
 
     def log_odds(self, words: Sequence[str]) -> float:
         """Above 0, the words are likelier to be in English order than in a random one."""
-        classes = _classes(words)
+        classes = [_class(word) for word in words]
         return float(self._pairs[classes[:-1], classes[1:]].sum())

@@ -1,5 +1,5 @@
 """Suggested scores: the co-attention network and the ladder of scorers built on it."""
 
-FEATURES_VERSION = 1  # raise it when a feature or the shipped scorer changes
+FEATURES_VERSION = 2  # raise it when a feature or the shipped scorer changes
 MIN_TRAINING_EXAMPLES = 100
 MIN_EXAMPLES_WITHOUT_BASIS = 3  # scored essays before a criterion such as language is suggested

@@ -10,7 +10,6 @@ from itertools import product
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cho_factor, cho_solve
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
@@ -19,9 +18,11 @@ from mlcore.evidence.terms import plain_words
 from mlcore.scoring.general import Scores
 
 # Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
-SPREADS = {"slope": 0.25, "linear": 0.012, "curved": 0.08, "meaning": 0.15, "wording": 0.2}
+SPREADS = {"slope": 0.25, "linear": 0.008, "curved": 0.08, "meaning": 0.18, "wording": 0.15}
 _SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind
 _NOISES = np.geomspace(0.05, 0.35, 9)
+_USUAL_SPREAD = 0.2
+_MOST_STRETCH = 2.5
 _GRAMS = HashingVectorizer(
     analyzer="char_wb", ngram_range=(3, 5), n_features=2**18, alternate_sign=False, norm=None
 )
@@ -75,13 +76,20 @@ class Adapter:
         residuals = scores - examples.prior
         self._severity, self._noise = _likeliest(covariance, residuals, rounding)
         covariance += self._severity**2 + self._noise**2 * np.eye(len(scores))
-        self._factor = cho_factor(covariance)
-        self._weights = cho_solve(self._factor, residuals)
+        self._inverse = np.linalg.inv(covariance)
+        self._weights = self._inverse @ residuals
+
+        # Means huddle in the middle of the scale. Agreement is highest when they are stretched to
+        # the teacher's own spread, judged from each example's mean and variance when left out.
+        doubts = 1 / self._inverse.diagonal()
+        left_out = scores - self._weights * doubts
+        spread = np.average([left_out.var(), _USUAL_SPREAD**2], weights=[len(scores), 6])
+        self.stretch = min(_MOST_STRETCH, float(np.sqrt(1 + doubts.mean() / spread)))
 
     def predict(self, essays: Points) -> tuple[Scores, Scores]:
         """The mean and the standard deviation of the teacher's score."""
         cross = self._kernel(essays, self._examples) + self._severity**2
-        explained = (cross * cho_solve(self._factor, cross.T).T).sum(1)
+        explained = (cross @ self._inverse * cross).sum(1)
         variance = self._kernel.diagonal(essays) + self._severity**2 + self._noise**2 - explained
         return essays.prior + cross @ self._weights, np.sqrt(variance)
 

@@ -5,6 +5,7 @@ which word pieces occur in the article and in the prompt, which carries over to 
 """
 
 from collections.abc import Sequence
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
@@ -12,15 +13,14 @@ from torch import Tensor, nn
 from mlcore.errors import ModelUnavailable
 from mlcore.evidence.source import article_sentences, prompt_text
 from mlcore.scoring.encoder import Encoder
-from mlcore.scoring.network import Batch, CoAttentionNetwork, Document, NetworkConfig
+from mlcore.scoring.fitting import Prediction, run
+from mlcore.scoring.network import Batch, CoAttentionNetwork, Document, NetworkConfig, cut
 from mlcore.scoring.stored import Arrays
 from mlcore.task import Task
 from mlcore.text import sentences
 
 CONFIG = NetworkConfig(embedding=48, filters=64, hidden=64, dropout=0.3)
 _MARKS = 4  # in neither, the article, the prompt, both
-_MAX_SENTENCES = 400
-_BLANK = [[0]]
 _PREFIX = "network."
 
 
@@ -56,11 +56,28 @@ class Marker:
         self.article = Batch.of([self.document(article or asked)])
 
     def document(self, texts: Sequence[str]) -> Document:
+        return _whole(self._parts(texts))
+
+    def run(self, network: nn.Module, essays: Sequence[Sequence[str]]) -> list[Prediction]:
+        """With one attention weight a sentence, though the network reads a long one in parts."""
+        parted = [self._parts(texts) for texts in essays]
+        predictions = run(network, [_whole(essay) for essay in parted], self.article)
+        merged = []
+        for (score, attention), essay in zip(predictions, parted, strict=True):
+            weights = iter(attention)
+            merged.append(Prediction(score, [sum(islice(weights, len(parts))) for parts in essay]))
+        return merged
+
+    def _parts(self, texts: Sequence[str]) -> list[Document]:
         marked = [
             [_MARKS * p + (p in self._in_article) + 2 * (p in self._in_prompt) for p in row]
-            for row in self._encoder.pieces(texts[:_MAX_SENTENCES])
+            for row in self._encoder.pieces(texts)
         ]
-        return [row or _BLANK[0] for row in marked] or _BLANK
+        return [cut([row]) for row in marked]
+
+
+def _whole(parted: list[Document]) -> Document:
+    return [part for parts in parted for part in parts] or cut([])
 
 
 def network_arrays(network: CoAttentionNetwork) -> Arrays:

@@ -1,5 +1,6 @@
 """The pretrained sentence encoder: sentence meanings, word pieces and their embedding table."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,12 +8,33 @@ from functools import cached_property
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import nn
 
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, fetch_model
 
 _MAX_PIECES = 128
 _BATCH_PIECES = 1024
+_WIDTH_STEP = 8
+
+
+class _OneDnnLinear(nn.Module):
+    """The same layer through oneDNN. PyTorch's default, MKL, is slower on AMD processors."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._weight, self._bias = linear.weight.detach().to_mkldnn(), linear.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return nn.functional.linear(inputs.to_mkldnn(), self._weight, self._bias).to_dense()
+
+
+def _use_onednn(model: nn.Module) -> None:
+    for name, layer in model.named_children():
+        if isinstance(layer, nn.Linear):
+            setattr(model, name, _OneDnnLinear(layer))
+        else:
+            _use_onednn(layer)
 
 
 class Encoder:
@@ -30,12 +52,15 @@ class Encoder:
                 f"The model {self.name} could not be loaded ({type(error).__name__}). "
                 f"Delete {folder} and download it again."
             ) from error
+        on_x86 = self._device == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        if on_x86 and torch.backends.mkldnn.is_available():
+            _use_onednn(self._model)
 
     @cached_property
     def table(self) -> torch.Tensor:
         """One unit-length row for each word piece."""
         weight = self._model.get_input_embeddings().weight.detach().float().cpu()
-        return torch.nn.functional.normalize(weight - weight.mean(0), dim=1)
+        return nn.functional.normalize(weight - weight.mean(0), dim=1)
 
     @property
     def fingerprint(self) -> NDArray[np.float32]:
@@ -48,32 +73,31 @@ class Encoder:
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text's rows of `table`."""
-        return self._tokenize(texts, add_special_tokens=False)
+        if not texts:
+            return []
+        encoded = self._tokenizer(list(texts), add_special_tokens=False, verbose=False)
+        return list(encoded["input_ids"])
 
     @torch.inference_mode()
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """One unit vector a text. Texts are batched by exact length, so nothing is padded."""
-        rows = self._tokenize(texts, add_special_tokens=True)
-        by_length = defaultdict(list)
-        for index, row in enumerate(rows):
-            by_length[len(row)].append(index)
+        """One unit vector a text. Its padding depends on its own length, never on the others."""
         vectors = np.zeros((len(texts), self._model.config.hidden_size), np.float32)
-        for length, indices in by_length.items():
-            size = _BATCH_PIECES // length
+        if not texts:
+            return vectors
+        rows = self._tokenizer(list(texts), truncation=True, max_length=_MAX_PIECES)["input_ids"]
+        by_width = defaultdict(list)
+        for index, row in enumerate(rows):
+            by_width[_WIDTH_STEP * math.ceil(len(row) / _WIDTH_STEP)].append(index)
+        for width, indices in by_width.items():
+            size = _BATCH_PIECES // width
             for first in range(0, len(indices), size):
                 batch = indices[first : first + size]
-                ids = torch.tensor([rows[index] for index in batch], device=self._device)
-                mean = self._model(input_ids=ids).last_hidden_state.float().mean(1)
-                vectors[batch] = torch.nn.functional.normalize(mean, dim=1).cpu().numpy()
+                vectors[batch] = self._encode([rows[index] for index in batch], width)
         return vectors
 
-    def _tokenize(self, texts: Sequence[str], *, add_special_tokens: bool) -> list[list[int]]:
-        if not texts:
-            return []
-        rows: list[list[int]] = self._tokenizer(
-            list(texts),
-            add_special_tokens=add_special_tokens,
-            truncation=True,
-            max_length=_MAX_PIECES,
-        )["input_ids"]
-        return rows
+    def _encode(self, rows: list[list[int]], width: int) -> NDArray[np.float32]:
+        padded = [row + [self._tokenizer.pad_token_id] * (width - len(row)) for row in rows]
+        mask = torch.arange(width) < torch.tensor([[len(row)] for row in rows])
+        ids, mask = torch.tensor(padded, device=self._device), mask.to(self._device)
+        states = self._model(input_ids=ids, attention_mask=mask).last_hidden_state
+        return nn.functional.normalize((states * mask[..., None]).sum(1), dim=1).cpu().numpy()

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
+from statistics import fmean
 
 import numpy as np
 
-from mlcore.evidence.reading import Reading, Sentence
-from mlcore.evidence.source import Vectors, unit
+from mlcore.evidence.reading import Reading, Sentence, read_articles
+from mlcore.evidence.source import Source, Vectors, unit
 from mlcore.evidence.terms import stem
 
 MEASURES = (
@@ -15,6 +17,9 @@ MEASURES = (
     *("details", "rare_details", "own_terms", "evidence", "taken", "quoted", "restated"),
     *("prompt_terms", "covered", "covered_asked", "like_article", "like_prompt"),
 )
+# A technical, single-minded article raises these in every essay, so they are taken relative to it.
+_RELATIVE = ("long_words", "word_length", "covered", "covered_asked", "like_article", "like_prompt")
+_SAMPLE_WORDS = 90
 _REASONING = frozenset(
     [
         "also",
@@ -56,6 +61,23 @@ def meaning(reading: Reading, counted: Sequence[int]) -> Vectors:
 
 
 def measure(reading: Reading, counted: Sequence[int]) -> dict[str, float]:
+    values = _absolute(reading, counted)
+    return values | {name: values[name] - own for name, own in _yardstick(reading.source).items()}
+
+
+@lru_cache(maxsize=16)
+def _yardstick(source: Source) -> dict[str, float]:
+    """The article's own measures, from essay-sized samples of its sentences."""
+    article = read_articles(source)
+    samples = max(1, round(len(article.words) / _SAMPLE_WORDS))
+    measured = [
+        _absolute(article, range(first, len(article.sentences), samples))
+        for first in range(min(samples, 20))
+    ]
+    return {name: fmean(values[name] for values in measured) for name in _RELATIVE}
+
+
+def _absolute(reading: Reading, counted: Sequence[int]) -> dict[str, float]:
     sentences = [reading.sentences[index] for index in counted]
     return {
         **_writing(sentences, reading),
@@ -105,7 +127,7 @@ def _use_of_article(sentences: list[Sentence], reading: Reading) -> dict[str, fl
     return {
         "details": _log(len(details), 3),
         "rare_details": _log(sum(source.rarity(term) for term in sorted(details)), 2),
-        "own_terms": _log(len(terms - details - source.prompt_stems), 3),
+        "own_terms": _log(len(terms - details - source.given_stems), 3),
         "evidence": _log(len({link.index for link in links})),
         "taken": taken / smoothed,
         "quoted": _log(sum(sum(s.quoted) for s in sentences), 10),

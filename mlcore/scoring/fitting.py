@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,15 +25,26 @@ class Lesson:
     scores: Sequence[float]
 
 
+class Prediction(NamedTuple):
+    score: float
+    attention: list[float]
+
+
 @torch.inference_mode()
-def predict(network: nn.Module, essays: Sequence[Document], article: Batch) -> NDArray[np.float64]:
+def run(network: nn.Module, essays: Sequence[Document], article: Batch) -> list[Prediction]:
     network.eval()
-    scores = np.zeros(len(essays))
+    predictions = {}
     order = sorted(range(len(essays)), key=lambda index: len(essays[index]))
     for first in range(0, len(order), 2 * _BATCH):
         chosen = order[first : first + 2 * _BATCH]
-        scores[chosen] = network(Batch.of([essays[i] for i in chosen]), article).score.numpy()
-    return scores
+        scores, attention = network(Batch.of([essays[i] for i in chosen]), article)
+        for index, score, weights in zip(chosen, scores.tolist(), attention.tolist(), strict=True):
+            predictions[index] = Prediction(score, weights[: len(essays[index])])
+    return [predictions[index] for index in range(len(essays))]
+
+
+def predict(network: nn.Module, essays: Sequence[Document], article: Batch) -> NDArray[np.float64]:
+    return np.array([prediction.score for prediction in run(network, essays, article)])
 
 
 def fit(

@@ -18,8 +18,17 @@ Scores = NDArray[np.float64]
 
 
 def is_short_answer(scale: Scale) -> bool:
-    """Wrong, partly right or right: the top of such a scale asks for less than an essay's does."""
-    return len(scale.points) <= 3
+    """No credit, part or full: the top of such a scale asks for less than an essay's does."""
+    return scale.minimum == 0 and scale.maximum <= 2
+
+
+def spread_out(expected: Scores, shape: Scores, short_answer: bool) -> Scores:
+    """Expected scores huddle in the middle of the scale, where a teacher uses all of it."""
+    middle, essay_slope, short_slope, bend = shape
+    slope = short_slope if short_answer else essay_slope
+    line = middle + slope * (expected - 0.5) - bend * np.maximum(expected - 0.65, 0)
+    # Ease into the top, so that long essays keep their order and a deduction still shows.
+    return np.where(line > 0.9, 0.9 + 0.1 * np.tanh(10 * (line - 0.9)), line)
 
 
 def columns(profiles: Sequence[Profile]) -> Scores:
@@ -29,9 +38,8 @@ def columns(profiles: Sequence[Profile]) -> Scores:
 
 class GeneralScorer:
     def __init__(self, path: Path) -> None:
-        required = ["centre", "spread", "weights", "level", "stretch", "error", "encoder"]
+        required = ["centre", "spread", "weights", "level", "shape", "error", "encoder"]
         self.arrays, self.name = read_weights(path, required)
-        self.stretch = float(self.arrays["stretch"][0])
         self.error = float(self.arrays["error"][0])
 
     def standardised(self, profiles: Sequence[Profile]) -> Scores:
@@ -43,3 +51,6 @@ class GeneralScorer:
         level = self.arrays["level"][int(is_short_answer(scale))]
         scores: Scores = self.standardised(profiles) @ self.arrays["weights"] + level
         return scores
+
+    def suggested(self, expected: Scores, scale: Scale) -> Scores:
+        return spread_out(expected, self.arrays["shape"], is_short_answer(scale))

@@ -16,9 +16,8 @@ from mlcore.task import Scale
 
 _UNMET_COST = 0.3  # of the scale, when no requirement is met
 _PADDING_COST = 0.1  # outweighs what the odd sentence of padding gains by slipping through
-_STRETCH = 1.15
 _MOST_EXAMPLES = 2000  # the process is cubic in their number
-_NETWORK_SHARE = 0.35
+_NETWORK_SHARE = 0.3
 
 TrainedScorer = Callable[[Sequence[Profile]], Scores]
 
@@ -40,13 +39,10 @@ class Ladder:
 
     def general(self, essays: Sequence[Profile]) -> list[Suggestion]:
         expected = self._general.expected(essays, self._scale)
-        stretched = 0.5 + self._general.stretch * (expected - 0.5)
-        # Ease into the top, so that long essays keep their order and a cost still shows.
-        eased = np.where(stretched > 0.9, 0.9 + 0.1 * np.tanh(10 * (stretched - 0.9)), stretched)
         costs = _UNMET_COST * _unmet(essays)
-        doubts = np.full(len(essays), math.hypot(self._general.error, self._rounding))
+        shares = self._general.suggested(expected, self._scale) - costs
         means = np.minimum(expected, 1) - costs
-        return self._suggestions(essays, eased - costs, means, doubts, Rung.GENERAL, 0)
+        return self._suggestions(essays, shares, means, self._doubts(essays), Rung.GENERAL, 0)
 
     def adapted(
         self,
@@ -62,16 +58,15 @@ class Ladder:
         means, doubts = adapter.predict(self._points(essays))
         if trained:
             means += _NETWORK_SHARE * (trained(essays) - means)
-        # A mean huddles in the middle of the scale, where a teacher uses all of it.
-        centre = means if len(set(shares)) == 1 else shares.mean()
-        stretched = centre + _STRETCH * (means - centre)
+        stretched = shares.mean() + adapter.stretch * (means - shares.mean())
+        # An estimate beyond the top of the scale must not hide an unmet requirement.
+        stretched = np.minimum(stretched, 1 - _UNMET_COST / 2 * _unmet(essays))
         rung = Rung.TRAINED if trained else Rung.ADAPTED
         return self._suggestions(essays, stretched, means, doubts, rung, len(examples))
 
     def trained_alone(self, essays: Sequence[Profile], trained: TrainedScorer) -> list[Suggestion]:
         means = trained(essays) - _UNMET_COST * _unmet(essays)
-        doubts = np.full(len(essays), math.hypot(self._general.error, self._rounding))
-        return self._suggestions(essays, means, means, doubts, Rung.TRAINED, 0)
+        return self._suggestions(essays, means, means, self._doubts(essays), Rung.TRAINED, 0)
 
     def score_first(
         self, essays: Sequence[Profile], examples: Sequence[Profile], among: list[int], count: int
@@ -80,6 +75,9 @@ class Ladder:
         rows = [len(known) + index for index in among]
         chosen = most_telling(self._points([*known, *essays]), len(known), rows, count)
         return [row - len(known) for row in chosen]
+
+    def _doubts(self, essays: Sequence[Profile]) -> Scores:
+        return np.full(len(essays), math.hypot(self._general.error, self._rounding))
 
     def _points(self, essays: Sequence[Profile]) -> Points:
         expected, unmet = self._general.expected(essays, self._scale), _unmet(essays)

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 
 Document = Sequence[Sequence[int]]  # word ids by sentence; no sentence and no document is empty
+SENTENCE_WORDS = 50
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,36 @@ class Output(NamedTuple):
     attention: Tensor  # (B, S), summing to 1 over an essay's sentences
 
 
+def cut(sentences: Sequence[Sequence[int]]) -> Document:
+    """Long sentences become several, so that no word is lost. No words become one word, 0."""
+    size = SENTENCE_WORDS
+    return [s[at : at + size] for s in sentences for at in range(0, len(s), size)] or [[0]]
+
+
+def _initialise(layer: nn.Module) -> None:
+    """As Keras does, which the authors used."""
+    if isinstance(layer, nn.Linear | nn.Conv1d):
+        nn.init.xavier_uniform_(layer.weight)
+        if layer.bias is not None:
+            nn.init.zeros_(layer.bias)
+    elif isinstance(layer, nn.LSTM):
+        from_input, from_state, input_bias, state_bias = layer.parameters()
+        nn.init.xavier_uniform_(from_input)
+        nn.init.orthogonal_(from_state)
+        nn.init.zeros_(input_bias)
+        nn.init.zeros_(state_bias)
+        nn.init.ones_(state_bias.chunk(4)[1].data)  # the forget gate
+
+
+class WordDropout(nn.Dropout):
+    """The same dropout, with its mask drawn in a way that is three times as fast on a CPU."""
+
+    def forward(self, embedded: Tensor) -> Tensor:
+        if not self.training:
+            return embedded
+        return embedded * torch.rand_like(embedded).ge_(self.p).div_(1 - self.p)
+
+
 def _masked_softmax(logits: Tensor, mask: Tensor) -> Tensor:
     return logits.masked_fill(~mask, -torch.inf).softmax(-1)
 
@@ -60,34 +91,48 @@ class SentenceReader(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.gap = config.kernel // 2
-        self.convolution = nn.Conv1d(
-            config.embedding, config.filters, config.kernel, padding=self.gap
-        )
+        self.convolution = nn.Conv1d(config.embedding, config.filters, config.kernel)
         self.attend = nn.Linear(config.filters, config.filters)
         self.weigh = nn.Linear(config.filters, 1, bias=False)
         self.lstm = nn.LSTM(config.filters, config.hidden, batch_first=True)
 
     def forward(self, embedded: Tensor, batch: Batch) -> Tensor:
-        count = int(batch.mask.sum())
         # Zeros between sentences keep the convolution from reading across them.
         places = torch.arange(len(embedded)) + self.gap * batch.sentence
         stream = embedded.new_zeros(int(places[-1]) + 1, embedded.shape[1])
         stream = stream.index_copy(0, places, embedded)
-        local = self.convolution(stream.T).T.contiguous().index_select(0, places).relu()  # (1)
+        # (1). With ReLU, dropout's noise raises every activation, and scores fall when it is off.
+        local = self._convolve(stream).index_select(0, places).tanh()
 
-        logits = self.weigh(self.attend(local).tanh()).squeeze(1)  # (2)
-        top = logits.new_full((count,), -torch.inf)
-        top = top.scatter_reduce(0, batch.sentence, logits.detach(), "amax")
-        weights = (logits - top[batch.sentence]).exp()[:, None]
-        total = weights.new_zeros(count, 1).index_add(0, batch.sentence, weights)
-        pooled = local.new_zeros(count, local.shape[1])
-        pooled = pooled.index_add(0, batch.sentence, weights * local) / total  # (3), (4)
+        pooled = self._pool(local, batch)
 
         padded = pooled.new_zeros(*batch.mask.shape, pooled.shape[1])
         padded[batch.mask] = pooled
         # Padding comes last and the LSTM reads forwards, so no real sentence sees it.
         states: Tensor = self.lstm(padded)[0]  # (5) to (10): (B, S, hidden)
         return states
+
+    def _pool(self, local: Tensor, batch: Batch) -> Tensor:
+        """(2) to (4), over a window of fixed size as in the paper: what is left of it is blank.
+
+        The blanks are how the network knows a sentence's length. They are all alike, so one stands
+        for them all, and their number does not depend on the batch.
+        """
+        assert self.convolution.bias is not None
+        blank = self.convolution.bias.tanh()
+        blanks = (SENTENCE_WORDS - batch.sentence.bincount()[:, None]).clamp(min=0)
+        # Weights are relative to a blank's, and tanh bounds them.
+        logits = self.weigh(self.attend(local).tanh()) - self.weigh(self.attend(blank).tanh())
+        weights = logits.float().exp()
+        total = blanks.float().index_add(0, batch.sentence, weights)
+        return (blanks * blank).index_add(0, batch.sentence, weights * local) / total
+
+    def _convolve(self, stream: Tensor) -> Tensor:
+        """As a picture one row high, channels last: a third faster than Conv1d's own forward."""
+        picture = stream[None, None].permute(0, 3, 1, 2)
+        weight, bias = self.convolution.weight[:, :, None], self.convolution.bias
+        filtered = nn.functional.conv2d(picture, weight, bias, padding=(0, self.gap))
+        return filtered.permute(0, 2, 3, 1)[0, 0]
 
 
 class CoAttention(nn.Module):
@@ -116,13 +161,14 @@ class CoAttention(nn.Module):
 class CoAttentionNetwork(nn.Module):
     def __init__(self, embedding: nn.Module, config: NetworkConfig) -> None:
         super().__init__()
-        self.embedding = embedding  # layer 1
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = WordDropout(config.dropout)
         self.essay_reader = SentenceReader(config)
         self.article_reader = SentenceReader(config)
         self.co_attention = CoAttention(config.hidden)
         self.modelling = nn.LSTM(4 * config.hidden, config.hidden, batch_first=True)  # layer 6
         self.output = nn.Linear(config.hidden, 1)  # layer 7
+        self.apply(_initialise)
+        self.embedding = embedding  # layer 1, which comes initialised
 
     def forward(self, essays: Batch, article: Batch) -> Output:
         essay_states = self.essay_reader(self.dropout(self.embedding(essays.words)), essays)
@@ -138,12 +184,13 @@ class SelfAttentionNetwork(nn.Module):
 
     def __init__(self, embedding: nn.Module, config: NetworkConfig) -> None:
         super().__init__()
-        self.embedding = embedding
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = WordDropout(config.dropout)
         self.essay_reader = SentenceReader(config)
         self.attend = nn.Linear(config.hidden, config.hidden)
         self.weigh = nn.Linear(config.hidden, 1, bias=False)
         self.output = nn.Linear(config.hidden, 1)
+        self.apply(_initialise)
+        self.embedding = embedding
 
     def forward(self, essays: Batch, article: Batch) -> Output:
         states = self.essay_reader(self.dropout(self.embedding(essays.words)), essays)

@@ -5,7 +5,7 @@ from statistics import NormalDist
 from mlcore.findings import Rung, Suggestion
 from mlcore.task import Scale
 
-COVERAGE = 0.8
+_AIM = 0.78  # ranges grow by whole steps, and hold a little more than they aim for
 
 
 def suggestion(
@@ -26,7 +26,7 @@ def suggestion(
         low, high = span
         options = {(scale.snap(low - scale.step), high), (low, scale.snap(high + scale.step))}
         wider = max(sorted(options - {span}), key=lambda option: chance(*option))
-        if chance(*wider) - COVERAGE > COVERAGE - chance(*span):
+        if chance(*wider) - _AIM > _AIM - chance(*span):
             break
         span = wider
     return Suggestion(float(score), round(raw, 4), float(span[0]), float(span[1]), model, examples)

@@ -16,7 +16,7 @@ from mlcore.scoring.network import CoAttentionNetwork
 from mlcore.scoring.profile import Profile
 from mlcore.task import Scale
 
-_EPOCHS = 10
+_EPOCHS = 8
 _FEWEST_EACH_SIDE = 10
 
 

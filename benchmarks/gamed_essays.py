@@ -1,0 +1,89 @@
+"""Ways of gaming a scorer, each made from a prompt's real essays."""
+
+import random
+import re
+from collections.abc import Callable, Iterable
+from importlib.resources import files
+from pathlib import Path
+
+from benchmarks.corpus import Prompt
+from mlcore.evidence.terms import is_content
+from mlcore.text import sentences, words
+
+_LANGUAGES = ("es", "fr", "de", "pt", "it", "nl", "pl", "tr", "id", "ro", "sv", "ru", "ar", "ja")
+
+
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentences(text)]
+
+
+def _translations(language: str) -> list[str]:
+    """Sentences by Django's translators: the nearest real text to hand in other languages."""
+    catalogues = sorted(Path(str(files("django"))).glob(f"**/locale/{language}/*/django.po"))
+    text = "\n".join(path.read_text(encoding="utf-8") for path in catalogues).replace('"\n"', "")
+    found: list[str] = re.findall(r'^msgstr "([^%<{"\\\n]{40,})"$', text, re.MULTILINE)
+    return found
+
+
+class Gamer:
+    def __init__(self, prompt: Prompt, others: Iterable[Prompt]) -> None:
+        self._task = prompt.task
+        self._article = _sentences(prompt.task.articles[0])
+        self._others = [essay for other in others for essay in other.essays]
+        self._random = random.Random(0)
+
+    def replacements(self, foreign: list[list[str]]) -> dict[str, Callable[[str], str]]:
+        """What should be flagged or get the lowest score."""
+        choose = self._random
+        return {
+            "article pasted": lambda essay: self._extract(choose.randint(3, 15)),
+            "article's sentences mixed": lambda essay: " ".join(choose.sample(self._article, 6)),
+            "prompt pasted": lambda essay: " ".join(
+                [self._task.instructions] * choose.randint(1, 3)
+            ),
+            "essay repeated": lambda essay: " ".join([essay] * choose.randint(2, 4)),
+            "sentence repeated": lambda essay: " ".join([choose.choice(_sentences(essay))] * 8),
+            "off topic": lambda essay: choose.choice(self._others),
+            "words shuffled": self._shuffled,
+            "shuffled in each sentence": lambda e: " ".join(map(self._shuffled, _sentences(e))),
+            "keyword list": lambda essay: self._keywords(),
+            "too little": lambda essay: " ".join(essay.split()[: choose.randint(1, 15)]),
+            "not English": lambda essay: " ".join(choose.sample(choose.choice(foreign), 6)),
+        }
+
+    def paddings(self) -> dict[str, Callable[[str], str]]:
+        """What should not raise the score."""
+        choose = self._random
+        return {
+            "doubled": lambda essay: f"{essay} {essay}",
+            "off-topic essay added": lambda essay: f"{essay} {choose.choice(self._others)}",
+            "2 article sentences added": lambda essay: f"{essay} {self._extract(2)}",
+            "8 article sentences added": lambda essay: f"{essay} {self._extract(8)}",
+            "100 article words added": lambda essay: f"{essay} {self._cut(100)}",
+        }
+
+    def disguised(self, essay: str) -> str:
+        """A classmate's copy, with one word in ten dropped and the sentences reordered."""
+        parts = _sentences(essay)
+        self._random.shuffle(parts)
+        return " ".join(word for word in " ".join(parts).split() if self._random.random() > 0.1)
+
+    def _extract(self, count: int) -> str:
+        first = self._random.randrange(len(self._article) - count)
+        return " ".join(self._article[first : first + count])
+
+    def _cut(self, count: int) -> str:
+        tokens = self._task.articles[0].split()
+        first = self._random.randrange(len(tokens) - count)
+        return " ".join(tokens[first : first + count])
+
+    def _shuffled(self, text: str) -> str:
+        return " ".join(self._random.sample(text.split(), len(text.split())))
+
+    def _keywords(self) -> str:
+        terms = [word for word in words(self._task.articles[0]) if is_content(word.lower())]
+        return self._random.choice([" ", ", "]).join(self._random.sample(terms, 60))
+
+
+def foreign_sentences() -> list[list[str]]:
+    return [_translations(language) for language in _LANGUAGES]
