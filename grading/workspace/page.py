@@ -34,6 +34,8 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "points_used": used.count(True),
         "points_missed": used.count(False),
         "evidence_known": marking.assessment or marking.edits.evidence is not None,
+        "met": sum(line.met == Met.YES for line in feedback.requirements),
+        "owed": sum(line.met != Met.WAIVED for line in feedback.requirements),
         "not_found": [line for line in missing if line.confidence is not None],
         "missing": [line for line in missing if line.confidence is None],
         "unreleased": marking.unreleased(feedback),

@@ -51,6 +51,9 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     check_page(page, "home")
     page.get_by_role("link", name="Start marking").click()
 
+    page.locator("#e1").dblclick()
+    expect(page.locator("#essay-tools")).to_be_visible()
+    press(page, "Cancel")
     page.locator("#e1").click()
     expect(page.locator("#s1")).to_contain_class("chosen")
     page.locator("#chosen select").select_option("Quotation")
@@ -76,7 +79,7 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     page.get_by_role("group", name="R2").get_by_text("Partly").click()
     expect(page.get_by_label("Next step 1")).to_contain_text("You made a start")
 
-    page.locator("#essay-text").evaluate(SELECT, "should stay")
+    page.locator("#essay-text").evaluate(SELECT, "ould sta")  # whole words are taken
     press(page, "Comment on these words")
     page.get_by_label("Your note on").fill("Say why.")
     page.locator("#note-editor summary").click()

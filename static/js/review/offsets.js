@@ -4,9 +4,14 @@ export const codePoints = (text) => [...text].length;
 
 export const wordsAt = (paper, start, end) => [...paper.textContent].slice(start, end).join("");
 
-// The span of a paper between two UTF-16 positions, less the white space around it.
+const insideWord = (text, at) => at > 0 && /^[\p{L}\p{M}\p{N}]{2}$/u.test(text.slice(at - 1, at + 1));
+
+// The span of a paper between two UTF-16 positions, as whole words with no white space around them.
 export function spanOf(paper, from, to) {
   const text = paper.textContent;
+  if (from === to) return null;
+  while (insideWord(text, from)) from -= 1;
+  while (insideWord(text, to)) to += 1;
   const chosen = text.slice(from, to);
   const start = codePoints(text.slice(0, from)) + chosen.length - chosen.trimStart().length;
   const end = start + codePoints(chosen.trim());

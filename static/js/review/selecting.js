@@ -5,6 +5,7 @@ import { spanOfRange, wordsAt } from "./offsets.js";
 import { save } from "./saving.js";
 
 let selected = null;
+let dragging = false; // the tools wait, or they would cover the words being selected
 
 // Shows the tools for a span, or hides them for null, and returns those that are showing.
 export function select(span) {
@@ -23,13 +24,23 @@ export function takeSelection(button) {
   return span;
 }
 
-document.addEventListener("selectionchange", () => {
+function readSelection() {
   const selection = getSelection();
   const node = selection.anchorNode;
   const paper = (node instanceof Element ? node : node?.parentElement)?.closest("[data-paper]");
   // A selection that ends elsewhere, as on pressing a tool, leaves the tools in place.
-  if (paper) select(spanOfRange(paper, selection.getRangeAt(0)));
-});
+  if (paper && !dragging) select(spanOfRange(paper, selection.getRangeAt(0)));
+}
+
+document.addEventListener("selectionchange", readSelection);
+on("mousedown", "[data-paper]", (_, event) => (dragging = event.button === 0));
+for (const type of ["mouseup", "dragend"]) {
+  document.addEventListener(type, () => {
+    if (!dragging) return;
+    dragging = false;
+    readSelection();
+  });
+}
 
 on("click", "[data-mark-as]", (button) => {
   const { start, end } = takeSelection(button);
