@@ -117,8 +117,13 @@ def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(token=job.token, state=RUNNING)
 
 
+@transaction.atomic
 def renew(job: Job) -> None:
-    held(job).update(lease_until=Now() + timedelta(seconds=settings.LEASE_SECONDS))
+    # A locked row is being finished, and waiting for it while holding the rest could deadlock.
+    free = held(job).select_for_update(skip_locked=True).values("pk")
+    held(job).filter(pk__in=free).update(
+        lease_until=Now() + timedelta(seconds=settings.LEASE_SECONDS)
+    )
 
 
 def report_progress(job: Job, share: float) -> None:

@@ -2,7 +2,7 @@ from datetime import timedelta
 from threading import Barrier, Thread
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from grading.jobs import queue, runner
@@ -156,3 +156,17 @@ def test_workers_that_claim_at_once_never_share_a_job(owe):
     for worker in workers:
         worker.join()
     assert sorted(taken) == list(range(60))
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for every row.")
+@pytest.mark.django_db(transaction=True)
+def test_renewing_a_lease_does_not_wait_for_a_result_being_stored(owe):
+    owe(1, 2)
+    first, second = queue.claim(Lane.GRADING)
+    watcher = Thread(target=lambda: (queue.renew(first), connection.close()))
+    with transaction.atomic():
+        queue.finish(first)
+        watcher.start()
+        watcher.join(20)
+        assert not watcher.is_alive()
+    assert Job.objects.get().lease_until > second.lease_until
