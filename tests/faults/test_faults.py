@@ -1,0 +1,263 @@
+"""Real processes meet each fault. They share one installation, since a worker is slow to start."""
+
+import sys
+from contextlib import contextmanager
+from threading import Thread
+
+import psutil
+import pytest
+from django.db import connection
+from django.urls import reverse
+
+from accounts.links import password_path
+from assignments.models import StoredFile
+from grading.jobs import queue
+from grading.marking import Status, marking_of
+from grading.models import Assessment, Job, Lane, Release, Review, Score
+from grading.reviews import release
+from grading.submissions import Work, correct_text, delete_submission, hand_in
+from tests import making
+from tests.faults.school import (
+    NAMES,
+    assert_graded_once,
+    essay,
+    files,
+    hand_in_all,
+    new_assignment,
+    settle,
+)
+from tests.processes import eventually, running
+
+pytestmark = pytest.mark.services
+
+
+def decisions(submission):
+    return [
+        list(model.objects.filter(**{path: submission}).values())
+        for model, path in (
+            (Review, "submission"),
+            (Score, "review__submission"),
+            (Release, "submission"),
+        )
+    ]
+
+
+def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_there(school):
+    away = school.reader.with_name("away")
+    school.stop("grader")
+    school.reader.rename(away)
+    try:
+        school.start("grader")
+        assignment = new_assignment()
+        hand_in_all(assignment, *["patient"] * 6)
+        jobs = assignment.jobs.filter(kind="assess")
+        eventually(lambda: jobs.exclude(message="").count() == 6)
+        eventually(lambda: len(school.essays_read("patient")) > 4)  # a second try
+        eventually(lambda: set(jobs.values_list("state", "attempts")) == {("waiting", 0)})
+        page = school.browser(assignment.teacher).get("progress", assignment.pk)
+        assert "There is no model in the folder" in page.text
+    finally:
+        away.rename(school.reader)
+    assert_graded_once(assignment, 6)
+
+
+def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assignment):
+    words = ("one", "killed", "three", "four", "five", "six")
+    with school.grader_held_at("killed", lambda: hand_in_all(assignment, *words)) as essays:
+        making.confirm(essays[0], 1)
+        release(submission=essays[0], by=assignment.teacher)
+        decided = decisions(essays[0])
+        school.worker("grader").kill()
+    settle(assignment)
+    assert len(school.essays_read("killed")) == 2
+    assert_graded_once(assignment, 6)
+    assert decisions(essays[0]) == decided
+
+
+def test_a_message_delivered_many_times_grades_each_essay_once(school, assignment):
+    hand_in_all(assignment, *["echo"] * 6)
+    for lane in [Lane.GRADING, Lane.DRAFTS] * 5:
+        queue.wake(lane)
+    assert_graded_once(assignment, 6)
+    assert len(school.essays_read("echo")) == 6
+
+
+def test_a_draft_goes_ahead_of_a_bulk_upload(school, assignment):
+    with school.grader_held_at("bulk", lambda: hand_in_all(assignment, *["bulk"] * 6)):
+        other = new_assignment()
+        student = other.classroom.students.first()
+        draft = hand_in(assignment=other, student=student, work=Work(essay("a")), by_student=True)
+    assert_graded_once(assignment, 6)
+    assert_graded_once(other, 1)
+    graded = Assessment.objects.filter(current_for__assignment__in=[assignment, other])
+    assert list(graded.order_by("pk").values_list("current_for", flat=True)).index(draft.pk) == 4
+
+
+def test_deleting_or_editing_an_essay_while_it_is_graded(school, assignment):
+    words = ("deleted", "edited", "bystander")
+    with school.grader_held_at("edited", lambda: hand_in_all(assignment, *words)) as essays:
+        stale = essays[1].revision
+        delete_submission(submission=essays[0])
+        correct_text(submission=essays[1], by=assignment.teacher, text=essay("corrected"))
+    assert_graded_once(assignment, 2)
+    assert not stale.assessments.exists()
+    assert len(school.essays_read("corrected")) == len(school.essays_read("bystander")) == 1
+
+
+def test_a_teacher_who_works_on_the_essays_being_graded_meets_no_error(school, assignment):
+    essays, errors = hand_in_all(assignment, *["busy"] * 4), []
+
+    def work_on(submission):
+        try:
+            for turn in range(25):
+                if turn % 5 == 0:
+                    correct_text(submission=submission, by=assignment.teacher, text=essay(turn))
+                making.confirm(submission, turn % 4)
+        except Exception as error:
+            errors.append(error)
+        finally:
+            connection.close()
+
+    teachers = [Thread(target=work_on, args=[submission]) for submission in essays]
+    for teacher in teachers:
+        teacher.start()
+    for teacher in teachers:
+        teacher.join()
+    assert errors == []
+    assert_graded_once(assignment, 4)
+
+
+def test_an_upload_while_the_broker_is_down_is_graded_when_it_is_back(school, assignment):
+    browser = school.browser(assignment.teacher)
+    settle(assignment)
+    with school.broker_down():
+        assert browser.upload(assignment, files(*["outage"] * 3)).status_code == 200
+        assert browser.get("ready").status_code == 200
+        assert assignment.uploads.count() == 1
+    assert_graded_once(assignment, 3)
+
+
+def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
+    other = new_assignment()
+    with school.grader_held_at("emptied", lambda: hand_in_all(assignment, *["emptied"] * 6)):
+        school.browser(other.teacher).upload(other, files("a", "b"))
+        with school.broker_down():
+            pass
+    assert_graded_once(assignment, 6)
+    assert_graded_once(other, 2)
+    later = new_assignment()
+    school.browser(later.teacher).upload(later, files("a"))
+    assert_graded_once(later, 1)
+
+
+def test_the_database_restarts_in_mid_batch(school, assignment):
+    browser = school.browser(assignment.teacher)
+    words = ["restart"] * 6
+    with school.grader_held_at("restart", lambda: hand_in_all(assignment, *words)) as essays:
+        making.confirm(essays[0], 1)
+        decided = decisions(essays[0])
+        with school.database_down():
+            if connection.vendor == "postgresql":
+                assert browser.get("health").status_code == 200
+                assert browser.get("ready").status_code == 503
+    assert_graded_once(assignment, 6)
+    assert decisions(essays[0]) == decided
+    assert school.browser(assignment.teacher).get("assignment", assignment.pk).status_code == 200
+
+
+def test_an_essay_that_crashes_the_worker_fails_alone_and_can_be_retried(school, assignment):
+    wire = school.wire("crash", "poison")
+    essays = hand_in_all(assignment, "one", "poison", "three", "four")
+    settle(assignment)
+    assert len(school.essays_read("poison")) == queue.MAX_ATTEMPTS
+    statuses = [marking_of(submission).status for submission in essays]
+    assert statuses == [Status.TO_REVIEW, Status.FAILED, Status.TO_REVIEW, Status.TO_REVIEW]
+    browser = school.browser(assignment.teacher)
+    page = browser.get("progress", assignment.pk).text
+    assert queue.STOPPED in page
+    assert reverse("retry-failures", args=[assignment.pk]) in page
+
+    wire.unlink()
+    browser.post("retry-failures", assignment.pk)
+    assert_graded_once(assignment, 4)
+
+
+@contextmanager
+def full_disk(school):
+    """The web server can write to no file, and PostgreSQL answers as it does with no space."""
+    web = school.started["web"]
+    usual = web.rlimit(psutil.RLIMIT_FSIZE)
+    web.rlimit(psutil.RLIMIT_FSIZE, (4, usual[1]))
+    if postgres := connection.vendor == "postgresql":
+        connection.cursor().execute(
+            "CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+            " RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device';"
+            " END $$; CREATE TRIGGER no_space AFTER INSERT ON grading_unreadfile"
+            " FOR EACH ROW EXECUTE FUNCTION no_space()"
+        )
+    try:
+        yield
+    finally:
+        web.rlimit(psutil.RLIMIT_FSIZE, usual)
+        if postgres:
+            connection.cursor().execute("DROP FUNCTION no_space CASCADE")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process.")
+@pytest.mark.parametrize("padding", [0, 3_000_000], ids=["small", "spooled"])
+def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
+    school, assignment, padding
+):
+    browser, stored = school.browser(assignment.teacher), StoredFile.objects.count()
+    sent = {**files("a", "b"), "Thumbs.db": b"\0" * padding}
+    with full_disk(school):
+        refusal = browser.upload(assignment, sent)
+    assert not refusal.ok
+    assert "Nothing was uploaded: the disk" in refusal.text
+    assert not assignment.uploads.exists()
+    assert StoredFile.objects.count() == stored
+
+    assert browser.upload(assignment, sent).ok
+    assert_graded_once(assignment, 2)
+
+
+def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignment):
+    school.start("trainer", SOURCEMARK_TRAINING_SECONDS=1)
+    first = school.worker("trainer")
+    queue.enqueue("train", 1)
+    hand_in_all(assignment, "meanwhile")
+    job = eventually(Job.objects.filter(kind="train", state=queue.FAILED).first)
+    assert job.message == "This took longer than the limit of 1 seconds."
+    eventually(lambda: not running(first))
+    assert_graded_once(assignment, 1)
+
+    second = school.worker("trainer")
+    (school.folder / "seize").touch()
+    queue.enqueue("train", 1)
+    eventually(lambda: not running(second))
+    school.stop("trainer")
+    queue.cancel("train", [1])
+
+
+def test_the_logs_hold_no_text_name_or_link(school, assignment):
+    school.wire("raise", "unprintable")
+    browser = school.browser(assignment.teacher)
+    browser.upload(assignment, {**files("unprintable"), f"{NAMES[1]}.pdf": b"%PDF-1.4 Okafor"})
+    settle(assignment)
+    assert assignment.jobs.get(kind="assess").message == "Something went wrong (ValueError)."
+    link = password_path(user=assignment.teacher)
+    assert browser.session.get(browser.url + link, headers={"Host": "x"}).status_code == 400
+
+    log = school.log.read_text(encoding="utf-8")  # of every test above as well
+    assert "builtins.ValueError" in log
+    private = ["unprintable", "beavers", link.split("/")[-2], *" ".join(NAMES).split()[1::2]]
+    assert [word for word in private if word in log] == []
+
+
+def test_a_worker_that_is_stopped_hands_back_its_batch_at_no_cost(school, assignment):
+    with school.grader_held_at("stopped", lambda: hand_in_all(assignment, *["stopped"] * 2)):
+        worker = school.worker("grader")
+        school.stop("grader")
+    assert not running(worker)
+    jobs = assignment.jobs.filter(kind="assess")
+    assert list(jobs.values_list("state", "attempts")) == [("waiting", 0)] * 2

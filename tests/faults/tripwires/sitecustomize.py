@@ -1,0 +1,57 @@
+"""Makes a real worker misbehave on cue. Python loads this at start from PYTHONPATH.
+
+A file called ACTION-WORD in the TRIPWIRES folder applies to any batch with WORD in an essay.
+"""
+
+import os
+import re
+import signal
+import sys
+import time
+import types
+from pathlib import Path
+
+FOLDER = Path(os.environ["TRIPWIRES"])
+
+
+def spring(essays):
+    with (FOLDER / "essays-read").open("a", encoding="utf-8") as log:
+        log.writelines(f"{essay}\n" for essay in essays)
+    for wire in FOLDER.glob("*-*"):
+        action, _, word = wire.name.partition("-")
+        if not any(word in essay for essay in essays):
+            continue
+        if action == "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif action == "raise":
+            raise ValueError(essays)
+        elif action == "hold":
+            (FOLDER / f"reached-{word}").touch()
+            while wire.exists():
+                time.sleep(0.05)
+
+
+def wire_grading():
+    from mlcore.assessor import Assessor
+
+    assess = Assessor.assess
+
+    def wired(self, task, essays):
+        spring(essays)
+        return assess(self, task, essays)
+
+    Assessor.assess = wired
+
+
+def train_for_ever(jobs):
+    if (FOLDER / "seize").exists():
+        re.fullmatch(r"(a+)+", "a" * 99 + "!")  # C code that lets no other thread run
+    while True:
+        time.sleep(1)
+
+
+if "SOURCEMARK_SUPERVISED" in os.environ:
+    if "drafts,grading" in sys.orig_argv:
+        wire_grading()
+    if "training" in sys.orig_argv:
+        sys.modules["grading.jobs.train"] = types.SimpleNamespace(run=train_for_ever, __spec__=None)
