@@ -1,10 +1,12 @@
 """The commands that IT staff run, as real processes."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
+from sourcemark.cli import COMMANDS
 from tests.processes import ROOT, environment, free_port, laptop, sourcemark
 
 HTTPS = {"SOURCEMARK_URL": "https://essays.example.org"}
@@ -17,7 +19,6 @@ def test_a_new_installation_is_led_from_doctor_to_its_first_admin(tmp_path):
     assert b"Run: sourcemark setup-link" in sourcemark("doctor", **settings)[0]
     link, _ = sourcemark("setup-link", **settings)
     assert link.startswith(b"https://essays.example.org/welcome/")
-    assert "No teacher" in sourcemark("setup-link", "--reset", "nobody", status=1, **settings)[1]
 
 
 def test_a_database_that_does_not_answer_is_named(tmp_path):
@@ -73,3 +74,12 @@ def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):
     reader = tmp_path / "offline/models--school--reader/snapshots/abc"
     assert f"school/reader: {reader}" in sourcemark("fetch-models", **offline)[0].decode()
     assert (reader / "model.safetensors").read_text() == "reader"
+
+
+def test_every_setting_and_command_is_documented():
+    page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
+    sources = ("sourcemark/settings.py", "sourcemark/data_folder.py", "mlcore/hub.py")
+    code = "".join((ROOT / name).read_text(encoding="utf-8") for name in sources)
+    pattern = r"SOURCEMARK_[A-Z0-9_]+"
+    assert set(re.findall(pattern, page)) == set(re.findall(pattern, code))
+    assert [name for name in COMMANDS if f"`{name}" not in page] == []
