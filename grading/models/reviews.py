@@ -31,7 +31,8 @@ class Score(models.Model):
         IMPORTED = "imported", "imported"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="scores")
-    criterion_key = models.CharField(max_length=12, db_index=True)
+    # No index: a key is shared by every class on the prompt, and SQLite would read them all.
+    criterion_key = models.CharField(max_length=12)
     value = models.FloatField()
     how = models.CharField(max_length=10, choices=How)
     # What was suggested before the first score was given, for the agreement report.
