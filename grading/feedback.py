@@ -4,7 +4,7 @@ Reviews store `Edits` and releases store `Feedback`, so a new field here needs a
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -119,17 +119,32 @@ def checklist(
 ) -> tuple[Checked, ...]:
     """A line for each (key, text). A waiver beats the teacher's verdict, and that the machine's."""
     lines = []
-    for index, (key, text) in enumerate(requirements):
-        line = Checked(index + 1, key, text, Met.UNREAD)
+    for number, (key, text) in enumerate(requirements, 1):
         if key in waived:
-            line = replace(line, met=Met.WAIVED)
+            line = Checked(number, key, text, Met.WAIVED)
         elif verdict := verdicts.get(key):
-            line = replace(line, met=verdict.met, start=verdict.start, end=verdict.end)
+            line = Checked(number, key, text, verdict.met, verdict.start, verdict.end)
         elif answers:
-            answer = answers[index]
+            answer = answers[number - 1]
             met = Met.UNSURE if answer.unsure else Met.YES if answer.answered else Met.NO
-            line = replace(line, met=met, confidence=answer.confidence)
-            if met != Met.NO:
-                line = replace(line, start=answer.start, end=answer.end)
+            span = (None, None) if met == Met.NO else (answer.start, answer.end)
+            line = Checked(number, key, text, met, *span, answer.confidence)
+        else:
+            line = Checked(number, key, text, Met.UNREAD)
         lines.append(line)
     return tuple(lines)
+
+
+def answers_to_score(
+    keys: Sequence[str],
+    answers: Sequence[Answer],
+    verdicts: Mapping[str, Verdict],
+    waived: Collection[str],
+) -> tuple[Answer, ...]:
+    """The checklist as a scorer takes it. Partly met is not met, and widens the likely range."""
+    sureness = {Met.YES: 1.0, Met.PARTLY: 0.5, Met.NO: 0.0}
+    return tuple(
+        Answer(v.met == Met.YES, sureness[v.met]) if (v := verdicts.get(key)) else answer
+        for key, answer in zip(keys, answers, strict=False)
+        if key not in waived
+    )

@@ -14,10 +14,9 @@ from mlcore.task import Passage
 
 MOST_COLUMNS = 13
 SHADES = 4
-# Parsing these for hundreds of drafts would be much of the page's time.
 _NOT_DRAWN = (
-    *("created_at", "opened_at", "revision__text", "revision__created_at", "review__updated_at"),
-    *("assessment__created_at", "assessment__flags", "assessment__model_names"),
+    *("created_at", "opened_at", "revision__text", "revision__set_aside"),
+    *("assessment__flags", "assessment__model_names"),
 )
 STATES = {
     Met.YES: ("met", "good"),

@@ -15,6 +15,14 @@ from grading.next_steps import next_steps, strength
 from mlcore.evidence.points import used_points
 from mlcore.findings import Answer, Flag
 
+# Parsing these for hundreds of essays would be much of a page's time.
+_UNUSED = (
+    *("assessment__features", "assessment__attention", "assessment__created_at"),
+    *("revision__with_directions", "revision__created_at", "review__updated_at"),
+    *("release__snapshot", "release__released_at"),
+)
+_FOR_SPANS = ("revision__text", "revision__set_aside", "assessment__evidence")
+
 
 class Status(models.TextChoices):
     WAITING = "waiting", "Being graded"
@@ -62,6 +70,11 @@ class Marking:
         return self.confirmed and new and self.submission.student_id is not None
 
     @property
+    def being_graded(self) -> bool:
+        """A release made now would have no highlights, and would never gain any."""
+        return bool(self.job and self.job.state != Job.State.FAILED and not self.assessment)
+
+    @property
     def version(self) -> int:
         return self.review.version if self.review else 0
 
@@ -83,6 +96,11 @@ class Marking:
     @cached_property
     def flags(self) -> tuple[Flag, ...]:
         return msgspec.convert(self.assessment.flags, tuple[Flag, ...]) if self.assessment else ()
+
+    @cached_property
+    def answers(self) -> tuple[Answer, ...]:
+        stored = self.assessment.answers if self.assessment else ()
+        return msgspec.convert(stored, tuple[Answer, ...])
 
     @cached_property
     def requirements(self) -> tuple[Checked, ...]:
@@ -117,10 +135,8 @@ class Marking:
         return self._feedback(Edits(), ())
 
     def requirements_under(self, edits: Edits) -> tuple[Checked, ...]:
-        stored = self.assessment.answers if self.assessment else ()
         requirements = [(r.key, r.text) for r in self.assignment.version.requirement_list]
-        answers = msgspec.convert(stored, tuple[Answer, ...])
-        return checklist(requirements, answers, edits.verdicts, self.waived)
+        return checklist(requirements, self.answers, edits.verdicts, self.waived)
 
     def evidence_under(self, edits: Edits) -> tuple[EvidenceSpan, ...]:
         if edits.evidence is not None:
@@ -157,16 +173,14 @@ def markings(
     """
     if submissions is None:
         submissions = assignment.submissions.filter(counts=True, student__isnull=False)
-    heavy = ["assessment__features", "assessment__attention", "release__snapshot"]
-    if not text:
-        heavy += ["revision__text", "revision__set_aside", "assessment__evidence"]
+    heavy = [*_UNUSED, *(() if text else _FOR_SPANS)]
     related = ("student", "revision", "assessment", "review", "release")
     found = list(submissions.select_related(*related).defer(*heavy))
     ids = submissions.values("pk")
 
     key_of = {criterion.pk: criterion.key for criterion in assignment.version.rubric}
     scores: dict[int, dict[str, Score]] = defaultdict(dict)
-    # Criteria are picked out here: in SQL they lead SQLite to scan every class's rows for them.
+    # Criteria are picked out here: in SQL they can lead SQLite to scan every class's rows.
     for score in Score.objects.filter(review__submission__in=ids):
         if score.criterion_key in key_of.values():
             scores[score.review_id][score.criterion_key] = score

@@ -10,10 +10,11 @@ from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import Submission
 from grading.edits import checked_edits
-from grading.feedback import Edits, Met, to_json
+from grading.feedback import Edits, Met, answers_to_score, to_json
 from grading.marking import Marking, marking_of
-from grading.models import Release, Review, Score
-from grading.scorers import request_refresh_of_all
+from grading.models import Release, Review, Score, Suggestion
+from grading.scorers import request_refresh, request_refresh_of_all
+from mlcore.findings import Rung
 
 
 class Conflict(Refused):
@@ -30,6 +31,9 @@ def save_edits(
     if edits != marking.edits:
         review.edits = to_json(edits)
         _save(review, by)
+    if edits.verdicts != marking.edits.verdicts and marking.assessment and not marking.confirmed:
+        request_refresh(marking.assignment)
+        _recount(marking, edits)
     return review
 
 
@@ -139,8 +143,8 @@ def release(*, submission: Submission, by: User) -> Release:
 
 
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
-    """Releases those that are confirmed and new to their student, and says how many they were."""
-    due = [m for m in candidates if m.to_release]
+    """Releases those that are confirmed, graded and new to their student, and says how many."""
+    due = [m for m in candidates if m.to_release and not m.being_graded]
     for marking in due:
         release(submission=marking.submission, by=by)
     return len(due)
@@ -164,6 +168,19 @@ def _locked(submission: Submission, version: int | None) -> tuple[Marking, Revie
     if version is not None and version != review.version:
         raise Conflict(f"{review.updated_by or 'Someone'} changed this review after you opened it.")
     return marking_of(fresh), review
+
+
+def _recount(marking: Marking, edits: Edits) -> None:
+    """A share of requirements is plain arithmetic, so it need not wait for the worker."""
+    from mlcore.scoring.ladder import share_met  # slow to import, and most commands do without
+
+    version = marking.assignment.version
+    keys = [requirement.key for requirement in version.requirement_list]
+    answers = answers_to_score(keys, marking.answers, edits.verdicts, marking.waived)
+    for criterion in version.rubric:
+        old = None if criterion.key in marking.scores else marking.suggestions.get(criterion.key)
+        if old and old.model == Rung.REQUIREMENTS and (new := share_met(answers, criterion.scale)):
+            Suggestion.objects.filter(pk=old.pk).update(**vars(new))
 
 
 def _save(review: Review, by: User) -> None:

@@ -3,35 +3,39 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from django.db.models import F, QuerySet
+import msgspec
+from django.db.models import QuerySet
 
 from assignments.files import read_file
-from assignments.models import Assignment, Prompt, Submission, Waiver
+from assignments.models import Assignment, Prompt, Requirement, Submission, Waiver
+from grading.feedback import Edits, answers_to_score
 from grading.jobs import queue
 from grading.models import Assessment, Job, Score, TrainedScorer
 from mlcore.findings import Example, Findings
 from mlcore.scoring import FEATURES_VERSION
 
 
-class Waived:
-    """The requirements that students need not meet, which no scorer may hold against them."""
+class Rulings:
+    """Teachers' waivers and verdicts, which a scorer takes over what the machine found."""
 
     def __init__(self, assignments: QuerySet[Assignment]) -> None:
-        self._positions: dict[tuple[int, int | None], set[int]] = defaultdict(set)
-        waivers = Waiver.objects.filter(
-            assignment__in=assignments, assignment__version__requirements__key=F("requirement_key")
-        )
-        for assignment, student, position in waivers.values_list(
-            "assignment", "student", "assignment__version__requirements__position"
+        self._keys: dict[int, list[str]] = defaultdict(list)
+        requirements = Requirement.objects.filter(version__in=assignments.values("version"))
+        for version, key in requirements.values_list("version", "key"):
+            self._keys[version].append(key)
+        self._waived: dict[tuple[int, int | None], set[str]] = defaultdict(set)
+        waivers = Waiver.objects.filter(assignment__in=assignments)
+        for assignment, student, key in waivers.values_list(
+            "assignment", "student", "requirement_key"
         ):
-            self._positions[assignment, student].add(position)
+            self._waived[assignment, student].add(key)
 
     def findings(self, submission: Submission, assessment: Assessment) -> Findings:
-        """What was found, less the answers to the student's waived requirements."""
-        found = assessment.findings(submission.text)
-        waived = self._positions[submission.assignment_id, submission.student_id]
-        owed = (answer for position, answer in enumerate(found.answers) if position not in waived)
-        return replace(found, answers=tuple(owed))
+        found, review = assessment.findings(submission.text), getattr(submission, "review", None)
+        verdicts = msgspec.convert(review.edits, Edits).verdicts if review else {}
+        waived = self._waived[submission.assignment_id, submission.student_id]
+        keys = self._keys[assessment.version_id]
+        return replace(found, answers=answers_to_score(keys, found.answers, verdicts, waived))
 
 
 @dataclass(frozen=True)
@@ -72,9 +76,9 @@ class Learner:
         scores = self.scores().select_related(
             "review__submission__assessment", "review__submission__revision"
         )
-        waived = Waived(self.assignments())
+        rulings = Rulings(self.assignments())
         essays = ((score.review.submission, score.value) for score in scores.order_by("pk"))
-        return {s.pk: Example(waived.findings(s, s.assessment), value) for s, value in essays}
+        return {s.pk: Example(rulings.findings(s, s.assessment), value) for s, value in essays}
 
     def scorers(self) -> QuerySet[TrainedScorer]:
         return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)

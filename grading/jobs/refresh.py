@@ -9,7 +9,7 @@ from assignments.models import Assignment, Criterion, Submission
 from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.models import Assessment, Job, Score, Suggestion
-from grading.scorers import Learner, Waived
+from grading.scorers import Learner, Rulings
 from grading.training import train_if_due
 from mlcore.findings import Findings
 from mlcore.task import Basis
@@ -32,7 +32,7 @@ def run(jobs: list[Job]) -> None:
         )
     unconfirmed = assignment.submissions.filter(
         assessment__version=assignment.version, review__confirmed_at=None
-    ).select_related("assessment", "revision", "student")
+    ).select_related("assessment", "revision", "student", "review")
     assessed = [(submission, submission.assessment) for submission in unconfirmed]
     fresh = suggestions_for(assignment, assessed, choose_first=True)
 
@@ -61,8 +61,8 @@ def suggestions_for(
 ) -> list[Suggestion]:
     """Unsaved suggestions, for each criterion that a machine may score and no teacher has."""
     scored = _scored(assignment)
-    waived = Waived(Assignment.objects.filter(pk=assignment.pk))
-    essays = [(s, a, waived.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
+    rulings = Rulings(Assignment.objects.filter(pk=assignment.pk))
+    essays = [(s, a, rulings.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
     suggestions = []
     for criterion in assignment.version.rubric:
         wanted = [essay for essay in essays if (essay[0].pk, criterion.key) not in scored]

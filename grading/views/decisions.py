@@ -41,8 +41,11 @@ def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
 @require_POST
 def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    count = reviews.release_all(candidates=markings(assignment, text=False), by=request.user)
+    essays = markings(assignment, text=False)
+    count = reviews.release_all(candidates=essays, by=request.user)
     messages.success(request, f"Released {count} essay{pluralize(count)}.")
+    if held := sum(essay.to_release and essay.being_graded for essay in essays):
+        messages.warning(request, f"{held} still being graded: release again when that is done.")
     return go_back(request, "assignment", assignment.pk)
 
 

@@ -29,7 +29,7 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     try:
         # Not msgspec's decoder, which refuses the half of an emoji that a browser can send.
         saving = msgspec.convert(json.loads(request.body), Saving, strict=False)
-    except (ValueError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         return JsonResponse({"error": f"That change could not be read: {error}"}, status=400)
     try:
         save(submission=submission, by=request.user, saving=saving)

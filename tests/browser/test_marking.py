@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec
+from assignments.rubrics import RUBRICS
 from grading.feedback import Edits, Met, Remark
 from grading.marking import marking_of
-from grading.models import Release, Score
+from grading.models import Release, Score, Suggestion
 from grading.reviews import save_edits
 from grading.submissions import Work, hand_in
 from mlcore.findings import Answer, Flag
@@ -186,3 +187,16 @@ def test_the_table_follows_the_grading_and_handwriting_shows(
     page.get_by_role("link", name=students[0].name).click()
     expect(page.locator(".picture")).to_have_js_property("naturalWidth", 300)
     check_page(page, "review-handwriting")
+
+
+def test_a_share_of_requirements_follows_the_teachers_verdicts(page_as, teacher, classroom):
+    assignment = make_assignment(classroom, replace(SPEC, criteria=RUBRICS["exam"].criteria[:1]))
+    essay = make_assessed(assignment, classroom.students.first())
+    Suggestion.objects.update(model="requirements")
+    page = page_as(teacher)
+    page.goto(reverse("review", args=[essay.pk]))
+    page.get_by_role("group", name="R2").get_by_text("Met").click()
+    expect(page.locator(".scale .suggested input")).to_have_value("5")
+    check_page(page, "review-share")
+    page.keyboard.type("c")
+    expect(page.locator(".essays .given")).to_have_text("5")

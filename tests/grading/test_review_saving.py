@@ -1,8 +1,11 @@
 import json
+import re
+from dataclasses import replace
 
 import pytest
 from django.urls import reverse
 
+from assignments.rubrics import RUBRICS
 from grading.feedback import Edits, EvidenceSpan, Met, Remark, Verdict
 from grading.marking import marking_of
 from grading.models import Score, Suggestion
@@ -10,7 +13,7 @@ from grading.reviews import save_edits
 from grading.submissions import Work, correct_text, hand_in
 from mlcore.findings import Use
 from mlcore.task import Passage
-from tests.making import ESSAY, confirm, make_assessed, make_assignment, make_class
+from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
 
 pytestmark = pytest.mark.services
 
@@ -160,3 +163,26 @@ def test_anchors_and_handwriting_can_be_scored(owner_client, confirmed, assignme
     handwritten = hand_in(assignment=assignment, student=students[0], work=Work(""))
     confirmed(handwritten)
     assert marking_of(handwritten).confirmed and marking_of(anchors[0]).confirmed
+
+
+def test_a_verdict_moves_a_share_of_requirements_until_it_is_confirmed(send, classroom, students):
+    assignment = make_assignment(
+        classroom, replace(SPEC, criteria=RUBRICS["requirements"].criteria)
+    )
+    essay = make_assessed(assignment, students[0], suggested=50)
+    _, unmet = assignment.version.requirement_list
+    Suggestion.objects.update(model="requirements")
+
+    def judged(kind, **fields):
+        html = send(essay, change(kind, key=unmet.key, **fields)).json()["html"]
+        return re.search(r"Suggested (\d+)", html)[1]
+
+    assert [judged("Judge", value="met"), judged("Judge", value="partly")] == ["100", "50"]
+    assert [judged("Judge", value="met"), judged("Unjudge")] == ["100", "50"]
+    confirm(essay, 50)
+    assert judged("Judge", value="met") == "50"
+
+
+def test_a_body_nested_too_deep_is_refused(owner_client, submission):
+    url = reverse("review-save", args=[submission.pk])
+    assert owner_client.post(url, "[" * 100_000, "application/json").status_code == 400

@@ -3,9 +3,11 @@ import pytest
 from accounts.errors import Refused
 from grading import reviews
 from grading.feedback import Edits, Met, Remark, Verdict
+from grading.jobs import queue
 from grading.marking import Status, marking_of, markings, released_feedback
-from grading.models import Release, Score
+from grading.models import Job, Release, Score
 from grading.scorers import Learner
+from grading.submissions import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.making import confirm, make_assessed
 
@@ -90,3 +92,10 @@ def test_bulk_acceptance_leaves_the_doubtful_and_teaches_nothing(assignment, stu
     assert learner.examples() == {}
     confirm(plain)
     assert list(learner.examples()) == [plain.pk]
+
+
+def test_releasing_all_waits_for_an_essay_that_came_with_its_score(assignment, students, teacher):
+    confirm(hand_in(assignment=assignment, student=students[0], work=Work("Not read yet.")))
+    assert reviews.release_all(candidates=markings(assignment), by=teacher) == 0
+    queue.fail(Job.objects.filter(kind="assess"), "It broke.")
+    assert reviews.release_all(candidates=markings(assignment), by=teacher) == 1

@@ -6,6 +6,8 @@ import { flush } from "./saving.js";
 export const criteria = [...document.querySelectorAll(".criterion")];
 
 const control = (criterion) => criterion.querySelector("input:checked, input[type=number]");
+const basis = (criterion) => criterion.querySelector(".basis").dataset;
+const touched = new Set(); // the criteria whose score the teacher has chosen on this page
 
 // Every score on the criterion's scale, as it would be typed.
 export function points(criterion) {
@@ -14,10 +16,25 @@ export function points(criterion) {
   return Array.from({ length }, (_, i) => String(Number((minimum + i * step).toFixed(6))));
 }
 
-export function setScore(criterion, score) {
+function show(criterion, score) {
   const input = criterion.querySelector(`input[type=number], input[value="${score}"]`);
   Object.assign(input, input.type === "radio" ? { checked: true } : { value: score });
-  input.dispatchEvent(new Event("input", { bubbles: true }));
+  return input;
+}
+
+export function setScore(criterion, score) {
+  show(criterion, score).dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// A verdict moves a share of requirements. The choice follows it until the teacher makes their own.
+function followSuggestion(criterion) {
+  const { suggested, decided } = basis(criterion);
+  if (suggested === undefined || decided !== undefined || touched.has(criterion)) return;
+  const input = show(criterion, suggested);
+  for (const radio of criterion.querySelectorAll("[type=radio]")) {
+    radio.parentElement.classList.toggle("suggested", radio === input);
+  }
+  showLevel(criterion);
 }
 
 function showLevel(criterion) {
@@ -35,8 +52,9 @@ export async function confirmScores() {
   if (confirming || !inputs.every((input) => input.reportValidity())) return;
   const each = (value) => Object.fromEntries(criteria.map((c) => [c.dataset.key, value(c)]));
   confirming = true;
+  await flush(); // a verdict on its way may move the suggestion
   const scores = each((criterion) => control(criterion).value);
-  const reply = await flush({ scores, seen: each((criterion) => criterion.dataset.suggested) });
+  const reply = await flush({ scores, seen: each((criterion) => basis(criterion).suggested) });
   if (reply) return location.assign(reply.next);
   confirming = false;
   byId("trouble").focus();
@@ -44,4 +62,6 @@ export async function confirmScores() {
 
 criteria.forEach(showLevel);
 on("input", ".criterion", showLevel);
+on("input", ".criterion", (criterion) => touched.add(criterion));
+document.addEventListener("redrawn", () => criteria.forEach(followSuggestion));
 on("click", "#confirm", confirmScores);

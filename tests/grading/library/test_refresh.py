@@ -8,9 +8,11 @@ from django.urls import reverse
 from assignments.prompts import CriterionSpec, RequirementSpec
 from grading.accommodations import set_machine_scores, set_waivers
 from grading.assigning import assign
+from grading.feedback import Edits, Met, Verdict
 from grading.ladder import Standing
 from grading.marking import marking_of
 from grading.models import Score
+from grading.reviews import save_edits
 from grading.scorers import Learner
 from grading.submissions import Work, hand_in
 from mlcore.task import Basis
@@ -130,3 +132,18 @@ def test_the_tab_says_which_to_score_first_and_an_anchor_teaches(owner_client, c
     owner_client.post(url, {"text": ESSAYS[2], criterion.key: 4})
     run_jobs()
     assert suggestion(waiting)[0] == "adapted"
+
+
+def test_a_teachers_verdict_moves_the_general_scorer_and_what_it_learns(assignment, teacher):
+    [essay] = graded(assignment, 1)
+    raw_scores = []
+    for met in (Met.NO, Met.YES):
+        verdicts = {r.key: Verdict(met) for r in assignment.version.requirement_list}
+        save_edits(submission=essay, by=teacher, edits=Edits(verdicts=verdicts))
+        run_jobs()
+        raw_scores.append(suggestion(essay)[1])
+    assert raw_scores[0] < raw_scores[1]
+
+    confirm(essay)
+    [example] = Learner.of(assignment, assignment.version.rubric[0].key).examples().values()
+    assert [answer.answered for answer in example.findings.answers] == [True, True]
