@@ -73,6 +73,7 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
             for anchor in markings(assignment, anchors.filter(pk__in=list(page)))
         ],
         "form": form,
+        "may_choose": _may_choose(request, assignment),
         "corrected": corrected_reviews(_same_prompt(request, assignment)).count(),
     }
     return render(request, "scorer/scorer.html", context)
@@ -85,6 +86,8 @@ def choose(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     rubric = {criterion.key: criterion for criterion in assignment.version.rubric}
     try:
+        if not _may_choose(request, assignment):
+            raise Refused("This scorer serves every teacher, so only an admin can change it.")
         criterion = rubric.get(request.POST.get("criterion", ""))
         if criterion is None:
             raise Refused("That criterion is not in this assignment’s rubric.")
@@ -124,6 +127,10 @@ def pool(request: SignedIn, prompt_id: int) -> HttpResponse:
     whose = "every teacher’s scores" if pooled else "each teacher’s own scores"
     messages.success(request, f"Unreviewed suggestions now follow {whose}.")
     return redirect("prompt", prompt_id)
+
+
+def _may_choose(request: SignedIn, assignment: Assignment) -> bool:
+    return request.user.is_admin or not assignment.version.prompt.pooled
 
 
 def _same_prompt(request: SignedIn, assignment: Assignment) -> QuerySet[Assignment]:

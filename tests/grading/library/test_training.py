@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from accounts.staff import set_admin
 from assignments.files import read_file
 from assignments.models import StoredFile
 from grading import training
@@ -211,3 +212,14 @@ def test_a_hundred_anchors_train_a_real_scorer(classroom, teacher, students, mon
     training.roll_back(learner=learner)
     run_jobs()
     assert marking_of(essay).suggestions[learner.criterion_key].model == "adapted"
+
+
+def test_only_an_admin_changes_a_pooled_scorer(assignment, essays, trainer, press, tab, teacher):
+    training.set_pooled(prompt=assignment.version.prompt, pooled=True)
+    training.train_if_due(assignment)
+    run_jobs(Lane.TRAINING)
+    assert "Roll back" not in tab()
+    assert "only an admin can change it" in press(**{"roll-back": ""})
+    assert TrainedScorer.objects.get().active
+    set_admin(user=teacher, admin=True)
+    assert "Rolled back" in press(**{"roll-back": ""})
