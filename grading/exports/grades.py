@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 
+from django.db.models import QuerySet
+
 from accounts.errors import Refused
 from accounts.models import Student
-from assignments.models import Assignment, Criterion
+from assignments.models import Assignment, Criterion, Submission
 from grading.marking import Marking, markings
+from grading.overview.attention import NEWER
 from mlcore.task import Scale
 
 MAX_POINTS = 100_000
@@ -30,7 +33,7 @@ class Result:
 
 
 def results(assignment: Assignment, *, text: bool = False) -> list[Result]:
-    """The whole class, in the roster's order."""
+    """The whole class in the roster's order, then any who have left it and have work here."""
     marked = {m.submission.student_id: m for m in markings(assignment, text=text)}
     excused = set(assignment.excusals.values_list("student", flat=True))
 
@@ -46,7 +49,15 @@ def results(assignment: Assignment, *, text: bool = False) -> list[Result]:
         score = overall(assignment.version.rubric, scores)
         return Result(student, marking.status.label, marking.submission.late, False, marking, score)
 
-    return [result(student) for student in assignment.classroom.students.all()]
+    writers = (marking.submission.student for marking in marked.values())
+    left = [s for s in writers if s and s.classroom_id != assignment.classroom_id]
+    return [result(student) for student in (*assignment.classroom.students.all(), *left)]
+
+
+def marked_but_not_counted(assignment: Assignment) -> QuerySet[Submission]:
+    """Confirmed drafts that are later than the one whose grade is handed back."""
+    drafts = assignment.submissions.filter(counts=False, review__confirmed_at__isnull=False)
+    return drafts.filter(NEWER).select_related("student")
 
 
 def overall_scale(rubric: Sequence[Criterion]) -> Scale:

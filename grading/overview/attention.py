@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from assignments.access import assignments_of
@@ -19,6 +19,15 @@ _TO_RELEASE = Q(review__confirmed_at__isnull=False) & (
 )
 _FAILED = _UNCONFIRMED & Q(pk__in=_ASSESSING.filter(state=Job.State.FAILED).values("subject"))
 _FLAGGED = _UNCONFIRMED & Q(assessment__flags__0__isnull=False)
+# A draft that is later than the one that counts.
+NEWER = Exists(
+    Submission.objects.filter(
+        assignment=OuterRef("assignment"),
+        student=OuterRef("student"),
+        counts=True,
+        number__lt=OuterRef("number"),
+    )
+)
 _UNSETTLED = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
 
 
@@ -26,6 +35,7 @@ _UNSETTLED = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
 class Tally:
     assignment: Assignment
     unsettled: int = 0
+    revised: int = 0  # students with a newer draft that no teacher has opened
     handed_in: int = 0
     unconfirmed: int = 0
     to_review: int = 0
@@ -43,7 +53,7 @@ class Tally:
 
     @property
     def needs_attention(self) -> bool:
-        return bool(self.unconfirmed or self.to_release or self.unsettled)
+        return bool(self.unconfirmed or self.to_release or self.unsettled or self.revised)
 
 
 def current_assignments(teacher: User) -> QuerySet[Assignment]:
@@ -74,4 +84,10 @@ def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
     counts = {numbers.pop("assignment"): numbers for numbers in map(dict, rows)}
     items = UploadItem.objects.filter(upload__assignment__in=assignments, outcome__in=_UNSETTLED)
     unsettled = dict(items.order_by().values_list("upload__assignment").annotate(Count("pk")))
-    return [Tally(a, unsettled.get(a.pk, 0), **counts.get(a.pk, {})) for a in assignments]
+    drafts = Submission.objects.filter(assignment__in=assignments, counts=False, opened_at=None)
+    newer = drafts.filter(NEWER).order_by().values_list("assignment")
+    revised = dict(newer.annotate(Count("student", distinct=True)))
+    return [
+        Tally(a, unsettled.get(a.pk, 0), revised.get(a.pk, 0), **counts.get(a.pk, {}))
+        for a in assignments
+    ]

@@ -65,6 +65,7 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
         "assignment": assignment,
         "students": len(results),
         "confirmed": len(confirmed),
+        "not_counted": grades.marked_but_not_counted(assignment),
         "fits": fits,
         "scale": grades.overall_scale(assignment.version.rubric),
         "points": request.POST.get("points", f"{assignment.points_possible:g}"),

@@ -98,3 +98,13 @@ def test_queries_do_not_grow_with_the_class(owner_client, assignment, submission
         return len(queries)
 
     assert queries_after_adding(2) == queries_after_adding(4)
+
+
+def test_home_shows_a_draft_that_follows_a_release_until_it_is_opened(owner_client, submission):
+    assignment = submission.assignment
+    confirm(submission)
+    reviews.release(submission=submission, by=assignment.teacher)
+    revised = make_assessed(assignment, submission.student, "A better essay.", by_student=True)
+    assert "1 with a newer draft" in owner_client.get("/").text
+    owner_client.get(reverse("review", args=[revised.pk]))
+    assert "You are up to date" in owner_client.get("/").text

@@ -14,7 +14,9 @@ from grading.exports.cells import to_csv
 from grading.exports.filenames import safe_filename
 from grading.feedback import Edits
 from grading.reviews import confirm_scores, save_edits
-from tests.making import SPEC, confirm, make_assessed, make_assignment
+from grading.students.moving import move_student
+from grading.submissions import choose_draft
+from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class
 
 FORMULA = '=HYPERLINK("x", "y")'
 
@@ -131,3 +133,20 @@ def test_any_name_becomes_one_short_path_part(name):
     assert 0 < len(safe.encode()) <= 160
     assert not set(safe) & set('/\\"\r\n\0')
     assert not safe.startswith(".")
+
+
+def test_a_student_who_has_moved_class_keeps_their_grade(marked, students, teacher, owner_client):
+    move_student(student=students[0], to=make_class(teacher, names=()))
+    last = rows_of(download(owner_client, "grades-csv", marked))[-1]
+    assert (last[0], last[7]) == ("Ana Rivera", "75")
+
+
+def test_the_tab_warns_of_a_scored_draft_that_does_not_count(
+    marked, students, teacher, owner_client
+):
+    later = make_assessed(marked, students[0], "A better essay.")
+    assert b"still counts" not in download(owner_client, "hand-back", marked)
+    confirm(later, 4)
+    assert b"Ana Rivera, draft 2" in download(owner_client, "hand-back", marked)
+    choose_draft(submission=later, by=teacher)
+    assert b"still counts" not in download(owner_client, "hand-back", marked)
