@@ -20,7 +20,7 @@ def press(sheet: Sheet, button: str) -> str:
     }
     blanks = {"article": ArticleRow, "requirement": RequirementRow, "criterion": CriterionRow}
     # A second click may name a row that the first one removed.
-    with suppress(LookupError, ValueError):
+    with suppress(LookupError, OverflowError, ValueError):
         match button.split():
             case ["add", "level", index]:
                 levels = _with_new_level(sheet.criteria[int(index)])

@@ -10,7 +10,7 @@ from accounts.access import SignedIn, for_students
 from assignments.models import Submission
 from grading.students import writing
 from grading.students.changes import progress, word_changes
-from grading.students.drafts import draft_of, visible_submissions
+from grading.students.drafts import assignments_for, draft_of, visible_submissions
 from grading.students.overview import Standing, standings
 
 
@@ -22,7 +22,9 @@ def my_work(request: SignedIn) -> HttpResponse:
 @for_students
 def my_assignment(request: SignedIn, assignment_id: int) -> HttpResponse:
     """The newest feedback, or the task until there is some."""
-    drafts = visible_submissions(request.user.student).filter(assignment=assignment_id)
+    student = request.user.student
+    assignment = get_object_or_404(assignments_for(student), pk=assignment_id)
+    drafts = visible_submissions(student).filter(assignment=assignment)
     if found := list(drafts.select_related("release")):
         return _feedback_page(request, max(found, key=_last_news))
     return _task_page(request, assignment_id)
