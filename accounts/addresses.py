@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 
 def public_url(request: HttpRequest, path: str) -> str:
@@ -17,3 +18,8 @@ def only_this_computer(url: str) -> bool:
     with suppress(ValueError):
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     return host.rstrip(".").rpartition(".")[2] == "localhost"
+
+
+def on_this_site(path: str) -> bool:
+    """Whether it is safe to redirect to a path that came with a request."""
+    return path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)

@@ -5,11 +5,11 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from accounts import codes, links, staff, throttle
 from accounts.access import for_anyone
+from accounts.addresses import on_this_site
 from accounts.errors import Refused
 from accounts.forms.sign_in import CodeForm, PasswordForm
 from accounts.forms.staff import DetailsForm, NewPasswordForm
@@ -98,8 +98,7 @@ def _enter(request: HttpRequest, user: User) -> HttpResponse:
 def _next(request: HttpRequest) -> str:
     """Where to go afterwards, if that is a path on this site."""
     wanted = request.POST.get("next") or request.GET.get("next", "")
-    safe = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if safe else ""
+    return wanted if on_this_site(wanted) else ""
 
 
 urlpatterns = [

@@ -12,8 +12,8 @@ from assignments.prompts import PromptSpec, checked
 from documents import limits
 from grading.editor.sheet import ArticleRow
 from grading.feedback import Feedback
-from grading.jobs import queue
-from grading.models import ArticleFile, Job, Lane, Suggestion, Trial
+from grading.jobs import delays, queue
+from grading.models import ArticleFile, Job, Suggestion, Trial
 from grading.submissions import checked_text
 from mlcore import findings
 
@@ -102,9 +102,7 @@ def discard_old_errands() -> None:
 
 
 def _delay(job: Job) -> str:
-    lanes = {job.lane, Lane.GRADING} if job.lane == Lane.DRAFTS else {job.lane}
-    unattended = job.state == queue.WAITING and not lanes & queue.attended_lanes()
-    return job.message or "No worker is running, so this has to wait." * unattended
+    return " ".join(delays.reasons([job]))
 
 
 def _id(text: str) -> int:

@@ -1,16 +1,13 @@
 """How far an assignment's reading and grading have got, and why they wait."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import QuerySet
-from django.db.models.functions import Now
 
 from assignments.models import Assignment, Submission
 from grading.intake.matching import unsettled
-from grading.jobs import queue
-from grading.models import Job, Lane, Worker
+from grading.jobs import delays, queue
+from grading.models import Job
 
 
 @dataclass(frozen=True)
@@ -53,23 +50,10 @@ def progress_of(assignment: Assignment) -> Progress:
         graded=essays - sum(job.kind == "assess" for job in jobs),
         essays=essays,
         waiting=sum(job.kind == "assess" for job in owed),
-        reasons=_reasons(owed),
+        reasons=delays.reasons(owed),
         setbacks=[
             Setback(job, failed_essays.get(job.subject) if job.kind == "assess" else None)
             for job in failed
         ],
         unsettled=unsettled(assignment).count(),
     )
-
-
-def _reasons(owed: list[Job]) -> list[str]:
-    reasons = [job.message for job in owed if job.message]
-    if lanes := {job.lane for job in owed}:
-        lately = Now() - timedelta(seconds=settings.LEASE_SECONDS * 2)
-        alive = Worker.objects.filter(seen_at__gte=lately).values_list("lanes", flat=True)
-        served = {lane for own in alive for lane in own}
-        if lanes - served - ({Lane.DRAFTS} if Lane.GRADING in served else set()):
-            reasons.append(
-                "No worker is running. Nothing is lost: the work goes on when one starts."
-            )
-    return list(dict.fromkeys(reasons))

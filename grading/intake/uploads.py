@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import OperationalError, transaction
+from django.shortcuts import get_object_or_404
 
 from accounts.errors import Refused
 from accounts.models import Student, User
+from assignments.access import assignments_of
 from assignments.files import delete_unused_files, store_file
 from assignments.models import Assignment
 from documents import limits
@@ -15,6 +17,10 @@ from grading.jobs import queue
 from grading.models import Upload, UploadItem
 
 MAX_FILES = limits.MAX_ARCHIVE_MEMBERS
+
+
+def get_upload(teacher: User, pk: int) -> Upload:
+    return get_object_or_404(Upload.objects.filter(assignment__in=assignments_of(teacher)), pk=pk)
 
 
 def accept_upload(

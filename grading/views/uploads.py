@@ -8,13 +8,13 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Case, Count, When
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
-from assignments.access import assignments_of, get_assignment
+from assignments.access import get_assignment
 from documents import limits
 from grading.intake import directions, matching, scores, uploads
 from grading.intake.progress import intake_jobs
@@ -68,8 +68,7 @@ def upload(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 @for_teachers
 def report(request: SignedIn, upload_id: int) -> HttpResponse:
-    owned = Upload.objects.filter(assignment__in=assignments_of(request.user))
-    upload = get_object_or_404(owned, pk=upload_id)
+    upload = uploads.get_upload(request.user, upload_id)
     if request.method == "POST":
         try:
             _answer(request, upload)

@@ -1,11 +1,10 @@
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import parsers, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assignments.access import assignments_of, get_assignment
-from grading.intake.uploads import accept_upload
+from assignments.access import get_assignment
+from grading.intake.uploads import accept_upload, get_upload
 from grading.models import Job, Upload, UploadItem
 from sourcemark.api.base import Endpoint, Fields
 
@@ -53,5 +52,4 @@ class OneUpload(Endpoint):
     @extend_schema(responses=UploadSerializer)
     def get(self, request: Request, upload_id: int) -> Response:
         """What became of each file."""
-        own = Upload.objects.filter(assignment__in=assignments_of(self.teacher))
-        return Response(UploadSerializer(get_object_or_404(own, pk=upload_id)).data)
+        return Response(UploadSerializer(get_upload(self.teacher, upload_id)).data)
