@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, HRFlowable, Paragraph
 
+from grading.display.highlights import Mark, Segment, essay_marks, segments
 from grading.exports.lettering import BOLD, FONT, markup
 from grading.exports.plain_text import verdict
 from grading.feedback import Feedback, Met
-from grading.highlights import Mark, Segment, essay_marks, segments
 
 _BODY = ParagraphStyle("body", fontName=FONT, fontSize=10, leading=14.5, spaceAfter=4)
 _NAME = ParagraphStyle("name", _BODY, fontSize=18, leading=23, spaceAfter=2)

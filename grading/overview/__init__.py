@@ -1,1 +1,1 @@
-"""Many essays at a glance: the home page, the class grid and the class table."""
+"""Many essays at a glance: the home page, the class grid, the class table and insights."""

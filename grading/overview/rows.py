@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assignments.models import Assignment
+from grading.display.preferences import Preferences
+from grading.display.standings import Standing, standings
 from grading.feedback import Checked, Met
 from grading.marking import Marking, markings
-from grading.preferences import Preferences
-from grading.standings import Standing, standings
 
 
 @dataclass

@@ -1,7 +1,7 @@
 from django import template
 from django.utils.safestring import SafeString
 
-from grading import highlights
+from grading.display import highlights
 from grading.feedback import Feedback
 
 register = template.Library()

@@ -2,7 +2,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from assignments.models import Article
-from grading import highlights
+from grading.display import highlights
 from grading.feedback import Feedback
 
 register = template.Library()

@@ -19,7 +19,7 @@ from assignments.access import get_assignment, prompts_for
 from assignments.changes import changes
 from assignments.models import Assignment, Prompt
 from grading import assigning
-from grading.articles import overlaps, sentences_of
+from grading.display.articles import overlaps, sentences_of
 from grading.models import Review
 
 _YEAR = "Check the year."

@@ -8,10 +8,10 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from grading.display.preferences import Preferences
+from grading.display.standings import standings
 from grading.marking import Marking, markings
-from grading.preferences import Preferences
 from grading.reviews import accept_in_bulk, needs_a_look
-from grading.standings import standings
 
 
 @for_teachers

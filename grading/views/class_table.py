@@ -6,10 +6,10 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from grading.display.preferences import Preferences
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
 from grading.overview.rows import anchor_rows, student_rows
-from grading.preferences import Preferences
 
 
 @for_teachers

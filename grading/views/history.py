@@ -6,8 +6,8 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from grading.display.preferences import Preferences
 from grading.models import Event
-from grading.preferences import Preferences
 
 
 @for_teachers

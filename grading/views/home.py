@@ -7,9 +7,9 @@ from django.urls import path
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, for_users
 from assignments.access import prompts_for
+from grading.display.preferences import Preferences
 from grading.models import Job
 from grading.overview.attention import current_assignments, tallies
-from grading.preferences import Preferences
 from grading.workspace.walks import start_of_queue
 
 

@@ -8,9 +8,9 @@ from django.utils.safestring import SafeString
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from grading import insights
 from grading.feedback import Met
 from grading.marking import Marking
+from grading.overview import insights
 
 _SIGNS = {
     Met.YES: "✓",

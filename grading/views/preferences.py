@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
-from grading.preferences import Preferences
+from grading.display.preferences import Preferences
 from grading.views.returning import go_back
 
 

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_submission
 from assignments.models import Submission
+from grading.display.preferences import Preferences
 from grading.jobs import queue
 from grading.marking import marking_of
 from grading.models import Job
-from grading.preferences import Preferences
 from grading.views.returning import go_back
 from grading.workspace.page import review_context
 from grading.workspace.walks import Route, Walk

@@ -13,8 +13,8 @@ from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from assignments.access import get_submission
 from assignments.models import Submission
+from grading.display.preferences import Preferences
 from grading.marking import marking_of
-from grading.preferences import Preferences
 from grading.reviews import Conflict
 from grading.workspace.page import review_context
 from grading.workspace.saved_comments import forget_comment, keep_comment

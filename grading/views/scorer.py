@@ -16,10 +16,10 @@ from accounts.errors import Refused
 from assignments.access import assignments_of, get_assignment, get_prompt
 from assignments.models import Assignment, Criterion, Submission
 from grading import training
-from grading.agreement import Agreement
-from grading.anchors import add_anchor
-from grading.corrections import corrected_reviews, corrections
-from grading.ladder import Standing
+from grading.calibration.agreement import Agreement
+from grading.calibration.anchors import add_anchor
+from grading.calibration.corrections import corrected_reviews, corrections
+from grading.calibration.ladder import Ladder
 from grading.marking import markings
 from grading.scorers import Learner
 from mlcore.locating.squad import build_squad
@@ -64,7 +64,7 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
     context = {
         "assignment": assignment,
         "criteria": [
-            (Standing.of(assignment, c), Agreement.of(assignment, c), _score_first(assignment, c))
+            (Ladder.of(assignment, c), Agreement.of(assignment, c), _score_first(assignment, c))
             for c in rubric
         ],
         "page": page,

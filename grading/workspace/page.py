@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from grading.display.preferences import Preferences
+from grading.display.standings import standings
 from grading.exports.plain_text import feedback_text
 from grading.feedback import Met, Remark
 from grading.marking import Marking
 from grading.next_steps import MAX_STEPS
-from grading.preferences import Preferences
-from grading.standings import standings
 from mlcore.findings import Use
 
 USES = {Use.QUOTATION: "Quotation", Use.PARAPHRASE: "Paraphrase", Use.COPIED: "Copied, unmarked"}

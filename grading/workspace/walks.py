@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from accounts.models import User
 from assignments.models import Submission
+from grading.display.preferences import Preferences
 from grading.overview.attention import TO_REVIEW, counted, current_assignments
-from grading.preferences import Preferences
 
 
 class Route(StrEnum):

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from assignments.models import Prompt
 from assignments.prompts import CriterionSpec, edit_prompt
-from grading.articles import sentences_of
 from grading.assigning import set_main_points
+from grading.display.articles import sentences_of
 from grading.models import Job, Lane, Suggestion
 from mlcore.findings import Answer
 from tests.browsing import check_page

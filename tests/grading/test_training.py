@@ -11,8 +11,8 @@ from assignments.files import read_file
 from assignments.models import StoredFile
 from grading import training
 from grading.accommodations import set_machine_scores
-from grading.anchors import add_anchor
 from grading.assigning import delete_assignment
+from grading.calibration.anchors import add_anchor
 from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.marking import marking_of

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from assignments.models import Criterion
+from grading.display.preferences import Preferences
 from grading.marking import Marking
 from grading.models import Job, Score, Suggestion
-from grading.preferences import Preferences
 from mlcore.scoring import MIN_EXAMPLES_WITHOUT_BASIS
 from mlcore.task import Basis
 

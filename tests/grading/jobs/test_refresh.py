@@ -8,8 +8,8 @@ from django.urls import reverse
 from assignments.prompts import CriterionSpec, RequirementSpec
 from grading.accommodations import set_machine_scores, set_waivers
 from grading.assigning import assign
+from grading.calibration.ladder import Ladder
 from grading.feedback import Edits, Met, Verdict
-from grading.ladder import Standing
 from grading.marking import marking_of
 from grading.models import Score
 from grading.reviews import save_edits
@@ -116,7 +116,7 @@ def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles):
         suggestions = marking_of(other).suggestions
         for criterion in assignment.version.rubric:
             used = getattr(suggestions.get(criterion.key), "model", None)
-            assert Standing.of(assignment, criterion).rung == used
+            assert Ladder.of(assignment, criterion).rung == used
         confirm(scored)
         run_jobs()
 

@@ -3,8 +3,8 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grading.display.highlights import Mark, essay_marks, source_marks, to_html
 from grading.feedback import Checked, EvidenceSpan, Feedback, Met, Remark
-from grading.highlights import Mark, essay_marks, source_marks, to_html
 from mlcore.task import Passage
 
 PIECES = [

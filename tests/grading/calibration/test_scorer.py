@@ -3,8 +3,8 @@ from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
 from assignments.models import Submission
-from grading.agreement import Agreement
 from grading.assigning import assign
+from grading.calibration.agreement import Agreement
 from grading.feedback import Edits, Met, Verdict
 from grading.models import Score
 from grading.reviews import save_edits

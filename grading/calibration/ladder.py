@@ -29,7 +29,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Ladder:
     """Mirrors the choice in `Assessor.suggest`, which the web process cannot import."""
 
     criterion: Criterion
@@ -38,7 +38,7 @@ class Standing:
     runs: list[Run]  # newest first
 
     @classmethod
-    def of(cls, assignment: Assignment, criterion: Criterion) -> "Standing":
+    def of(cls, assignment: Assignment, criterion: Criterion) -> "Ladder":
         learner = Learner.of(assignment, criterion.key)
         scorers = list(learner.scorers()[:RUNS_SHOWN])
         jobs = Job.objects.filter(kind="train", subject__in=[scorer.pk for scorer in scorers])
@@ -74,7 +74,7 @@ class Standing:
     def steps(self) -> list[tuple[str, str, bool]]:
         """Each rung's name, what it takes, and whether it is the one in use."""
         first = "No suggestions yet"
-        if start := Standing(self.criterion, [], None, []).rung:
+        if start := Ladder(self.criterion, [], None, []).rung:
             first = Suggestion.MODELS[start]
         adapted = f"Needs {_essays(self._needed_to_adapt)}"
         trained = f"Needs {_essays(MIN_TRAINING_EXAMPLES)}"

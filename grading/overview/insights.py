@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from assignments.models import Article, Assignment, Criterion
-from grading.articles import overlaps, sentences_of
+from grading.display.articles import overlaps, sentences_of
 from grading.feedback import Met
 from grading.marking import Marking, markings
 from mlcore.evidence.points import used_points

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from assignments.prompts import ArticleSpec, CriterionSpec
 from grading.accommodations import set_waivers
-from grading.articles import sentences_of
 from grading.assigning import set_main_points
+from grading.display.articles import sentences_of
 from grading.feedback import Edits, Met, Verdict
 from grading.reviews import save_edits
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment

@@ -1,0 +1,1 @@
+"""How essays, articles, names and scores are shown, on whichever page."""
