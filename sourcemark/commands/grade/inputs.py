@@ -7,9 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from accounts.errors import Refused
+from documents.cleaning import clean_text
+from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.isolation import read_document_with_time_limit, read_with_time_limit
 from documents.items import ColumnQuestion, Essay, Failure, Skipped
+from documents.kinds import Kind, identify
 from documents.limits import MAX_UPLOAD_BYTES, megabytes
 from mlcore.task import Requirement, Scale, Task
 
@@ -101,6 +104,8 @@ def _read_document(path: Path) -> str:
 
 
 def _read_lines(path: Path) -> list[str]:
-    return [
-        _BULLET.sub("", line.strip()) for line in _read_document(path).split("\n") if line.strip()
-    ]
+    text, data = _read_document(path), _read_bytes(path)
+    # In an essay, long lines without full stops are joined up as wrapped. Here each is its own.
+    if identify(path.name, data) in (Kind.TEXT, Kind.MARKDOWN):
+        text = re.sub(r"^#+ .*", "", clean_text(decode(data) or ""), flags=re.MULTILINE)
+    return [_BULLET.sub("", line) for line in text.split("\n") if any(map(str.isalnum, line))]
