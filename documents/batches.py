@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from documents.archives import File, unpack
+from documents.columns import Column, meaning
 from documents.errors import Unreadable, UnreadablePicture, damage_reported
 from documents.essay_tables import read_essay_tables
 from documents.essays import make_essay
 from documents.items import Essay, Item, Skipped
 from documents.kinds import TABLE_ENDINGS, Kind, identify
-from documents.reading import extract
+from documents.reading import Document, extract
 from documents.separated import known_headers
 from documents.tables import Table, read_tables
-from documents.typed_work import Receipt, read_receipt, unwrap_canvas
+from documents.typed_work import Receipt, read_receipt, typed_text, unwrap_canvas
 
 FileReader = Callable[[File, str | None], Iterable[Item]]
 
@@ -44,15 +45,15 @@ def read_file(file: File, essay_column: str | None) -> list[Item]:
 
 
 def _items(file: File, essay_column: str | None) -> list[Item]:
-    data = file.data
     if receipt := read_receipt(file):
         if not receipt.typed and receipt.has_files:
             return [Skipped(file.name, "Blackboard's receipt for a file, not an essay.")]
-        data = receipt.typed.encode() or b" "
-    kind = identify("typed.html" if receipt else file.filename, data)
-    if not receipt and (tables := _tables(file, kind)):
-        return list(read_essay_tables(file, tables, essay_column))
-    hint, document = unwrap_canvas(file, extract(data, kind))
+        hint, document = file.hint, Document(typed_text(receipt.typed))
+    else:
+        kind = identify(file.filename, file.data)
+        if tables := _tables(file, kind):
+            return list(read_essay_tables(file, tables, essay_column))
+        hint, document = unwrap_canvas(file, extract(file.data, kind))
     blank = Essay(file.name, file.filename, "", hint, original=file.data, filename=file.filename)
     return [make_essay(blank, document)]
 
@@ -75,4 +76,5 @@ def _is_full(table: Table) -> bool:
     """A worksheet that opens with "Name  Date" has nothing under those words."""
     wide = sum(any(row[1:]) for row in table.rows)
     blanks_to_fill = any(header.endswith((":", "_")) for header in table.header)
-    return not table.overflow and not blanks_to_fill and wide * 2 > len(table.rows)
+    has_room = any(meaning(header) in (Column.ESSAY, None) for header in table.header)
+    return has_room and not table.overflow and not blanks_to_fill and wide * 2 > len(table.rows)

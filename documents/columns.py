@@ -41,6 +41,10 @@ class Column(Enum):
     )
     SECTION = r"section|class|period|class period|group|homeroom|klasse"
     NOTES = r"(?:teachers? )?(?:feedback|comments?|notes?)(?: comments)?|prompt|question|article"
+    SOMEONE_ELSE = (
+        r".*\b(?:parent|guardian|carer|teacher|instructor|tutor|peer|partner|reviewer|marker|grader)"
+        r"s?(?: \d)?(?: full)?(?: name| e ?mail(?: address)?)?"
+    )
     ROLE = r"role"
     STATUS = r"status"
     TIME = r"time ?stamp|date|submitted|(?:start|completion) time|marca temporal|zeitstempel"

@@ -17,19 +17,20 @@ _LEGACY = [*(f"cp{page}" for page in range(1250, 1259)), "mac_roman", "cp932", "
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 # What other code pages look like when read as Western: odd signs inside words, or runs of accents.
 _NOT_WESTERN = re.compile(
-    r"[A-Za-z][\x80-\x9f¡-¬®-³µ¶¸-¿ƒ†‡ˆ‰‹›˜Ÿ][a-z]|[a-z][ŽÕÒÓ]|[À-ÿ]{4}|[\ufffd]"
+    r"[A-Za-z][\x80-\x9f¡-¬®-³µ¶¸-¿ƒ†‡ˆ‰‹›˜Ÿ][a-z]|[a-z][ŽÕÒÓ‚]|[À-ÿ]{4}|[\ufffd]"
 )
+_PLAINLY_WESTERN = re.compile("[\0-\x7fà-öø-üßÉ“”‘’–—…£°]*")
 
 
-def decode(data: bytes) -> str | None:
-    """The text in `data`, or None if it is not text."""
-    text = _decode(data)
+def decode(data: bytes, declared: str = "") -> str | None:
+    """The text in `data`, or None if it is not text. `declared` counts if it is not Unicode."""
+    text = _decode(data, declared)
     sample = text[:4096].rstrip("\0")
     junk = len(_CONTROL.findall(sample)) + sample.count("\0")
     return None if junk > max(2, len(sample) // 50) else text
 
 
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, declared: str) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return data.decode(encoding, "replace")
@@ -38,6 +39,8 @@ def _decode(data: bytes) -> str:
             return data.decode(encoding, "replace")
     with suppress(UnicodeDecodeError):
         return data.decode()
+    if declared:
+        return data.decode(declared, "replace")
     # UTF-8 with a few bytes pasted in from a Windows program.
     mixed = data.decode("utf-8", "surrogateescape")
     stray = len(re.findall("[\udc80-\udcff]", mixed))
@@ -47,5 +50,9 @@ def _decode(data: bytes) -> str:
     western = data.decode("cp1252", "replace")
     if not _NOT_WESTERN.search(western):
         return western
+    # Excel's "CSV (Macintosh)" and "CSV (MS-DOS)" hold too few accents to be detected.
+    for encoding in ("mac_roman", "cp850"):
+        if _PLAINLY_WESTERN.fullmatch(text := data.decode(encoding)):
+            return text
     best = from_bytes(data, cp_isolation=_LEGACY).best()
     return str(best) if best else western

@@ -11,6 +11,8 @@ from documents.formats.plain import paragraphs
 _MIN_COPIES = 3
 _SHARE_OF_COPIES = 0.8
 _MIN_WORDS = 4
+# What a worksheet may put before the words that the teacher supplied.
+_LEAD_IN = r"(?:(?:\d\d?|[a-z])[.)] |(?:directions|instructions|prompt|question \d*|task) ?: )?"
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -58,8 +60,8 @@ def _is_greeting(line: str) -> bool:
 def _pattern(line: str) -> str:
     words = _WORD.findall(line)
     marks = r"(?:[^\w\n]|_)*+"
-    body = marks + r"[\W_]++".join(map(re.escape, words))
+    body = marks + _LEAD_IN + r"[\W_]++".join(map(re.escape, words))
     whole_line = rf"{marks}$"
     if len(words) < _MIN_WORDS and not line.endswith(":"):
         return body + whole_line
-    return rf"{body}(?:{whole_line}|[\"”’')]*[.?!:]+[\"”’')]*(?= ))"
+    return rf"{body}(?:{whole_line}|[\"”’')]*[.?!:]+[\"”’')]*(?= )|[.?!: ]*_{{3,}})"

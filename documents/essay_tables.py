@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from statistics import mean
 
 from documents.archives import File
-from documents.columns import Column, Layout
+from documents.columns import Column, Layout, meaning
 from documents.essays import make_essay
 from documents.formats.document import Document
-from documents.formats.plain import paragraphs
 from documents.hints import StudentHint
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
 from documents.names import EMAIL, looks_like_name
 from documents.tables import Table
+from documents.typed_work import typed_text
 
 _PROSE_WORDS = 8
 _PREVIEW_ROWS = 3
@@ -21,8 +21,16 @@ _CUT_UP = (
     "The row has more cells than the header, so its essay may be cut up. "
     "Put quotation marks around the essay, or paste it into one cell of a spreadsheet."
 )
+_FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|N/A)")
+_LOST_TO_FORMULA = (
+    "The cell holds a spreadsheet's error, as happens when an essay starts with =, + or -. "
+    "Paste the essay into it again, after an apostrophe."
+)
+_TOTAL = re.compile(r"(?:class |grand )?(?:totals?|average|mean|median):?", re.IGNORECASE)
+_SEQUEL = re.compile(r"\W+(?:(?:column |part )?\d+|cont(?:inued)?)\W*$", re.IGNORECASE)
 _SCORE = re.compile(
-    r"'?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?pts?| points?)?"
+    r"'?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)\.?"
+    r"(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?pts?| points?)?"
 )
 
 
@@ -61,7 +69,11 @@ def _chosen_place(table: Table, chosen: str | None) -> int | None:
 def _essay_place(table: Table) -> int | None:
     """The column that is named as the essay, or else the only one that holds prose."""
     layout = Layout(table.header)
-    named = layout.places(Column.ESSAY)
+    named = [
+        place
+        for place, header in enumerate(table.header)
+        if meaning(_SEQUEL.sub("", header[:100])) is Column.ESSAY
+    ]
     prose = [place for place in _prose_places(table) if place not in layout.places(Column.NOTES)]
     # "Essay" may head the titles, beside the real thing under another name: then ask.
     possible = [place for place in named if place in prose] or named + prose
@@ -86,14 +98,17 @@ def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Item]:
     for number, row in zip(table.numbers, table.rows, strict=True):
         label, row_id = f"{name}, row {number}", layout.cell(row, Column.ID) or file.filename
         hint = _hint(layout, row, place)
+        nobody = hint == StudentHint() and row_id == file.filename
         if any(row[width:]):
             yield Failure(label, row_id, _CUT_UP, hint, filename=file.filename)
-        elif not row[place] and hint == StudentHint() and row_id == file.filename:
+        elif _FORMULA_ERROR.fullmatch(row[place]):
+            yield Failure(label, row_id, _LOST_TO_FORMULA, hint, filename=file.filename)
+        elif not row[place] and (nobody or _TOTAL.fullmatch(next(filter(None, row)))):
             yield Skipped(label, "This row has neither a student nor an essay.")
         else:
             score = _score(row[scores[0]]) if scores else None
             blank = Essay(label, row_id, "", hint, score=score, filename=file.filename)
-            yield make_essay(blank, Document(paragraphs(row[place])))
+            yield make_essay(blank, Document(typed_text(row[place])))
 
 
 def _hint(layout: Layout, row: tuple[str, ...], essay_place: int) -> StudentHint:
@@ -112,7 +127,8 @@ def _hint(layout: Layout, row: tuple[str, ...], essay_place: int) -> StudentHint
 
 def _score(cell: str) -> float | None:
     """A letter grade or "absent" is no score, and no reason to refuse the essay."""
-    found = _SCORE.fullmatch(cell.replace("−", "-"))
+    plain = re.sub(" ?½", ".5", cell).replace("−", "-").replace("．", ".")
+    found = _SCORE.fullmatch(plain)
     return float(found[1].replace(",", ".")) if found else None
 
 

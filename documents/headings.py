@@ -6,20 +6,25 @@ from itertools import pairwise
 
 from documents.cleaning import clean_text
 from documents.hints import StudentHint
-from documents.lexicon import is_common
+from documents.lexicon import is_common, is_word
 from documents.names import EMAIL, Subject, looks_like_name, name_words, same_name
 
 _MOST_LINES = 10
 _LONGEST_LINE = 120
+_DETAIL_WORDS = 5
 
-_NAME_LABEL = r"(?:student(?:['’]s)? |full |your )?name|student|nombre|nom"
+_NAME_LABEL = r"(?:student(?:['’]s)? |full |your |first |last )?name|student|nombre|nom"
 _LABEL = re.compile(
     rf"(?:^|(?<=[\s_|]))(?:(?P<name>{_NAME_LABEL})|(?:due )?date|class(?: period)?|period|per\.?"
     r"|block|hour|teacher|instructor|professor|course|section|grade|student (?:id|number)|id"
-    r"|e-?mail|assignment|word count|fecha)\s?[:：_]",
+    r"|e-?mail|assignment|word count|fecha)(?:\s?[:：_]| [-–] )",
     re.IGNORECASE,
 )
 _BYLINE = re.compile(r"(?:written |submitted )?by:? (.+)", re.IGNORECASE)
+_SIGNATURE = re.compile(
+    r"^(?:yours )?(?:sincerely|truly|faithfully|respectfully|(?:kind |best )?regards),?\s+(.+)\Z",
+    re.IGNORECASE | re.MULTILINE,
+)
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
@@ -30,10 +35,13 @@ _DATE = (
     rf"(?:(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH})(?:,? \d{{4}})?|{_MONTH} \d{{4}}"
     r"|\d{1,4}[/.-]\d{1,2}[/.-]\d{2,4}))"
 )
-_TEACHER = r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Professor|Coach)\.? ?[A-Z][\w'’.-]*(?: [A-Z][\w'’-]+)?"
+_TEACHER = (
+    r"(?:Mrs?|Ms|Mx|Miss|Dr|Prof|Professor|Coach)\.? ?(?:(?:de|la|van|von) )*"
+    r"[A-Z][\w'’.-]*(?: [A-Z][\w'’-]+)?"
+)
 _CLASS = (
     r"(?i:(?:period|per\.?|block|hour|section|class|grade|year|room) ?#?(?:\d{1,3}[a-z]?|[a-h])"
-    r"|p\.? ?\d|\d{1,2}(?:st|nd|rd|th) (?:period|hour|block|grade)"
+    r"|p\.? ?\d|(?-i:(?:[6-9]|1[0-3])[A-H])|\d{1,2}(?:st|nd|rd|th) (?:period|hour|block|grade)"
     r"|(?:(?:ap|ib|honou?rs|world|us|american) )*(?:english|ela|eng|language arts|history"
     r"|social studies|science|biology|literature|lit|lang|composition|humanities|esl)"
     r"(?: (?:language|literature|composition|honou?rs|class))*(?: ?\d{1,4}[a-z]?| i{1,3}| iv)?"
@@ -65,23 +73,53 @@ class _Line:
 def split_heading(text: str, hint: StudentHint, subject: Subject) -> Heading:
     """Take the heading off an essay, with the help of the names that came with its file."""
     lines = text.split("\n")
-    top = _top_lines(lines)
+    top = _top_lines(lines, subject)
     certain = [place for place, line in top.items() if line.certain]
     bare = [place for place, line in top.items() if line.name and not line.certain]
     writer = [place for place in certain if top[place].name]
     writer += [place for place in bare if same_name(top[place].name, hint.name)][:1]
     writer = writer or _witnessed_names(top, bare, hint, subject)[:1]
-    if not writer and len(certain) == 1 and not _LABEL.match(lines[certain[0]]):
-        # A date alone may open a letter, and "Mr. Leonard" may be the title.
+    if not writer and not _is_heading([lines[place] for place in certain]):
         certain = []
-    aside = sorted({*certain, *writer})
+    edges = [*certain, *writer]
+    # Amid a heading stands the name of a course or a teacher, unless the essay is about it.
+    amid = [
+        place
+        for place in top
+        if writer and min(writer) < place < max(edges) and _is_detail(lines[place], subject)
+    ]
+    aside = sorted({*edges, *amid})
+    names = [top[place].name for place in writer]
+    # "First name: Ana" and "Last name: Rivera".
+    names = [" ".join(names)] if len(names) == 2 and " " not in "".join(names) else names
     heading = "\n".join(lines[place] for place in aside)
     return Heading(
         body=clean_text("\n".join(line for place, line in enumerate(lines) if place not in aside)),
         lines=heading,
-        writer=(*(top[place].name for place in writer), *EMAIL.findall(heading)),
-        possible=() if writer else tuple(top[place].name for place in bare),
+        writer=(*names, *EMAIL.findall(heading)),
+        possible=(*(top[place].name for place in bare if place not in writer), *_signed(lines)),
     )
+
+
+def _is_heading(nameless: list[str]) -> bool:
+    """A date alone may open a letter, and "Mr. Leonard" or "Section 1" may be a title."""
+    kinds = {re.sub(r"\d+", "", line) for line in nameless}
+    marked = any(re.search(rf"\d|{_TEACHER}", line) for line in nameless)
+    return any(map(_LABEL.match, nameless)) or (len(kinds) > 1 and marked)
+
+
+def _is_detail(line: str, subject: Subject) -> bool:
+    phrase = any(word.islower() and word != "and" for word in line.split())
+    return not phrase and len(line.split()) <= _DETAIL_WORDS and subject.share(line) < 0.5
+
+
+def _signed(lines: list[str]) -> list[str]:
+    """The name under "Sincerely,", which stays in the letter."""
+    signed = _SIGNATURE.search("\n".join(lines[-4:]))
+    if not signed or not looks_like_name(signed[1]):
+        return []
+    # No student is named after "Concerned Citizen", but a Rose Brown on the roster is found.
+    return [signed[1].lower() if all(map(is_common, name_words(signed[1]))) else signed[1]]
 
 
 def _witnessed_names(
@@ -97,7 +135,11 @@ def _witnessed_names(
         for place, below in pairwise(top)
         if place in bare and top[below].certain and subject.share(top[place].name) < 1
     ]
-    return above_details or [
+    # Of "Ana Rivera" and "Creative Writing" above a date, the unusual words are the name.
+    above = [place for place in bare if above_details and place <= above_details[0]]
+    above = [place for place in above if subject.share(top[place].name) < 1]
+    above.sort(key=lambda place: (sum(map(is_common, name_words(top[place].name))), place))
+    return above or [
         place
         for place in bare
         if not subject.share(name := top[place].name)
@@ -115,7 +157,7 @@ def names_in_margins(margins: str) -> tuple[str, ...]:
     return tuple(filter(None, names))
 
 
-def _top_lines(lines: list[str]) -> dict[int, _Line]:
+def _top_lines(lines: list[str], subject: Subject) -> dict[int, _Line]:
     """The lines above the first that reads as writing. One line of title may be among them."""
     top: dict[int, _Line] = {}
     titles, label = 0, None
@@ -125,6 +167,10 @@ def _top_lines(lines: list[str]) -> dict[int, _Line]:
         if len(top) == _MOST_LINES or len(text) > _LONGEST_LINE:
             break
         line = _classify(text)
+        # "Paris Smog, March 2014" is a title if that is what the essay is about.
+        short = len(text.split()) <= _DETAIL_WORDS and not _LABEL.match(text)
+        if short and _DETAIL.search(text) and subject.share(line.name) == 1:
+            line = _Line(name=line.name)
         # In a table, a label and its value are separate lines.
         if label and (line.name if label["name"] else _CODE.fullmatch(text)):
             line = _Line(certain=True, name=line.name)
@@ -142,6 +188,9 @@ def _classify(text: str) -> _Line:
     if _LABEL.match(text):
         return _labelled(text)
     byline = _BYLINE.fullmatch(text)
+    # "By Reducing Cars" is a title.
+    if byline and re.match(r"\w{3,}ing ", byline[1]) and is_word(byline[1].split()[0]):
+        return _Line()
     rest, details = _DETAIL.subn("", byline[1] if byline else text)
     rest = rest.strip(_PUNCTUATION)
     if details and not rest:
@@ -149,6 +198,10 @@ def _classify(text: str) -> _Line:
     if looks_like_name(rest):
         return _Line(certain=bool(details or byline), name=rest)
     return _Line()
+
+
+def _is_speech(words: list[str]) -> bool:
+    return not looks_like_name(" ".join(words)) and is_common(words[0])
 
 
 def _labelled(text: str) -> _Line:
@@ -162,5 +215,8 @@ def _labelled(text: str) -> _Line:
         if len(words) > 6 or (len(words) > 2 and re.search(r"[a-z]{3}[.!?]$", value)):
             return _Line()
         if label["name"]:
-            name = " ".join(words)
+            name = f"{name} {' '.join(words)}".strip()
+            # "Student: I disagree" is a line of dialogue.
+            if label["name"].lower() == "student" and words and _is_speech(words):
+                return _Line()
     return _Line(certain=True, name=name.title() if name.islower() else name)

@@ -10,6 +10,7 @@ _CANVAS = re.compile(
     r"(?P<name>[^\sA-Z_\d][^\sA-Z_]*(?:_[^\sA-Z_\d]+)*?|)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
     r"(?:[1-9]\d+_.+|(?:text|link)(?:-\d+| \(\d+\))?\.html)"
 )
+_DATE = re.compile(r"(?:20\d\d_\d\d_\d\d?|\d\d?_\d\d_(?:20)?\d\d|20\d\d[01]\d[0-3]\d_\d{6})(?!\d)")
 _CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?anon(?:_LATE)?_[A-Za-z0-9]{5}_(?:\d+_|text|link).+")
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_.*|\.\w+)?")
 _BLIND = re.compile(r"Participant|Participante|Teilnehmer.*|Deelnemer|Partecipante")
@@ -49,8 +50,8 @@ def _canvas(part: str) -> StudentHint | None:
     if _CANVAS_ANONYMOUS.fullmatch(part):
         return StudentHint(lms="canvas", late="LATE_" in part[:10])
     found = _CANVAS.fullmatch(part)
-    # "scan_20260304_142205_1.jpg" has the same shape.
-    if not found or SCHOOL_WORD.fullmatch(found["name"]):
+    # "rivera_2026_12_05.docx" has the same shape, and would give a whole class one id.
+    if not found or SCHOOL_WORD.fullmatch(found["name"]) or _DATE.match(part, found.start("id")):
         return None
     name = found["name"].replace("_", " ")
     return StudentHint(name=name, lms="canvas", lms_id=found["id"], late=bool(found["late"]))

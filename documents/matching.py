@@ -9,6 +9,7 @@ from documents.hints import StudentHint
 from documents.names import given_name_first, looks_like_name, name_words, same_name, spellings
 
 _LONGEST_NAME = 6
+_SHORTEST_LOGIN = 3
 
 
 @dataclass(frozen=True)
@@ -116,21 +117,27 @@ class Matcher:
         """The students whose whole name, email or login stands anywhere in a guess."""
         if "@" in guess:
             return self._find("email", guess)
-        # A login that is just a first name proves nothing.
-        logins = set() if self._find("word", name_key(guess)) else self._logins(guess)
-        if whole := self._named(guess) or logins:
-            return whole
         words = name_words(guess)
+        # A folder called "7" is no login, and a login that is just a first name proves nothing.
+        plain = len(guess) < _SHORTEST_LOGIN or self._find("word", name_key(guess))
+        logins = set() if plain else self._logins(guess)
+        if whole := self._unless_first_name(words, self._named(guess)) or logins:
+            return whole
         found: set[int] = set()
         reached = 0
         for start in range(len(words)):
             # Longest first: "Ana Maria Rivera" says nothing of a Maria Rivera.
             for end in range(min(start + _LONGEST_NAME, len(words)), max(start, reached), -1):
                 keys = self._find("spelling", "".join(words[start:end]))
-                if keys := {key for key in keys if " " in name_key(self._students[key].name)}:
+                keys = self._unless_first_name(words[start:end], keys)
+                if keys := {key for key in keys if _is_full_name(self._students[key].name)}:
                     found, reached = found | keys, end
                     break
         return found
+
+    def _unless_first_name(self, words: list[str], keys: set[int]) -> set[int]:
+        """In a class with an Anna, the word "Anna" does not spell An Na."""
+        return set() if len(words) == 1 and self._find("word", words[0]) - keys else keys
 
     def _similar(self, hint: StudentHint) -> set[int]:
         """The students who share the most words with the hint."""
@@ -141,6 +148,11 @@ class Matcher:
         shared = Counter(key for word in words for key in self._find("word", word))
         most = max(shared.values(), default=0)
         return self._named(hint.name) or {key for key in shared if shared[key] == most}
+
+
+def _is_full_name(name: str) -> bool:
+    """Chinese and Korean names, in scripts that have no capitals, are written without a space."""
+    return " " in name_key(name) or (name.isalpha() and name.lower() == name.upper())
 
 
 def _without_initials(name: str) -> str:

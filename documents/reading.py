@@ -12,6 +12,9 @@ from documents.kinds import LINK, Kind, identify
 __all__ = ["Document", "extract", "read_document", "require_writing"]
 
 _ONLY_LINKS = re.compile(r"(?:<?(?:https?://|www\.)\S++\s*+)+", re.IGNORECASE)
+# "Here is my essay:" and a link to it.
+_SHARED = re.compile(r"(?:(?:docs|drive)\.google|sharepoint|dropbox|icloud)\.com/|1drv\.ms/")
+_NOTE_WORDS = 15
 
 
 def read_document(name: str, data: bytes) -> Document:
@@ -38,7 +41,7 @@ def require_writing(text: str, limit: int) -> None:
     """Raise `Unreadable` for text that is empty, only a link, or longer than `limit`."""
     if not text:
         raise Unreadable("There is no text in it. Check that the right version was handed in.")
-    if _ONLY_LINKS.fullmatch(text):
+    if _ONLY_LINKS.fullmatch(text) or (len(text.split()) <= _NOTE_WORDS and _SHARED.search(text)):
         raise Unreadable(LINK)
     if len(text) > limit:
         raise Unreadable(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from documents import limits
 from documents.archives import File, unpack
@@ -12,13 +12,14 @@ from documents.columns import Column, Layout, meaning
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.kinds import Kind, identify
-from documents.names import EMAIL, given_name_first
+from documents.names import EMAIL, given_name_first, looks_like_name
 from documents.separated import HEADER_SEARCH_ROWS, Rows, split_rows
 from documents.tables import make_table, read_rows
 
 # A comma and a space stand inside a name: "Rivera, Ana".
 _CELL_BREAK = re.compile(r"[;\t]|,(?! )")
 _NUMBERING = re.compile(r"^(?:\d+[.)]?\s+|\d+[.)]|[-*•●]\s*)")
+_CLASS_TITLE = re.compile(r"(?:period|class|block|year|grade|total)\b.*\d.*|class list", re.I)
 _NOT_STUDENTS = {"Points Possible", "Student, Test", "Test Student"}
 
 
@@ -59,7 +60,7 @@ def parse_pasted_roster(text: str) -> list[RosterEntry]:
     headers = (re.split(r"[,;|\t]", line) for line in lines[:HEADER_SEARCH_ROWS])
     entries = _from_table(split_rows(text)) if any(map(_names_people, headers)) else None
     if entries is None:
-        people = _people_in(lines[0]) if len(lines) == 1 else lines
+        people = _people_in(lines[0]) if len(lines) == 1 else chain(*map(_addressees, lines))
         entries = _from_rows(map(_CELL_BREAK.split, people))
     return _without_repeats(entries)
 
@@ -106,18 +107,21 @@ def _from_table(rows: Rows) -> list[RosterEntry] | None:
     canvas = "student" in headers and "id" in headers and "section" in headers
     entries: list[RosterEntry] = []
     for row in table.rows:
-        name = layout.name(row)
         if len(table.header) - table.overflow == 1:
             # Under a lone "Name" stands a pasted list, whose lines may hold addresses too.
             entries += _from_rows([_CELL_BREAK.split(", ".join(row))])
             continue
+        if table.overflow and row[-table.overflow]:
+            row = _with_name_rejoined(row, layout)
+        name = layout.name(row)
         role, status = (layout.cell(row, column).lower() for column in (Column.ROLE, Column.STATUS))
         if name in _NOT_STUDENTS or status == "tobedeleted":
             continue
         if role and not re.search("student|pupil|learner", role):
             continue
         username, email = layout.cell(row, Column.USERNAME), layout.cell(row, Column.EMAIL)
-        email = email or (username if EMAIL.fullmatch(username) else "")
+        # "n/a" is nobody's address.
+        email = address[0] if (address := EMAIL.search(f"{email} {username}")) else ""
         if not any(map(str.isalnum, name + email + username)):
             continue
         plain_id = layout.cell(row, Column.ID)
@@ -132,6 +136,19 @@ def _from_table(rows: Rows) -> list[RosterEntry] | None:
             )
         )
     return entries
+
+
+def _with_name_rejoined(row: tuple[str, ...], layout: Layout) -> tuple[str, ...]:
+    """A row with a cell too many may hold "Rivera, Ana" without its quotation marks."""
+    for at in layout.places(Column.NAME):
+        if " " not in row[at] and looks_like_name(name := f"{row[at]}, {row[at + 1]}"):
+            return (*row[:at], name, *row[at + 2 :])
+    return row
+
+
+def _addressees(line: str) -> list[str]:
+    """Split a line of "Name <address>" pairs. A second bare address is a parent's."""
+    return _people_in(line) if line.count("<") > 1 else [line]
 
 
 def _people_in(line: str) -> list[str]:
@@ -149,15 +166,18 @@ def _from_rows(rows: Iterable[Sequence[str]]) -> list[RosterEntry]:
     entries = []
     for row in rows:
         email = next((found[0] for cell in row if (found := EMAIL.search(cell))), "")
-        parts = [_name_part(cell.replace(email, "")) for cell in row]
+        parts = [_name_part(EMAIL.sub("", cell)) for cell in row]
         parts = [part for part in parts if any(map(str.isalpha, part))]
         plain = [part for part in parts if not part.islower() and not re.search(r"\d", part)]
-        if name := " ".join(plain or parts) or email:
+        # After both halves of a name, a lone letter is a set or a sex.
+        while len(plain) > 2 and len(plain[-1]) == 1:
+            plain.pop()
+        if (name := " ".join(plain or parts) or email) and not _CLASS_TITLE.fullmatch(name):
             entries.append(RosterEntry(name, email))
     return entries
 
 
 def _name_part(cell: str) -> str:
     cell = clean_line(re.sub(r'[<>"]|\(\)|mailto:', "", cell))
-    pieces = _NUMBERING.sub("", cell).strip(" -–").split(",")
+    pieces = re.sub(r"\s\(?\d{4,}\)?$", "", _NUMBERING.sub("", cell)).strip(" -–").split(",")
     return given_name_first(",".join(piece for piece in pieces if not piece.strip().isdigit()))

@@ -54,7 +54,12 @@ def _with_stray_quotes(text: str, separator: str, row_number: int, error: csv.Er
 def _fit(sample: str, separator: str) -> tuple[int, float]:
     """How many headers a separator reveals, then how evenly it splits the rows."""
     rows = [row for row in csv.reader(io.StringIO(sample, newline=""), delimiter=separator) if row]
-    known = max((known_headers(row) for row in rows[:HEADER_SEARCH_ROWS]), default=0)
+    # ",essay" is a header beside an empty one, not a header with a comma in it.
+    top = [
+        [cell for cell in row if cell == cell.strip(_SEPARATORS)]
+        for row in rows[:HEADER_SEARCH_ROWS]
+    ]
+    known = max(map(known_headers, top), default=0)
     widths = Counter(len(row) for row in rows)
     even = max((count for width, count in widths.items() if width > 1), default=0)
     if known == 1 and any(len(row) == 1 and known_headers(row) for row in rows[:1]):

@@ -1,7 +1,9 @@
 """A CSV, TSV or spreadsheet as a header and rows, however it was saved."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from documents import limits
 from documents.cleaning import clean_line, clean_text
@@ -9,7 +11,7 @@ from documents.columns import Column, meaning
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.kinds import Kind, identify
-from documents.names import EMAIL
+from documents.names import EMAIL, looks_like_name
 from documents.separated import HEADER_SEARCH_ROWS, Rows, known_headers, split_rows
 
 _MOST_HEADER_WORDS = 7
@@ -98,19 +100,38 @@ def _find_header(rows: dict[int, list[str]]) -> tuple[int, list[str]]:
     for number in top:
         main, known = _rank(rows[number])
         # A title may hold a familiar word too ("Class"), but it is narrower than the table.
-        if known > 1 or (filled[number] * 2 > usual and (main or (known and number <= first_full))):
+        wide = filled[number] * 2 > usual or len(rows[number]) >= usual
+        if known > 1 or (wide and (main or (known and number <= first_full))):
             ranks[number] = main, known
         if usual > 1 and filled[number] >= usual and any(map(_is_writing, rows[number])):
             break
     if ranks:
         best = max(ranks, key=lambda number: ranks[number])
         return best, rows[best]
-    if any(_is_writing(cell) or EMAIL.fullmatch(cell) for cell in rows[first_full]):
-        return 0, []
-    return first_full, rows[first_full]
+    below = [rows[number] for number in top if number > first_full]
+    return (first_full, rows[first_full]) if _heads(rows[first_full], below) else (0, [])
+
+
+def _heads(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a row with no familiar header is one all the same, or the first student's."""
+    if any(map(EMAIL.fullmatch, first)):
+        return False
+    for top, *cells in zip_longest(first, *below, fillvalue=""):
+        if any(alike(top) and any(map(alike, cells)) for alike in (looks_like_name, str.isdigit)):
+            return False
+        if cells and top and not _is_datum(top) and all(map(_is_datum, cells)):
+            return True
+    return not any(_is_writing(cell) or re.search(r" \w+ \w+[.!]$", cell) for cell in first)
+
+
+def _is_datum(cell: str) -> bool:
+    return bool(EMAIL.fullmatch(cell) or re.match(r"\d+[/.-]\d+[/.-]\d", cell))
 
 
 def _rank(row: list[str]) -> tuple[bool, int]:
+    """Whether a row names a main column, and how many it names. "Date:" beside a date is none."""
+    if any(map(_is_datum, row)) and any(cell.endswith(":") for cell in row):
+        return False, 0
     return not _MAIN_COLUMNS.isdisjoint(map(meaning, row)), known_headers(row)
 
 

@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import dataclass, replace
+from html import unescape
 
 from documents import limits
 from documents.archives import File
+from documents.cleaning import clean_text
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.formats.document import Document
+from documents.formats.plain import paragraphs
 from documents.hints import StudentHint
 from documents.kinds import LINK
 from documents.lms import BLACKBOARD
 
 _CANVAS_PAGE = re.compile(r"_(text|link)(?:-\d+| \(\d+\))?\.html$")
+_MARKUP = re.compile(r"</(?:p|div|span)>\s*\Z|\A<(?:p|div)\b.*</|<br ?/?>.*<br", re.DOTALL)
+_ENTITY = re.compile(r"&#?\w+;")
 _RECEIPT_NAME = re.compile(r"Name: *(.*?) *\(([^()]*)\) *$", re.MULTILINE)
 _NO_TEXT = re.compile(r"There is no student submission text data|There is no submission text")
 
@@ -27,6 +32,15 @@ class Receipt:
     has_files: bool
 
 
+def typed_text(typed: str) -> str:
+    """What was typed into an LMS's box, which exports it as HTML or as it is."""
+    if not _MARKUP.search(typed):
+        return paragraphs(typed)
+    from documents.formats.html import from_markup
+
+    return clean_text(from_markup(typed).text)
+
+
 def read_receipt(file: File) -> Receipt | None:
     named = BLACKBOARD.fullmatch(file.filename)
     if not named or not named["receipt"] or len(file.data) > limits.MEGABYTE:
@@ -39,6 +53,7 @@ def read_receipt(file: File) -> Receipt | None:
     rest = text.partition("\nSubmission Field:")[2]
     for label in ("\nFiles:", "\nComments:"):
         rest = rest.rpartition(label)[0] if label in rest else rest
+    rest = rest if _MARKUP.search(rest.strip()) else _ENTITY.sub(lambda e: unescape(e[0]), rest)
     return Receipt(
         attempt=named["attempt"],
         hint=replace(file.hint, name=student[1], username=student[2]),

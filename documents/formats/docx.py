@@ -1,14 +1,22 @@
 """Word documents, read from their XML: python-docx drops tracked insertions and text boxes."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from email import message_from_bytes
+from typing import cast
 from xml.etree.ElementTree import Element
 
 from documents.formats.document import Document
 from documents.formats.package import Package
 from documents.formats.pasted import with_pasted_pages
+from documents.kinds import identify
+from documents.reading import extract
 
 _LEFT_OUT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
+_RUNS_ON = ("pPr/rPr/del", "pPr/rPr/moveFrom", "pPr/framePr[@dropCap='drop']")
+# What AutoCorrect makes of "-->" and ":)", in Wingdings.
+_SYMBOLS = {"F0E0": "→", "F0E8": "→", "F0DF": "←", "F0E7": "←", "F04A": "☺", "F04C": "☹"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -17,23 +25,37 @@ def read(data: bytes) -> Document:
     package.check_markup_size()
     # Word for the web calls the main part document2.xml.
     mains = [name for name in package.names if re.fullmatch(r"word/document\d*\.xml", name)]
-    reader = _Reader(package.xml("word/styles.xml"))
-    notes = ["word/footnotes.xml", "word/endnotes.xml"]
+    links = package.xml(mains[0].replace("/", "/_rels/") + ".rels")
+    targets = {link.get("Id"): _part_name(link.get("Target", "")) for link in links}
+    reader = _Reader(package, targets)
     margins = [name for name in package.names if re.fullmatch(r"word/(head|foot)er\d*\.xml", name)]
     body = package.xml(mains[0])
+    text = reader.text(body)
+    notes = [
+        note
+        for kind in ("footnote", "endnote")
+        for note in package.xml(f"word/{kind}s.xml")
+        if (f"{kind}Reference", note.get("id")) in reader.cited
+    ]
     document = Document(
-        "\n\n".join(map(reader.text, [body, *map(package.xml, notes)])),
+        "\n\n".join([text, *map(reader.text, notes)]),
         margins="\n".join(reader.text(package.xml(name)) for name in margins),
     )
-    links = package.xml(mains[0].replace("/", "/_rels/") + ".rels")
-    targets = {link.get("Id"): link.get("Target", "").removeprefix("/word/") for link in links}
-    pictures = [f"word/{targets.get(picture.get('embed'))}" for picture in body.iter("blip")]
+    pictures = [targets.get(picture.get("embed"), "") for picture in body.iter("blip")]
     return with_pasted_pages(document, package, pictures)
 
 
+def _part_name(target: str) -> str:
+    return posixpath.normpath(posixpath.join("/word", target)).lstrip("/")
+
+
 class _Reader:
-    def __init__(self, styles: Element) -> None:
-        self._styles = {style.get("styleId", ""): style for style in styles.iter("style")}
+    def __init__(self, package: Package, targets: dict[str | None, str]) -> None:
+        styles = package.xml("word/styles.xml").iter("style")
+        self._styles = {style.get("styleId", ""): style for style in styles}
+        self._package, self._targets = package, targets
+        # A note that was deleted or hidden with its sentence is never cited.
+        self.cited: set[tuple[str, str | None]] = set()
 
     def text(self, element: Element) -> str:
         return "".join(self._pieces(element, hidden=False, boxes=[]))
@@ -52,21 +74,37 @@ class _Reader:
                 style = self._style_hides(_value(child, "rPr/rStyle"), hidden)
                 if not _switch(child.find("rPr/vanish"), style):
                     yield from self._pieces(child, False, boxes)
-            elif child.tag == "t":
+            elif child.tag == "t" and not len(child):
                 yield (child.text or "").replace("\n", " ")
             elif child.tag in _CHARACTERS:
                 yield _CHARACTERS[child.tag]
             else:
+                yield self._embedded(child, boxes)
                 yield from self._pieces(child, hidden, boxes)
+
+    def _embedded(self, element: Element, boxes: list[Element]) -> str:
+        """Text that is kept in an attribute, or in another part of the file."""
+        match element.tag:
+            case "footnoteReference" | "endnoteReference":
+                self.cited.add((element.tag, element.get("id")))
+            case "relIds":  # SmartArt
+                boxes.append(self._package.xml(self._targets.pop(element.get("dm"), "")))
+            case "textpath":  # WordArt
+                return f"{element.get('string', '')} "
+            case "sym":
+                return _SYMBOLS.get(element.get("char", "").upper(), "")
+            case "den":  # a fraction's lower half
+                return "/"
+            case "altChunk":
+                return _imported(self._package.read(self._targets[element.get("id")]))
+        return ""
 
     def _paragraph(self, paragraph: Element) -> Iterator[str]:
         """A text box follows the paragraph it is anchored in, so that it splits no sentence."""
         boxes: list[Element] = []
         hidden = self._style_hides(_value(paragraph, "pPr/pStyle"), False)
         yield from self._pieces(paragraph, hidden, boxes)
-        joined_to_next = any(
-            paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")
-        )
+        joined_to_next = any(paragraph.find(path) is not None for path in _RUNS_ON)
         if boxes or not joined_to_next:
             yield "\n\n"
         yield from map(self.text, boxes)
@@ -90,6 +128,15 @@ class _Reader:
                 return _switch(vanish, otherwise)
             name = _value(self._styles[name], "basedOn")
         return otherwise
+
+
+def _imported(data: bytes) -> str:
+    """Web editors wrap a page in a .docx, and leave it to Word to convert."""
+    if data.lstrip().startswith(b"MIME-Version"):
+        parts = message_from_bytes(data).walk()
+        page = next(part for part in parts if part.get_content_maintype() == "text")
+        data = cast(bytes, page.get_payload(decode=True))
+    return f"\n\n{extract(data, identify('page.html', data)).text}\n\n"
 
 
 def _is_absent(element: Element) -> bool:

@@ -1,6 +1,7 @@
 """Web pages, and essays typed into an LMS."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
@@ -22,11 +23,15 @@ _HIDING = re.compile(
     re.IGNORECASE,
 )
 _HIDING_CLASSES = {"msoDel", "msocomanchor", "MsoCommentReference", "sr-only", "screenreader-only"}
+_MARGIN = re.compile(r"mso-element\s*:\s*(?:header|footer)")
+_CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?(windows-125[013-8])", re.IGNORECASE)
+_SHEET_COMMENT = re.compile(r"<!--|-->|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _REDIRECT_WORDS = 60
 
 
 def read(data: bytes) -> Document:
-    return from_markup(decode(data) or "")
+    declared = _CHARSET.search(data[:4096])
+    return from_markup(decode(data, declared[1].decode() if declared else "") or "")
 
 
 def from_markup(markup: str) -> Document:
@@ -37,6 +42,17 @@ def from_markup(markup: str) -> Document:
     if parser.redirects and len(text.split()) < _REDIRECT_WORDS:
         raise Unreadable(LINK)
     return Document(text, margins="".join(parser.margins))
+
+
+def _hiding_selectors(sheet: str) -> Iterator[str]:
+    """Rules inside `@media` hold for some screens only, so they hide nothing."""
+    depth, selectors = 0, ""
+    for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", _SHEET_COMMENT.sub("", sheet)):
+        if brace == "{" and not depth:
+            selectors = text
+        elif brace == "}" and depth == 1 and _HIDING.search(text):
+            yield from map(str.strip, selectors.split(","))
+        depth += 1 if brace == "{" else -1
 
 
 @dataclass(frozen=True)
@@ -55,7 +71,7 @@ class _Parser(HTMLParser):
         self.margins: list[str] = []
         self.redirects = False
         self._open = [_Open("", self.body)]
-        self._hiding_classes = set(_HIDING_CLASSES)
+        self._hiding = {f".{name}" for name in _HIDING_CLASSES}
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
@@ -64,6 +80,8 @@ class _Parser(HTMLParser):
         last = self._open[-1].tag
         if _BLOCK.fullmatch(tag) and (last == "p" or last == tag in ("li", "td", "th")):
             self._open.pop()
+        if re.fullmatch(r"#cmnt_ref\d+", attributes.get("href", "")):
+            self._leave_out_comment()
         self._write("\n" if tag == "br" else "\n\n" if _BLOCK.fullmatch(tag) else "")
         if not _VOID.fullmatch(tag):
             keeps_lines = tag in ("pre", "textarea") or bool(
@@ -82,26 +100,35 @@ class _Parser(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._open[-1].tag == "style":
-            for rule in data.split("}"):
-                selector, _, declarations = rule.partition("{")
-                plain_class = re.fullmatch(r"\s*\.([\w-]+)\s*", selector)
-                if plain_class and "{" not in declarations and _HIDING.search(declarations):
-                    self._hiding_classes.add(plain_class[1])
+            self._hiding.update(_hiding_selectors(data))
         elif self._open[-1].tag == "pre" and data.count("\n") > 2:
             self._write(paragraphs(data))
         else:
             self._write(data if self._open[-1].keeps_lines else re.sub(r"[\r\n]", " ", data))
 
+    def _leave_out_comment(self) -> None:
+        """Google Docs puts each comment in a div, which opens with a link back to its place."""
+        if [element.tag for element in self._open[-2:]] == ["div", "p"]:
+            self._open[-2:] = [_Open("div", None), _Open("p", None)]
+
     def _output(self, tag: str, attributes: dict[str, str]) -> list[str] | None:
+        style = attributes.get("style", "")
+        names = [f".{name}" for name in attributes.get("class", "").split()]
+        names.append(f"#{attributes.get('id', '')}")
         if (
             _LEFT_OUT.fullmatch(tag)
             or "hidden" in attributes
-            or _HIDING.search(attributes.get("style", ""))
-            or self._hiding_classes.intersection(attributes.get("class", "").split())
+            or _HIDING.search(style)
+            or self._hiding.intersection([*names, *(tag + name for name in names)])
+            or re.fullmatch(r"#cmnt\d+", attributes.get("href", ""))
         ):
             return None
         # LibreOffice marks a page's header and footer with a title. <header> often holds the title.
-        if tag == "footer" or attributes.get("title") in ("header", "footer"):
+        if (
+            tag == "footer"
+            or attributes.get("title") in ("header", "footer")
+            or _MARGIN.search(style)
+        ):
             return self.margins
         return self._open[-1].output
 

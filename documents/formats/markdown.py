@@ -19,6 +19,9 @@ def read(data: bytes) -> Document:
     source = clean_text(decode(data) or "")
     front = _FRONT_MATTER.match(source)
     source = re.sub(r"<!--.*?-->", "", source[front.end() if front else 0 :], flags=re.DOTALL)
+    # A footnote, or "[1]: Rosenthal", would be taken for the unseen address of a link.
+    source = re.sub(r"^(?=\[\^|\[.+\]: (?!<?https?:))", r"\\", source, flags=re.MULTILINE)
+    source = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", source)
     source = re.sub(r"<br ?/?>\n?", "\n", source)
     text = clean_text(from_markup(_RENDERER.render(source)).text)
     margins = front[1].replace("author:", "Name:").replace('"', "") if front else ""

@@ -40,6 +40,7 @@ class _Group:
     in_fonts: bool = False
     hidden: bool = False
     deleted: bool = False
+    superseded: bool = False
     font: int = 0
     fallback_length: int = 1
 
@@ -95,7 +96,10 @@ class _Reader:
         elif word == "u":
             self._write(chr(number % 0x10000))
             self._fallback_left = group.fallback_length
-        elif word == "shptxt" and group.output is self.body:
+        elif word in ("upr", "ud"):
+            # The same text twice: first for old readers, then in Unicode.
+            group.superseded = word == "upr"
+        elif word in ("shptxt", "dptxbxtext") and group.output is self.body:
             group.output = self.boxes
         elif word == "footnote":
             group.output = self.notes
@@ -103,7 +107,7 @@ class _Reader:
         elif _MARGIN.fullmatch(word):
             group.output = self.margins
             self._write("\n")
-        elif _LEFT_OUT.fullmatch(word) or (starred and word != "shpinst"):
+        elif _LEFT_OUT.fullmatch(word) or (starred and word not in ("shpinst", "do")):
             group.left_out = True
         else:
             self._setting(group, word, number)
@@ -143,7 +147,7 @@ class _Reader:
 
     def _write(self, text: str) -> None:
         group = self._groups[-1]
-        if not text or group.left_out or group.hidden or group.deleted:
+        if not text or group.left_out or group.hidden or group.deleted or group.superseded:
             return
         group.output.append(text)
         # A text box follows the paragraph it is anchored in, so that it splits no sentence.

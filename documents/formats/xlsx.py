@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Sequence
+from typing import Any
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
@@ -24,19 +26,24 @@ def read_sheets(data: bytes) -> dict[str, Rows]:
             if sheet.sheet_state == "visible":
                 # Some programs record a wrong size, which would cut the sheet short.
                 sheet.reset_dimensions()
-                sheets[sheet.title] = [_cells(row) for row in sheet.iter_rows(values_only=True)]
+                sheets[sheet.title] = [_cells(row) for row in sheet.iter_rows()]
         return sheets
 
 
-def _cells(values: tuple[object, ...]) -> list[str]:
+def _cells(row: Sequence[Any]) -> list[str]:
     """A row without the empty cells that formatting leaves at its end."""
-    width = max((place for place, value in enumerate(values, 1) if value is not None), default=0)
+    width = max((place for place, cell in enumerate(row, 1) if cell.value is not None), default=0)
     if width > limits.MAX_TABLE_COLUMNS:
         raise limits.table_too_large()
-    return [_text(value) for value in values[:width]]
+    return [_text(cell.value, cell.number_format or "") for cell in row[:width]]
 
 
-def _text(value: object) -> str:
+def _text(value: object, shown_as: str) -> str:
+    """An id of 7 may be shown as 007, and 0.75 as 75%, which is how a CSV would hold them."""
+    if isinstance(value, int | float) and shown_as.endswith("%"):
+        return f"{value * 100:g}%"
     if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+        value = int(value)
+    if isinstance(value, int) and set(shown_as) == {"0"}:
+        return str(value).zfill(len(shown_as))
     return "" if value is None else str(unescape(str(value)))

@@ -13,12 +13,16 @@ from documents.pages.lines import Line, Page, rows
 _EDGE = 0.13
 _MARGIN = 0.075
 _PAGE_NUMBER = re.compile(r"[-–\s]*(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–\s]*", re.I)
+_SECTION = re.compile(r"(?:question|answer|part|paragraph|reason|section|source|task) \d", re.I)
 _LABEL_WORDS = 9
 
 
 def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
     """The pages without their furniture, and the text of their headers and footers."""
     edges = [_edge_lines(page) for page in pages]
+    numbered = [_numbered_lines(page, number) for number, page in enumerate(pages, 1)]
+    if sum(map(bool, numbered)) > 1:
+        edges = [[*dict.fromkeys(edge + more)] for edge, more in zip(edges, numbered, strict=True)]
     repeats = Counter(
         key for page, lines in zip(pages, edges, strict=True) for key in _keys(page, lines)
     )
@@ -56,13 +60,23 @@ def _edge_lines(page: Page) -> list[Line]:
     return [line for line in outer if not _EDGE < line.middle / page.height < 1 - _EDGE]
 
 
+def _numbered_lines(page: Page, number: int) -> list[Line]:
+    """A running head such as "Rivera 2" may sit right on top of the text."""
+    return [
+        line
+        for line in page.lines
+        if line.text.endswith(f" {number}") and not _EDGE < line.middle / page.height < 1 - _EDGE
+    ]
+
+
 def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
     return {_key(page, line) for line in lines}
 
 
 def _key(page: Page, line: Line) -> tuple[str, bool]:
     """Equal for a running head on every page. Only a short one may differ in its numbers."""
-    text = re.sub(r"\d+", "#", line.text) if _is_label(line) else line.text
+    numbered = _is_label(line) and not _SECTION.match(line.text)
+    text = re.sub(r"\d+", "#", line.text) if numbered else line.text
     return text, line.middle < page.height / 2
 
 

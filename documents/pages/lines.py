@@ -53,9 +53,19 @@ def in_reading_order(page: Page) -> list[Line]:
     ]
     if len(gaps) < (3 if page.scanned else 1):
         return [_joined(row) for row in by_height]
-    if page.scanned:
+    if page.scanned or _written_across_columns(page.lines):
         return _by_columns(by_height, gaps)
     return _as_written(page.lines)
+
+
+def _written_across_columns(lines: list[Line]) -> bool:
+    """Whether lines were drawn a row at a time, though their sentences run down the page."""
+    left = [
+        one
+        for one, other in pairwise(lines)
+        if one.level_with(other) and min(len(one.text), len(other.text)) >= _PROSE_CHARACTERS
+    ]
+    return sum(line.text[0].islower() for line in left) > max(2, len(lines) / 4)
 
 
 def _as_written(lines: list[Line]) -> list[Line]:
@@ -63,7 +73,8 @@ def _as_written(lines: list[Line]) -> list[Line]:
     strips: list[list[Line]] = []
     for line in lines:
         last = strips[-1][-1] if strips else None
-        if last and last.level_with(line) and last.left < line.left and len(last.text) < 4:
+        beside = last and last.level_with(line) and last.left < line.left
+        if last and beside and min(len(last.text), len(line.text)) < 4:
             strips[-1][-1] = _joined([last, line])
         elif last and line.bottom > last.top:
             strips[-1].append(line)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median_low
 
@@ -12,7 +13,7 @@ from documents.lexicon import is_word
 from documents.pages.furniture import strip_furniture
 from documents.pages.lines import Line, Page, in_reading_order
 
-_BULLET = re.compile(r"^[•●○▪◦‣\uf0a7\uf0b7①-⑳] ?")
+_BULLET = re.compile(r"^[•●○▪◦‣\uf000-\uf0ff①-⑳] ?")
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*\w)[-‐]\n(\w+)")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST_FULL_LINE = 25
@@ -20,6 +21,7 @@ _SHORTEST_FULL_LINE = 25
 
 def reflow(pages: list[Page]) -> Document:
     pages, margins = strip_furniture(pages)
+    pages = _with_footnotes_last(pages)
     text = "\n\n".join(_BULLET.sub("", paragraph) for paragraph in _paragraphs(pages))
     text = clean_text(text.replace("\xad\n", ""))
     words = set(_WORD.findall(_BROKEN_WORD.sub(" ", text).casefold()))
@@ -27,6 +29,20 @@ def reflow(pages: list[Page]) -> Document:
     text = re.sub(r"(?<=\S[—–/])\n(?!\n)", "", text)
     text = re.sub(r"(?<!\n)\n(?!\n)", " ", text)
     return Document(text, any(page.scanned for page in pages), margins)
+
+
+def _with_footnotes_last(pages: list[Page]) -> list[Page]:
+    """Numbered small print at the foot of a page would split the sentence that runs over it."""
+    bodies, notes = [], []
+    for page in pages:
+        usual = median_low([line.height for line in page.lines] or [0])
+        floor = max((line.middle for line in page.lines if line.height > 0.95 * usual), default=0)
+        small = [line for line in page.lines if line.middle > max(floor, page.height / 2)]
+        if small and not page.scanned and small[0].text[0].isdigit():
+            notes.append(replace(page, lines=small))
+            page = replace(page, lines=[line for line in page.lines if line not in small])
+        bodies.append(page)
+    return bodies + notes
 
 
 def _paragraphs(pages: list[Page]) -> Iterator[str]:

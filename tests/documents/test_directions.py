@@ -45,3 +45,9 @@ def test_directions_are_set_aside_however_they_were_typed(typed, between):
 )
 def test_the_students_own_sentences_stay(text, directions):
     assert set_aside(text, directions) == (text, "")
+
+
+@pytest.mark.parametrize("form", ["1. {}\n", "Directions: {}\n", "{}______"])
+def test_a_worksheets_number_label_or_rule_goes_with_its_directions(form):
+    aside = form.format("Should the town keep its ferry?")
+    assert set_aside(aside + ESSAY, "Should the town keep its ferry?") == (ESSAY, aside.strip())

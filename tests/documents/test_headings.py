@@ -72,3 +72,44 @@ def test_a_heading_with_no_essay_fails_and_still_names_the_student():
     failure = only("a.txt", "Name: Ana Rivera\nDate: 3/4/26")
     assert "no text" in failure.message
     assert display_name(failure.hint) == "Ana Rivera"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Ana Rivera\nMrs. de la Cruz\nCreative Writing\n4 March 2026",
+        "Ana Rivera\nCreative Writing\n4 March 2026",
+        "Ana Rivera\nENGL 101\n3/4\nPeriod 2",
+        "First name: Ana\nLast name: Rivera",
+        "Name - Ana Rivera",
+        "Ana Rivera 9B",
+    ],
+)
+def test_a_heading_goes_whole(heading):
+    essay = only("a.txt", f"{heading}\n\n{ESSAY}")
+    assert (essay.text, essay.heading, display_name(essay.hint)) == (ESSAY, heading, "Ana Rivera")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Section 1\nFerries are slow\nSection 2",
+        "History\nScience",
+        "Student: I disagree\nTeacher: Why is that?",
+        "By Reducing Fares",
+        "Night Ferry, March 2026",
+    ],
+)
+def test_titles_and_dialogue_stay(opening):
+    assert only("a.txt", f"{opening}\n\n{ESSAY}").text == f"{opening}\n\n{ESSAY}"
+
+
+def test_both_names_in_a_heading_are_guesses():
+    guesses = only("a.txt", f"Ana Rivera\nBen Okafor\n3/4/26\n{ESSAY}").hint.guesses
+    assert {"Ana Rivera", "Ben Okafor"} <= set(guesses)
+
+
+@pytest.mark.parametrize(("signed", "name"), [("Ana Rivera", "Ana Rivera"), ("Worried Mother", "")])
+def test_a_signature_stays_and_may_name_the_writer(signed, name):
+    essay = only("a.txt", text := f"{ESSAY}\n\nSincerely,\n{signed}")
+    assert (essay.text, display_name(essay.hint)) == (text, name)

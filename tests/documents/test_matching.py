@@ -82,3 +82,19 @@ def test_order_and_case_never_matter_and_twins_are_never_told_apart(words, chanc
 )
 def test_display_name(hint, name):
     assert display_name(hint) == name
+
+
+@pytest.mark.parametrize("date", ["2026_12_05", "3_14_26", "11_14_2026", "20261205_142205_1"])
+def test_a_date_in_a_file_name_is_no_canvas_id(date):
+    hint = hint_from_path(f"ana_rivera_{date}.docx")
+    assert (hint.lms_id, CLASS.match(hint).key) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "key"),
+    [("Anna.docx", None), ("Anna essay.docx", None), ("7/a.docx", None), ("王芳 - Essay.docx", 4)],
+)
+def test_one_word_in_a_file_name(path, key):
+    names = ["An Na", "Anna Hale", "Bo Yu", "王芳"]
+    roster = [Candidate(at, name, username=str(at + 4)) for at, name in enumerate(names, 1)]
+    assert Matcher(roster).match(hint_from_path(path)).key == key

@@ -83,3 +83,25 @@ def test_oneroster_leaves_out_staff():
 def test_a_file_without_students_says_so(data, said):
     with pytest.raises(Unreadable, match=said):
         read_roster("a", data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Email\nRivera, Ana,ana@example.org\nBen O'Neil,Ben <ben@example.org>",
+        "Period 3\nAna Rivera <ana@example.org>; Ben O'Neil <ben@example.org>\nTotal: 2",
+        "Ana Rivera 104417\tana@example.org\nBen\tO'Neil\tM\tben@example.org\tmum@example.org",
+    ],
+)
+def test_untidy_lists(text):
+    assert parse_pasted_roster(text) == [ANA, BEN]
+
+
+def test_what_is_not_an_address_is_not_kept_as_one():
+    assert parse_pasted_roster("Name,Email\nAna Rivera,n/a") == [RosterEntry(ANA.name)]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
+def test_each_of_excels_csv_encodings(encoding):
+    entries = read_roster("a.csv", "Name\rJosé Núñez\rZoë Müller\r".encode(encoding))
+    assert [entry.name for entry in entries] == ["José Núñez", "Zoë Müller"]

@@ -4,6 +4,7 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
 from documents.batches import read_upload
 from documents.cleaning import clean_text
@@ -61,7 +62,17 @@ def test_google_forms(address):
 
 @pytest.mark.parametrize(
     ("cell", "score"),
-    [("3", 3), ("2,5", 2.5), ("3 / 4", 3), ("3.0E+00", 3), ("0", 0), ("", None), ("nan", None)],
+    [
+        ("3", 3),
+        ("2,5", 2.5),
+        ("3 / 4", 3),
+        ("3.0E+00", 3),
+        ("0", 0),
+        ("2½", 2.5),
+        ("２．５", 2.5),
+        ("", None),
+        ("nan", None),
+    ],
 )
 def test_scores(cell, score):
     assert (
@@ -122,8 +133,9 @@ def test_broken_rows_are_reported_rather_than_misread():
     assert "Row 2 has a quotation mark" in only("a.csv", f'id,essay\n1,"{ESSAY}\n2,Fine.\n').message
 
 
-def test_a_row_of_totals_is_skipped():
-    essay, total = essays(written([["Name", "Essay", "Score"], ["Ana", ESSAY, 3], ["", "", 3]]))
+@pytest.mark.parametrize("label", ["", "Total", "Class average"])
+def test_a_row_of_totals_is_skipped(label):
+    essay, total = essays(written([["Name", "Essay", "Score"], ["Ana", ESSAY, 3], [label, "", 3]]))
     assert (essay.text, type(total)) == (ESSAY, Skipped)
 
 
@@ -138,3 +150,46 @@ def test_every_sheet_is_accounted_for():
     )
     assert (first.name, first.id, first.text) == ("a.xlsx, sheet One, row 2", "1", ESSAY)
     assert (type(notes), second.text) == (Skipped, OTHER)
+
+
+@pytest.mark.parametrize("second", ["Essay", "Essay 2", "Essay (continued)"])
+def test_a_second_essay_column_is_asked_about(second):
+    assert isinstance(only("a.csv", written([["Essay", second], [ESSAY, OTHER]])), ColumnQuestion)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Ana Rivera", "No"], ["Ben Okafor", f"{ESSAY} {OTHER}"]],
+        [[1, "No"], [2, f"{ESSAY} {OTHER}"]],
+        [["", "essay"], [0, "No"], [1, f"{ESSAY} {OTHER}"]],
+        [["Zeit", ESSAY], ["3/4/26", "No"], ["3/4/26", f"{ESSAY} {OTHER}"]],
+        [["Name:", "Mr. Li", "Date:", "3/4/26"], ["Essay"], ["No"], [f"{ESSAY} {OTHER}"]],
+        [["Essay", "Name"], ["<p>No</p>", "Ana"], [f"<p>{ESSAY} <b>{OTHER}</b></p>", "Ben"]],
+    ],
+)
+def test_no_row_is_lost_to_the_header_or_made_of_it(rows):
+    assert [essay.text for essay in essays(written(rows))] == ["No", f"{ESSAY} {OTHER}"]
+
+
+@pytest.mark.parametrize("header", ["Peer reviewer email", "Parent's e-mail", "Teacher"])
+def test_somebody_elses_address_is_not_the_students(header):
+    rows = [["Name", header, "Essay"], ["Ana Rivera", "ben@example.org", ESSAY]]
+    assert only("a.csv", written(rows)).hint.email == ""
+
+
+def test_an_essay_lost_to_a_formula_is_not_graded():
+    assert "spreadsheet's error" in only("a.csv", "Name,Essay\nAna Rivera,#NAME?").message
+
+
+def test_numbers_read_as_the_workbook_shows_them():
+    book = load_workbook(io.BytesIO(xlsx(One=[["ID", "Essay", "Score"], [7, ESSAY, 1]])))
+    book.active["A2"].number_format, book.active["C2"].number_format = "000", "0%"
+    book.save(buffer := io.BytesIO())
+    essay = only("a.xlsx", buffer.getvalue())
+    assert (essay.id, essay.score) == ("007", None)
+
+
+def test_a_heading_set_out_with_tabs_does_not_make_a_table():
+    essay = only("a.txt", f"Name\tClass\nAna Rivera\t9B\n\t{ESSAY}\n\t{OTHER}")
+    assert essay.text.endswith(f"{ESSAY}\n\n{OTHER}")
