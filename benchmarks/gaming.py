@@ -100,13 +100,16 @@ class Bench:
         print("flags on the upper half:", dict(self.false_flags.most_common(8)))
         print("change in the mean raw score as a share of the scale: mean (highest prompt)")
         for kind, rungs in self.rises.items():
-            cells = (f"{rung} {fmean(r):+.3f} ({max(r):+.3f})" for rung, r in rungs.items())
+            cells = (
+                f"{rung} {fmean(r):+.3f} ({max(r):+.3f}; up on {sum(x > 0 for x in r)} of {len(r)})"
+                for rung, r in rungs.items()
+            )
             print(f"{kind:28}", *cells, sep="  ")
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--real", type=int, default=600, help="real essays a prompt")
+    arguments.add_argument("--real", type=int, default=300, help="real essays a prompt")
     arguments.add_argument("--gamed", type=int, default=20, help="of each kind, a prompt")
     arguments.add_argument("--weights", type=Path, help="a folder to keep and reuse weights in")
     options = arguments.parse_args()

@@ -128,6 +128,7 @@ def main() -> None:
     arguments.add_argument("--vectors", type=Path, help="a GloVe-format file")
     arguments.add_argument("--baseline", action="store_true", help="run self-attention as well")
     arguments.add_argument("--prompts", nargs="+", choices=ASAP, default=ASAP)
+    arguments.add_argument("--folds", type=int, choices=range(2, FOLDS + 1), default=FOLDS)
     arguments.add_argument("--patience", type=int, default=8, help="epochs without a gain")
     arguments.add_argument("--smoothing", type=float, default=0.9, help="0 for raw weights")
     arguments.add_argument("--bfloat16", action="store_true", help="faster, on CPUs that have it")
@@ -146,11 +147,11 @@ def main() -> None:
     ours: list[float] = []
     baseline: list[float] = []
     for name, essays in tokens.items():
-        folds = [Fold(prompts[name], run, essays, vectors) for run in range(FOLDS)]
+        folds = [Fold(prompts[name], run, essays, vectors) for run in range(options.folds)]
         ours += run_folds(folds, CoAttentionNetwork, regime)
         if options.baseline:
             baseline += run_folds(folds, SelfAttentionNetwork, regime)
-        _report(name, PAPER[name], ours[-FOLDS:], baseline[-FOLDS:])
+        _report(name, PAPER[name], ours[-len(folds) :], baseline[-len(folds) :])
     _report("mean", fmean(PAPER[name] for name in tokens), ours, baseline)
 
 

@@ -96,7 +96,7 @@ def _padding(reading: Reading, roles: Sequence[Role]) -> Iterator[Flag]:
             f"{about(repeated)} repeat earlier ones, and count once. "
             "Please check whether something was pasted twice.",
         )
-    if by_role[Role.OFF_TOPIC] >= 0.5 * (total - repeated) > 0 or _far_from_prompt(reading):
+    if by_role[Role.OFF_TOPIC] >= 0.6 * (total - repeated) > 0 or _far_from_prompt(reading):
         yield Flag(
             "off_topic",
             "I couldn't connect much of this with the task. Please check it is the right essay.",
@@ -108,7 +108,7 @@ def _far_from_prompt(reading: Reading) -> bool:
     source = reading.source
     if source.passages or not source.prompt_stems:
         return False
-    return float((source.prompt_vectors @ unit(reading.vectors.sum(0))).max()) < 0.12
+    return float((source.prompt_vectors @ unit(reading.vectors.sum(0))).max()) < 0.18
 
 
 def _disorder(words: list[str], order: WordOrder) -> Iterator[Flag]:

@@ -22,7 +22,7 @@ class Role(Enum):
 
 def roles(reading: Reading) -> list[Role]:
     """One for each sentence."""
-    pasted, off_topic = _pasted(reading.sentences), _off_topic(reading)
+    pasted, off_topic = _pasted(reading), _off_topic(reading)
     return [_role(*facts) for facts in zip(reading.sentences, pasted, off_topic, strict=True)]
 
 
@@ -42,13 +42,16 @@ def _share(marks: Sequence[bool]) -> float:
     return sum(marks) / len(marks) if marks else 1.0
 
 
-def _pasted(sentences: list[Sentence]) -> list[bool]:
+def _pasted(reading: Reading) -> list[bool]:
     """Sentences that are the article's from end to end, unless they are a short quotation."""
     marks: list[bool] = []
-    for copied, group in groupby(sentences, _all_from_article):
+    article = " ".join(reading.source.texts)
+    for copied, group in groupby(reading.sentences, _all_from_article):
         stretch = list(group)
         quoted = [mark for sentence in stretch for mark in sentence.quoted]
         quotation = _share(quoted) >= _MOSTLY and len(quoted) <= _LONG_QUOTATION
+        # The quotation marks round the article's own dialogue are not the writer's.
+        quotation = quotation and " ".join(sentence.text for sentence in stretch) not in article
         marks += [copied and not quotation] * len(stretch)
     return marks
 
@@ -64,13 +67,16 @@ def _off_topic(reading: Reading) -> list[bool]:
         return [False] * len(reading.sentences)
     odds = []
     for index, sentence in enumerate(reading.sentences):
-        to_article = float(reading.similarity[index].max())
-        to_prompt = float((source.prompt_vectors @ reading.vectors[index]).max())
+        vector = reading.vectors[index]
         shared = len(sentence.details | (sentence.terms & source.given_stems))
-        # Rounded from a logistic fit of essays' own sentences against other prompts' sentences,
-        # then shifted to give the writer the benefit of the doubt.
-        on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)
-        odds.append((8.0 - on_topic) * min(1.0, len(sentence.words) / 12))
+        # Rounded from a logistic fit of essays' own sentences against other prompts' sentences.
+        on_topic = (
+            10 * float(reading.similarity[index].max())
+            + 5.5 * float(source.topic @ vector)
+            + 5 * float((source.prompt_vectors @ vector).max())
+            + 6.5 * shared / (len(sentence.terms) + 1)
+        )
+        odds.append((8.7 - on_topic) * min(1.0, len(sentence.words) / 12))
     return _stretches(odds)
 
 

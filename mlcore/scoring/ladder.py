@@ -15,7 +15,7 @@ from mlcore.scoring.ranges import suggestion
 from mlcore.task import Scale
 
 _UNMET_COST = 0.3  # of the scale, when no requirement is met
-_PADDING_COST = 0.1  # outweighs what the odd sentence of padding gains by slipping through
+_PADDING_COST = 0.15  # outweighs what the odd sentence of padding gains by slipping through
 _MOST_EXAMPLES = 2000  # the process is cubic in their number
 _NETWORK_SHARE = 0.3
 
