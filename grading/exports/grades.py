@@ -102,12 +102,13 @@ def table_scores(assignment: Assignment) -> list[float]:
 
 
 def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[float, float]) -> None:
-    """With no grades, each is the score's share of the points."""
-    scale, table = overall_scale(assignment.version.rubric), sorted(grades.items())
+    """With no grades, each is the score's share of the points. So is an end that is left out."""
+    scale = overall_scale(assignment.version.rubric)
     if not 0 < points <= MAX_POINTS:
         raise Refused(f"The points possible must be above 0, and at most {MAX_POINTS:,}.")
-    if table and (table[0][0], table[-1][0]) != (scale.minimum, scale.maximum):
-        raise Refused("Give a grade for the lowest score and the highest, or leave them all empty.")
+    lowest = min([points * _share(scale, scale.minimum), *grades.values()])
+    ends = {scale.minimum: lowest, scale.maximum: points} if grades else {}
+    table = sorted({**ends, **grades}.items())
     if not all(0 <= value <= points for _, value in table):
         raise Refused(f"Each grade must be between 0 and {points:g}.")
     if any(lower[1] > higher[1] for lower, higher in pairwise(table)):

@@ -101,7 +101,6 @@ def test_criteria_are_weighted_before_they_are_converted(
         ({"points": "0"}, "must be above 0"),
         ({"points": "nan"}, "must be above 0"),
         ({"grade-2": "B+"}, "“B+” is not a number"),
-        ({"grade-2": "50"}, "the lowest score and the highest"),
         ({"grade-0": "0", "grade-4": "101"}, "between 0 and 100"),
         ({"grade-0": "60", "grade-4": "50"}, "cannot have a lower grade"),
     ],
@@ -150,3 +149,8 @@ def test_the_tab_warns_of_a_scored_draft_that_does_not_count(
     assert b"Ana Rivera, draft 2" in download(owner_client, "hand-back", marked)
     choose_draft(submission=later, by=teacher)
     assert b"still counts" not in download(owner_client, "hand-back", marked)
+
+
+def test_a_table_needs_only_the_grades_that_differ(assignment):
+    grades.set_conversion(assignment=assignment, points=100, grades={3: 90})
+    assert [grades.grade(assignment, score) for score in range(5)] == [0, 30, 60, 90, 100]
