@@ -1,0 +1,86 @@
+"""Fills classes with copies of essays that a real worker graded and a teacher released."""
+
+import copy
+from itertools import cycle
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Model, OuterRef, Subquery
+
+from assignments.models import Assignment, Revision, Submission
+from grading.marking import Marking, markings
+from grading.models import Assessment, Event, Release, Review, Score, Suggestion
+from grading.reviews import confirm_scores, release
+
+Row = TypeVar("Row", bound=Model)
+
+
+def released_essays(assignment: Assignment) -> list[Marking]:
+    for one in markings(assignment):
+        scores = {key: suggestion.score for key, suggestion in one.suggestions.items()}
+        confirm_scores(submission=one.submission, by=assignment.teacher, scores=scores)
+        release(submission=one.submission, by=assignment.teacher)
+    essays = markings(assignment)
+    for one in essays:  # with their large fields, which markings leave out
+        one.submission = Submission.objects.get(pk=one.submission.pk)
+        one.assessment = Assessment.objects.get(current_for=one.submission)
+        one.release = Release.objects.get(submission=one.submission)
+    return essays
+
+
+@transaction.atomic
+def fill(assignment: Assignment, originals: list[Marking], *, released: float = 1) -> None:
+    """An essay for each student, of which the given share is marked and released."""
+    pairs = list(zip(assignment.classroom.students.all(), cycle(originals)))
+    essays = Submission.objects.bulk_create(
+        Submission(assignment=assignment, student=student) for student, _ in pairs
+    )
+    sources = [source for _, source in pairs]
+    revisions = Revision.objects.bulk_create(
+        _like(source.submission.revision, submission=essay)
+        for source, essay in zip(sources, essays, strict=True)
+    )
+    own = Revision.objects.filter(submission=OuterRef("pk")).values("pk")
+    assignment.submissions.update(revision=Subquery(own))
+    assessments = Assessment.objects.bulk_create(
+        _like(source.assessment, revision=revision, current_for=revision.submission)
+        for source, revision in zip(sources, revisions, strict=True)
+    )
+    Suggestion.objects.bulk_create(
+        _like(suggestion, assessment=assessment)
+        for source, assessment in zip(sources, assessments, strict=True)
+        for suggestion in source.suggestions.values()
+    )
+    marked = list(zip(sources, revisions[: round(released * len(essays))], strict=False))
+    reviews = Review.objects.bulk_create(
+        _like(source.review, submission=revision.submission, revision=revision)
+        for source, revision in marked
+    )
+    Score.objects.bulk_create(
+        _like(score, review=review)
+        for source, review in zip(sources, reviews, strict=False)
+        for score in source.scores.values()
+    )
+    Release.objects.bulk_create(
+        _like(source.release, submission=revision.submission) for source, revision in marked
+    )
+    Event.objects.bulk_create(
+        Event(submission=revision.submission, by=assignment.teacher, description=description)
+        for _, revision in marked
+        for description in ("Use of evidence: 3 confirmed", "Released: Use of evidence 3")
+    )
+
+
+def another(original: Assignment, **changes: object) -> Assignment:
+    assignment = _like(original, **changes)
+    assignment.save()
+    return assignment
+
+
+def _like(row: Row | None, **changes: object) -> Row:
+    assert row
+    twin = copy.copy(row)
+    twin.pk, twin._state.adding = None, True
+    for name, value in changes.items():
+        setattr(twin, name, value)
+    return twin
