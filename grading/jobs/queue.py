@@ -130,7 +130,7 @@ def report_progress(job: Job, share: float) -> None:
     held(job).update(progress=share)
 
 
-def lock_assignment(pk: int | None) -> None:
+def lock_assignment(pk: int) -> None:
     """Waits for the assignment's other writers, and keeps them out until the transaction ends."""
     Assignment.objects.select_for_update(no_key=True).filter(pk=pk).values("pk").first()
 

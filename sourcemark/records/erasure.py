@@ -54,7 +54,8 @@ def erase_student(*, student: Student) -> None:
 @transaction.atomic
 def erase(*groups: Sequence[Model]) -> None:
     found = belongings(*groups)
-    files, submissions = files_of(found), list(found.data.get(Submission, ()))
+    files = files_of(found)
+    submissions = [row for row in found.data.get(Submission, ()) if isinstance(row, Submission)]
     forget(submissions=submissions)
     queue.cancel("assess", [submission.pk for submission in submissions])
     queue.cancel("read", [upload.pk for upload in found.data.get(Upload, ())])

@@ -1,0 +1,55 @@
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from accounts.models import User
+from assignments.models import Submission
+from grading.jobs import queue
+from grading.models import Job, Worker
+from tests.browsing import check_page
+from tests.operations import sample_school
+
+pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+
+
+def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
+    sample_school.build()
+    queue.fail(Job.objects.all(), queue.STOPPED)
+    soon = timezone.now() + timedelta(hours=1)
+    for name, lanes in (("school:7", ["drafts", "grading"]), ("school:8", ["reading"])):
+        has_model = {"reader": True} if "grading" in lanes else {}
+        Worker.objects.create(name=name, lanes=lanes, has_model=has_model, seen_at=soon)
+    page = page_as(User.objects.get(username="head"))
+
+    page.goto("/manage/system/")
+    check_page(page, "system")
+    page.get_by_role("button", name="Retry all").click()
+    expect(page.get_by_text("Trying 1 again.")).to_be_visible()
+
+    page.get_by_role("link", name="Data").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download a backup").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert archive.testzip() is None
+
+    page.get_by_label("Name, email or school ID").fill("ana")
+    page.get_by_role("button", name="Find").click()
+    erase = page.get_by_role("link", name="Erase Ana Rivera")
+    expect(erase).to_be_visible()
+    check_page(page, "data")
+    erase.click()
+    page.get_by_label("I understand").check()
+    check_page(page, "erase")
+    page.get_by_role("button", name="Erase this student").click()
+    expect(page.get_by_text("have been erased")).to_be_visible()
+
+    Submission.objects.update(created_at=timezone.now() - timedelta(days=800))
+    page.get_by_label("Months to keep").fill("24")
+    page.get_by_role("button", name="Save the period").click()
+    expect(page.get_by_text("2 essays are")).to_be_visible()
+    check_page(page, "retention")
+    page.get_by_role("button", name="Save and delete").click()
+    expect(page.get_by_text("The retention period is saved.")).to_be_visible()
