@@ -43,6 +43,8 @@ def main(arguments: list[str]) -> int:
         return 0
 
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")  # they would fill the log
+    # Threads that spin while they wait are several times slower once anything shares the cores.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if options.threads:  # read when torch is first imported
         os.environ["OMP_NUM_THREADS"] = str(options.threads)
     end_with_supervisor(_sign_off)
