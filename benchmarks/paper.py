@@ -71,7 +71,7 @@ class Fold:
         table = torch.empty(len(self.ids) + 1, width).uniform_(-0.25, 0.25)
         for word in self.ids.keys() & self.vectors.keys():
             table[self.ids[word]] = self.vectors[word]
-        embedding = nn.Embedding(*table.shape, _weight=table)
+        embedding = nn.Embedding(len(table), width, _weight=table)
         network = architecture(embedding, NetworkConfig(embedding=width))
         # As in the authors' code, the output starts at the mean score.
         mean = self.scale.to_unit(self.scores[self.train].mean())
@@ -91,7 +91,8 @@ class Fold:
         optimiser = torch.optim.RMSprop(network.parameters(), lr=0.001, alpha=0.9, eps=1e-7)
         shares = torch.tensor([self.scale.to_unit(score) for score in self.scores]).float()
         # RMSprop leaves each epoch's last weights jittery, which would mislead early stopping.
-        smooth = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(regime.smoothing))
+        average = get_ema_multi_avg_fn(regime.smoothing)  # type: ignore[no-untyped-call]
+        smooth = AveragedModel(network, multi_avg_fn=average)
         best, best_epoch, state = -1.0, 0, {}
         for epoch in range(_EPOCHS):
             network.train()
@@ -101,7 +102,7 @@ class Fold:
                 with torch.autocast("cpu", enabled=regime.bfloat16):
                     output = network(Batch.of([self.essays[i] for i in chosen]), self.article)
                 optimiser.zero_grad()
-                nn.functional.mse_loss(output.score.float(), shares[chosen]).backward()
+                (output.score.float() - shares[chosen]).square().mean().backward()
                 optimiser.step()
                 smooth.update_parameters(network)
             if (agreement := self._agreement(smooth, self.select)) > best:
@@ -128,7 +129,7 @@ def main() -> None:
     arguments.add_argument("--vectors", type=Path, help="a GloVe-format file")
     arguments.add_argument("--baseline", action="store_true", help="run self-attention as well")
     arguments.add_argument("--prompts", nargs="+", choices=ASAP, default=ASAP)
-    arguments.add_argument("--folds", type=int, choices=range(2, FOLDS + 1), default=FOLDS)
+    arguments.add_argument("--folds", type=int, choices=range(1, FOLDS + 1), default=FOLDS)
     arguments.add_argument("--patience", type=int, default=8, help="epochs without a gain")
     arguments.add_argument("--smoothing", type=float, default=0.9, help="0 for raw weights")
     arguments.add_argument("--bfloat16", action="store_true", help="faster, on CPUs that have it")

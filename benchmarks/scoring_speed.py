@@ -8,7 +8,7 @@ import torch
 
 from benchmarks.corpus import load_prompts, parser
 from mlcore.assessor import Assessor
-from mlcore.findings import Example
+from mlcore.findings import Example, Findings
 from mlcore.flags.copies import near_copies
 from mlcore.hub import ModelSettings
 from mlcore.task import Criterion
@@ -33,7 +33,7 @@ def main() -> None:
     print(f"{prompt.name}, {torch.get_num_threads()} threads")
     print(f"load and read the article: {seconds(lambda: assessor.assess(task, essays[:1])):.2f} s")
 
-    findings = []
+    findings: list[Findings] = []
 
     def grade_next_class() -> None:
         found = assessor.assess(task, essays[len(findings) : len(findings) + _CLASS_SIZE])

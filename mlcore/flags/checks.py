@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from mlcore.evidence.reading import Reading
 from mlcore.evidence.source import unit
 from mlcore.evidence.terms import FUNCTION_WORDS
 from mlcore.findings import Flag
-from mlcore.flags.padding import Role
+from mlcore.flags.padding import Role, off_topic_sentences
 from mlcore.flags.word_order import WordOrder
 
 _FEWEST_WORDS = 12
@@ -96,7 +97,12 @@ def _padding(reading: Reading, roles: Sequence[Role]) -> Iterator[Flag]:
             f"{about(repeated)} repeat earlier ones, and count once. "
             "Please check whether something was pasted twice.",
         )
-    if by_role[Role.OFF_TOPIC] >= 0.6 * (total - repeated) > 0 or _far_from_prompt(reading):
+    doubtful = sum(len(s.words) for s in compress(sentences, off_topic_sentences(reading)))
+    if (
+        by_role[Role.OFF_TOPIC] >= 0.5 * total
+        or doubtful >= 0.7 * total
+        or _far_from_prompt(reading)
+    ):
         yield Flag(
             "off_topic",
             "I couldn't connect much of this with the task. Please check it is the right essay.",

@@ -14,7 +14,7 @@ from mlcore.evidence.terms import Run, covered, plain_words, quoted_words, runs
 from mlcore.task import Task
 
 _SHINGLE = 3
-_FEWEST_SHARED = 10
+_FEWEST_SHARED = 7
 _SHARE = 0.4
 
 

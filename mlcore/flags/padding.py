@@ -9,6 +9,7 @@ from mlcore.evidence.reading import Reading, Sentence
 _MOSTLY = 0.8
 _LONG_QUOTATION = 60  # words; beyond it, quotation marks no longer excuse copying
 _SWITCH_COST = 2.5  # log-odds that a change of subject must make up for
+_BENEFIT_OF_DOUBT = 0.55  # log-odds; a sentence wrongly set aside costs the writer marks
 
 
 class Role(Enum):
@@ -22,7 +23,7 @@ class Role(Enum):
 
 def roles(reading: Reading) -> list[Role]:
     """One for each sentence."""
-    pasted, off_topic = _pasted(reading), _off_topic(reading)
+    pasted, off_topic = _pasted(reading), off_topic_sentences(reading, _BENEFIT_OF_DOUBT)
     return [_role(*facts) for facts in zip(reading.sentences, pasted, off_topic, strict=True)]
 
 
@@ -60,23 +61,19 @@ def _all_from_article(sentence: Sentence) -> bool:
     return _share(sentence.from_article) >= 0.9 and sentence.from_article.count(False) <= 1
 
 
-def _off_topic(reading: Reading) -> list[bool]:
+def off_topic_sentences(reading: Reading, benefit: float = 0.0) -> list[bool]:
     """Stretches that have nothing to do with the article. A passing general remark is kept."""
     source = reading.source
     if not source.passages:
         return [False] * len(reading.sentences)
     odds = []
     for index, sentence in enumerate(reading.sentences):
-        vector = reading.vectors[index]
+        to_article = float(reading.similarity[index].max())
+        to_prompt = float((source.prompt_vectors @ reading.vectors[index]).max())
         shared = len(sentence.details | (sentence.terms & source.given_stems))
         # Rounded from a logistic fit of essays' own sentences against other prompts' sentences.
-        on_topic = (
-            10 * float(reading.similarity[index].max())
-            + 5.5 * float(source.topic @ vector)
-            + 5 * float((source.prompt_vectors @ vector).max())
-            + 6.5 * shared / (len(sentence.terms) + 1)
-        )
-        odds.append((8.7 - on_topic) * min(1.0, len(sentence.words) / 12))
+        on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)
+        odds.append((8.7 - benefit - on_topic) * min(1.0, len(sentence.words) / 12))
     return _stretches(odds)
 
 

@@ -20,7 +20,7 @@ from mlcore.scoring.general import Scores
 # Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
 SPREADS = {"slope": 0.25, "linear": 0.008, "curved": 0.08, "meaning": 0.18, "wording": 0.15}
 _SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind
-_NOISES = np.geomspace(0.05, 0.35, 9)
+_NOISES = [0.05 * 7 ** (step / 8) for step in range(9)]  # to 0.35
 _USUAL_SPREAD = 0.2
 _MOST_STRETCH = 2.5
 _GRAMS = HashingVectorizer(
@@ -57,7 +57,8 @@ class Kernel:
             "meaning": rbf_kernel(a.meanings, b.meanings, gamma=1.0),
             "wording": (a.wordings @ b.wordings.T).toarray(),
         }
-        return np.sum([SPREADS[name] ** 2 * part for name, part in parts.items()], axis=0)
+        total: Scores = np.sum([SPREADS[name] ** 2 * part for name, part in parts.items()], axis=0)
+        return total
 
     def diagonal(self, a: Points) -> Scores:
         variance: Scores = (
@@ -109,7 +110,7 @@ def _likeliest(covariance: Scores, residuals: Scores, rounding: float) -> tuple[
         prior = _SEVERITIES[severity] - (np.log(noise / usual_noise) / 0.35) ** 2 / 2
         return float(prior - (misfit + np.log(gain) - np.log(inverse).sum()) / 2)
 
-    return max(product(_SEVERITIES, _NOISES.tolist()), key=log_posterior)
+    return max(product(_SEVERITIES, _NOISES), key=log_posterior)
 
 
 def most_telling(essays: Points, scored: int, eligible: list[int], count: int) -> list[int]:

@@ -34,7 +34,7 @@ class MarkedEmbedding(nn.Module):
         nn.init.normal_(self.marks.weight, std=0.3)
 
     def forward(self, words: Tensor) -> Tensor:
-        distinct, places = words.unique(return_inverse=True)
+        distinct, places = torch.unique(words, return_inverse=True)
         rows = self.projection(self.table[distinct // _MARKS]) + self.marks(distinct % _MARKS)
         return torch.index_select(rows, 0, places)
 

@@ -53,7 +53,7 @@ class Encoder:
                 f"Delete {folder} and download it again."
             ) from error
         on_x86 = self._device == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        if on_x86 and torch.backends.mkldnn.is_available():
+        if on_x86 and torch.backends.mkldnn.is_available():  # type: ignore[no-untyped-call]
             _use_onednn(self._model)
 
     @cached_property

@@ -28,7 +28,8 @@ def spread_out(expected: Scores, shape: Scores, short_answer: bool) -> Scores:
     slope = short_slope if short_answer else essay_slope
     line = middle + slope * (expected - 0.5) - bend * np.maximum(expected - 0.65, 0)
     # Ease into the top, so that long essays keep their order and a deduction still shows.
-    return np.where(line > 0.9, 0.9 + 0.1 * np.tanh(10 * (line - 0.9)), line)
+    eased: Scores = np.where(line > 0.9, 0.9 + 0.1 * np.tanh(10 * (line - 0.9)), line)
+    return eased
 
 
 def columns(profiles: Sequence[Profile]) -> Scores:

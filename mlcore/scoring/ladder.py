@@ -9,13 +9,13 @@ from scipy import sparse
 
 from mlcore.findings import Answer, Rung, Suggestion
 from mlcore.scoring.adaptation import Adapter, Points, most_telling, wording
-from mlcore.scoring.general import GeneralScorer, Scores
+from mlcore.scoring.general import GeneralScorer, Scores, is_short_answer
 from mlcore.scoring.profile import Profile
 from mlcore.scoring.ranges import suggestion
 from mlcore.task import Scale
 
 _UNMET_COST = 0.3  # of the scale, when no requirement is met
-_PADDING_COST = 0.15  # outweighs what the odd sentence of padding gains by slipping through
+_PADDING_COST = 0.18  # outweighs what the odd sentence of padding gains by slipping through
 _MOST_EXAMPLES = 2000  # the process is cubic in their number
 _NETWORK_SHARE = 0.3
 
@@ -36,6 +36,8 @@ class Ladder:
     def __init__(self, general: GeneralScorer, scale: Scale, *, has_article: bool) -> None:
         self._general, self._scale, self._has_article = general, scale, has_article
         self._rounding = scale.step / (scale.maximum - scale.minimum) / math.sqrt(12)
+        # On a short-answer scale each stray sentence gains more, so padding must cost more.
+        self._padding_cost = _PADDING_COST * (2.5 if is_short_answer(scale) else 1)
 
     def general(self, essays: Sequence[Profile]) -> list[Suggestion]:
         expected = self._general.expected(essays, self._scale)
@@ -105,7 +107,7 @@ class Ladder:
         unrounded = np.sqrt(np.maximum(doubts**2 - self._rounding**2, doubts**2 / 4))
         return [
             suggestion(
-                share - _PADDING_COST * essay.values["padding"] if essay.sentences else 0.0,
+                share - self._padding_cost * essay.values["padding"] if essay.sentences else 0.0,
                 NormalDist(mean if essay.sentences else 0.0, doubt),
                 self._scale,
                 rung,

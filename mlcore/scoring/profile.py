@@ -12,6 +12,7 @@ from mlcore.findings import Features, Findings
 from mlcore.flags.padding import Role
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.scoring.features import meaning, measure
+from mlcore.scoring.stored import Arrays
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def features_of(reading: Reading, counted: Sequence[int], network_score: float) 
         "network": network_score,
         "padding": 1 - sum(len(sentence.words) for sentence in kept) / max(1, len(reading.words)),
     }
-    arrays = {
+    arrays: Arrays = {
         "meaning": meaning(reading, counted).astype(np.float16),
         "counted": np.array([sentence.span for sentence in kept], np.int32).reshape(-1, 2),
     }
