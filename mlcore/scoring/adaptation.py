@@ -86,6 +86,10 @@ class Adapter:
         left_out = scores - self._weights * doubts
         spread = np.average([left_out.var(), _USUAL_SPREAD**2], weights=[len(scores), 6])
         self.stretch = min(_MOST_STRETCH, float(np.sqrt(1 + doubts.mean() / spread)))
+        # The stretch is away from the class's mean. One top score alone would be a poor guess at
+        # that, and would push every weaker essay down, so three middling essays are counted too.
+        middling = 0.5 + self._severity**2 * self._weights.sum()
+        self.centre = float(np.average([scores.mean(), middling], weights=[len(scores), 3]))
 
     def predict(self, essays: Points) -> tuple[Scores, Scores]:
         """The mean and the standard deviation of the teacher's score."""

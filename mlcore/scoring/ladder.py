@@ -60,7 +60,7 @@ class Ladder:
         means, doubts = adapter.predict(self._points(essays))
         if trained:
             means += _NETWORK_SHARE * (trained(essays) - means)
-        stretched = shares.mean() + adapter.stretch * (means - shares.mean())
+        stretched = adapter.centre + adapter.stretch * (means - adapter.centre)
         # An estimate beyond the top of the scale must not hide an unmet requirement.
         stretched = np.minimum(stretched, 1 - _UNMET_COST / 2 * _unmet(essays))
         rung = Rung.TRAINED if trained else Rung.ADAPTED
