@@ -12,9 +12,9 @@ COPY . .
 RUN pip install '.[s3]'
 
 FROM python:3.11-slim-bookworm
-# OpenCV, which reads scans, links to these.
+# The font is for Chinese, Japanese and Korean names in feedback PDFs.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libgl1 libglib2.0-0 \
+    && apt-get install --yes --no-install-recommends fonts-wqy-microhei \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home sourcemark \
     && install --directory --owner sourcemark --mode 700 /data /models
