@@ -1,11 +1,9 @@
 """The locator on the three development files, with 95% intervals.
 
-python -m benchmarks.locator_accuracy --data DIR [--ablations]
+python -m benchmarks.locator_accuracy --data DIR [--ablations] [--float32]
 """
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +12,6 @@ from numpy.typing import ArrayLike
 from benchmarks import corpus
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
-from mlcore.locating.adapter import ADAPTER_FILE, Adapter
 from mlcore.locating.calibration import fit_verifier
 from mlcore.locating.holdout import hold_out
 from mlcore.locating.locator import Locator
@@ -84,39 +81,30 @@ def single_verifiers(locator: Locator, data: Path) -> dict[str, RearVerifier]:
     }
 
 
-def other_locators(settings: ModelSettings, fingerprint: str) -> Iterator[tuple[str, Locator]]:
-    with tempfile.TemporaryDirectory() as folder:
-        Adapter(settings.reader, fingerprint, {}, RearVerifier()).save(Path(folder, ADAPTER_FILE))
-        yield "untuned", Locator(replace(settings, weights=Path(folder)))
-    yield "float32", Locator(settings, int8=False)
-
-
 def main() -> None:
     parser = corpus.parser(__doc__)
-    parser.add_argument("--ablations", action="store_true")
+    parser.add_argument("--ablations", action="store_true", help="normalisation and each verifier")
+    parser.add_argument("--float32", action="store_true", help="also read without int8")
+    parser.add_argument("--files", nargs="+", default=FILES, help="default: all three")
     options = parser.parse_args()
-    files = {name: read_squad(options.data / name) for name in FILES}
     settings = ModelSettings.from_environment()
     locator = Locator(settings)
     print(locator.name, locator.verifier)
-
-    def report(variant: str, name: str, answers: Sequence[Answer]) -> None:
-        print(f"{variant:22} {name:22} {scores(files[name], answers)}", flush=True)
-
     verifiers = single_verifiers(locator, options.data) if options.ablations else {}
-    for name, records in files.items():
+    exact = Locator(settings, int8=False) if options.float32 else None
+    for name in options.files:
+        records = read_squad(options.data / name)
         read = read_all(locator, records)
-        report("tuned", name, answers := decide(read, locator.verifier))
-        print(f"{'':45} {certainty(records, answers)}")
-        for variant, verifier in verifiers.items():
-            report(variant, name, decide(read, verifier))
-    if options.ablations:
-        typed = FILES[0]  # SED's questions were published already normalised
-        read = read_all(locator, files[typed], as_typed=True)
-        report("no normalisation", typed, decide(read, locator.verifier))
-        for variant, other in other_locators(settings, locator.reader.fingerprint):
-            for name, records in files.items():
-                report(variant, name, decide(read_all(other, records), other.verifier))
+        variants = {"as shipped": decide(read, locator.verifier)}
+        variants |= {variant: decide(read, verifier) for variant, verifier in verifiers.items()}
+        if options.ablations and name == FILES[0]:  # SED was published already normalised
+            typed = read_all(locator, records, as_typed=True)
+            variants["no normalisation"] = decide(typed, locator.verifier)
+        if exact:
+            variants["float32"] = decide(read_all(exact, records), exact.verifier)
+        print(f"{name}: {certainty(records, variants['as shipped'])}")
+        for variant, answers in variants.items():
+            print(f"  {variant:22} {scores(records, answers)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ class Reader(nn.Module):
         self.window_length = min(LONGEST_WINDOW, positions)
         self.fingerprint = _fingerprint(self.encoder)
         streamline(self.encoder, self.window_length)
-        # The verifier starts from what the span head already knows of "no answer".
+        # The verifier starts from whatever the span head knows of "no answer".
         self.front = nn.utils.skip_init(nn.Linear, self.span.in_features, 2)
         with torch.no_grad():
             self.front.weight.zero_()[1] = self.span.weight.mean(0) / 2

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from mlcore.locating.attention import halve_attention
 from mlcore.locating.network import Reader
 
 
@@ -20,7 +21,7 @@ class Int8Linear(nn.Module):
         self.bias = None if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows, scale = _to_int8(inputs.flatten(0, -2))
+        rows, scale = _to_int8(inputs.flatten(0, -2).float())
         outputs = torch._int_mm(rows, self.weight).float().mul_(scale).mul_(self.scale)
         if self.bias is not None:
             outputs += self.bias
@@ -37,6 +38,8 @@ def place(reader: Reader, device: str, *, int8: bool = True) -> None:
     """Readies the reader on its device. Without VNNI, PyTorch's int8 is slower than floats."""
     if int8 and device == "cpu" and torch.cpu.get_capabilities().get("avx512_vnni"):
         quantise(reader.encoder)
+        if torch.cpu.get_capabilities().get("avx512_bf16"):
+            halve_attention(reader.encoder)
     reader.to(device)
 
 

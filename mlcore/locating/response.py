@@ -18,6 +18,8 @@ def respond(readings: Sequence[Reading], clauses: Sequence[Span], verifier: Rear
         return Answer(answered=False, confidence=0.0)
     reading = max(readings, key=lambda r: (verifier.confidence(r), -r.difference))
     confidence = verifier.confidence(reading)
+    if reading.start.argmax() > reading.end.argmax():  # contradictory, so not responded
+        confidence = min(confidence, 0.5)
     if confidence <= verifier.sure_no:
         return Answer(answered=False, confidence=confidence)
     span = best_span(reading, clauses)

@@ -43,8 +43,8 @@ def test_the_shipped_model_reads_an_email(shipped):
 
 
 def test_the_authors_own_question_is_used(shipped):
-    requirement = Requirement("Point two", question="What went wrong with the bus?")
-    assert found(shipped, requirement, EMAIL) == "The bus to my aunt's farm broke down."
+    requirement = Requirement("Point two", question="When shall we meet?")
+    assert found(shipped, requirement, EMAIL) == "Shall we get pancakes on Sunday instead?"
 
 
 def test_an_answer_beyond_the_first_window_is_found(shipped):

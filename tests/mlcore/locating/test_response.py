@@ -37,6 +37,11 @@ def test_near_the_threshold_it_decides_but_asks_for_a_check(front, answered):
     assert (answer.answered, answer.unsure, answer.start, answer.end) == (answered, True, 0, 20)
 
 
+def test_a_start_after_the_end_is_no_answer_but_asks_for_a_check():
+    answer = respond([reading([0.1, 0, 0.89], [0.89, 0, 0.1])], CLAUSES, VERIFIER)
+    assert (answer.answered, answer.unsure) == (False, True)
+
+
 def test_the_surest_window_wins():
     windows = [reading([0.3, 0.1, 0], [0.3, 0.1, 0]), reading([0, 0.01, 0.9], [0, 0.01, 0.9])]
     assert respond(windows, CLAUSES, VERIFIER).start == 41
