@@ -18,7 +18,9 @@ class Scale:
         if self.maximum <= self.minimum:
             raise ValueError("The highest score must be above the lowest.")
         if self.step <= 0 or not _whole((self.maximum - self.minimum) / self.step):
-            raise ValueError(f"Steps of {self.step:g} do not lead from the lowest score to the top.")
+            raise ValueError(
+                f"Steps of {self.step:g} do not lead from the lowest score to the top."
+            )
 
     @classmethod
     def parse(cls, text: str) -> "Scale":

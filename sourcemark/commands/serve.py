@@ -6,11 +6,11 @@ import socket
 import sys
 from collections.abc import Callable
 
-from accounts.links import first_admin_path
 from django.conf import settings
 from django.db import connection
 
 from accounts.errors import Refused
+from accounts.links import first_admin_path
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, fetch_model
 from sourcemark.celery import QUEUE_FOLDER
