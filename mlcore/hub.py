@@ -61,7 +61,9 @@ def find_model(name: str) -> Path | None:
     if weights is None:
         return None
     folder = Path(weights).parent
-    has_tokenizer = any((folder / f).exists() for f in ("tokenizer.json", "vocab.json", "vocab.txt"))
+    has_tokenizer = any(
+        (folder / f).exists() for f in ("tokenizer.json", "vocab.json", "vocab.txt")
+    )
     return folder if has_tokenizer and (folder / "config.json").exists() else None
 
 

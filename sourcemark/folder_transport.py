@@ -12,10 +12,9 @@ from queue import Empty
 from typing import Any
 
 from kombu.transport import virtual
-from kombu.utils.json import dumps
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
+class Channel(virtual.Channel):
     @property
     def folder(self) -> Path:
         return Path(self.connection.client.transport_options["folder"])
@@ -26,7 +25,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
     def _put(self, queue: str, message: Any, **options: Any) -> None:
         self.folder.mkdir(exist_ok=True)
         draft = self.folder / f"{time.time_ns()}-{uuid.uuid4()}"
-        draft.write_text(dumps(message), encoding="utf-8")
+        draft.write_text(json.dumps(message), encoding="utf-8")
         draft.rename(f"{draft}.{queue}")
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
@@ -51,7 +50,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
         return len(messages)
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "folder"
     polling_interval = 0.1

@@ -1,3 +1,4 @@
+from django.forms import model_to_dict
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
@@ -66,6 +67,6 @@ class OneAssignment(Endpoint):
     def patch(self, request: Request, assignment_id: int) -> Response:
         """Changes the title, the due date or the number of drafts."""
         assignment = get_assignment(self.teacher, assignment_id)
-        present = {name: getattr(assignment, name) for name in AssignmentChangeSerializer().fields}
+        present = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
         change_settings(assignment=assignment, **present | self.read(AssignmentChangeSerializer))
         return Response(AssignmentSerializer(assignment).data)

@@ -41,7 +41,7 @@ def write_csv(task: Task, results: Results) -> None:
             rows.append([result.id, *[""] * (len(rows[0]) - 2), result.message])
             continue
         record = _record(task, result)
-        found = [" ".join(record["flags"]), len(record["evidence"])]
+        found: list[Cell] = [" ".join(record["flags"]), len(record["evidence"])]
         rows.append([*map(record.get, plain), *found, *map(_met, result.findings.answers), ""])
     sys.stdout.write(to_csv(rows).decode("utf-8-sig"))
 
