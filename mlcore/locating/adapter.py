@@ -43,7 +43,7 @@ class Adapter:
             if name.endswith(_DOWN):
                 layer = name.removesuffix(_DOWN)
                 weight = reader.get_parameter(f"{layer}.weight")
-                weight += self.tensors[layer + _UP].float() @ tensor.float()
+                weight.add_(self.tensors[layer + _UP].float() @ tensor.float())
             elif not name.endswith(_UP):
                 reader.get_parameter(name).copy_(tensor)
 

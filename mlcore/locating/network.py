@@ -1,5 +1,6 @@
 """The reader of section 4.3: an encoder, span prediction and the external front verifier."""
 
+import copy
 import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class Reader(nn.Module):
         self.fingerprint = _fingerprint(self.encoder)
         streamline(self.encoder, self.window_length)
         # The verifier starts from whatever the span head knows of "no answer".
-        self.front = nn.utils.skip_init(nn.Linear, self.span.in_features, 2)
+        self.front = copy.deepcopy(self.span)
         with torch.no_grad():
             self.front.weight.zero_()[1] = self.span.weight.mean(0) / 2
             self.front.bias.zero_()

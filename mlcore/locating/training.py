@@ -132,7 +132,7 @@ def _loss(reader: Reader, targets: Sequence[Target]) -> Tensor:
     unanswered = wanted[:, 0] == NO_CLAUSE
     right = (owners[:, :, None] == wanted[:, None, :]) & ~unanswered[:, None, None]
     right[unanswered, 0] = True
-    span = -logits.span.masked_fill(~right, -1e4).logsumexp(1).mean()
+    span: Tensor = -logits.span.masked_fill(~right, -1e4).logsumexp(1).mean()
     smoothed = unanswered.float() * 0.94 + 0.03  # some labels are wrong
     return span + nn.functional.binary_cross_entropy_with_logits(logits.front, smoothed)
 
@@ -156,7 +156,7 @@ def _add_adapter(reader: Reader, seed: int) -> dict[str, nn.Parameter]:
 
 def _bfloat16_is_fast(device: str) -> bool:
     if device == "cuda":
-        return torch.cuda.is_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported())
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
