@@ -159,8 +159,9 @@ def main() -> None:
 def _report(name: str, paper: float, ours: list[float], baseline: list[float]) -> None:
     line = f"{name}: co-attention {fmean(ours):.3f} (paper {paper:.3f})"
     if baseline:
-        p_value = ttest_rel(ours, baseline).pvalue
-        line += f", self-attention {fmean(baseline):.3f}, paired t-test p = {p_value:.3f}"
+        line += f", self-attention {fmean(baseline):.3f}"
+    if len(baseline) > 1:
+        line += f", paired t-test p = {ttest_rel(ours, baseline).pvalue:.3f}"
     print(line)
 
 
