@@ -1,5 +1,7 @@
 """Builds prompts, classes and assessed essays for tests that are not about the models."""
 
+from django.test import override_settings
+
 from accounts.models import Classroom, Role, User
 from assignments.prompts import (
     ArticleSpec,
@@ -104,5 +106,7 @@ def confirm(submission, score=3, **options):
 
 def run_jobs(*lanes):
     """Does the waiting work in this process. The grading lane loads the real models."""
-    while any(runner.run_next(lane) for lane in lanes or Lane):
-        pass
+    # The thread that renews leases could not see into the test's transaction.
+    with override_settings(LEASE_SECONDS=600):
+        while any(runner.run_next(lane) for lane in lanes or Lane):
+            pass

@@ -9,7 +9,7 @@ from mlcore.evidence.terms import content_stems, plain_words
 from mlcore.task import Passage, Task
 
 _FEWEST, _MOST = 3, 8
-_SENTENCES_A_POINT = 7
+_SENTENCES_A_POINT = 4  # about one for each paragraph of a short article
 
 
 def main_points(source: Source) -> list[Passage]:

@@ -5,10 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from mlcore.hub import ModelSettings, fetch_model
-
-pytest.register_assert_rewrite("tests.faults.school", "tests.processes")
-
-from tests.faults.school import School, new_assignment  # noqa: E402
+from tests.faults.school import School, new_assignment
 
 
 @pytest.fixture(scope="module")
