@@ -28,10 +28,9 @@ Read = list[tuple[list[Reading], list[Span]]]
 
 
 def read_all(locator: Locator, records: Sequence[Record], *, as_typed: bool = False) -> Read:
-    return [
-        locator.read(Requirement(r.question, r.question if as_typed else ""), r.essay)
-        for r in records
-    ]
+    return locator.read(
+        [(Requirement(r.question, r.question if as_typed else ""), r.essay) for r in records]
+    )
 
 
 def with_interval(values: ArrayLike, records: Sequence[Record]) -> str:

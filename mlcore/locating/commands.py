@@ -17,6 +17,8 @@ from mlcore.hub import ModelSettings
 from mlcore.locating.squad import BadSquadFile, read_squad
 from mlcore.task import Requirement
 
+_BATCH = 32  # enough to keep every core busy between steps of the progress bar
+
 
 def locate_main(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
@@ -35,9 +37,11 @@ def locate_main(argv: Sequence[str]) -> int:
         return 1
     print(f"Reading with {locator.name}", file=sys.stderr)
     found = {}
-    for record in track(records, "Locating", console=Console(stderr=True), transient=True):
-        [(answer,)] = locator.locate([Requirement(record.question)], [record.essay])
-        found[record.id] = record.essay[answer.start : answer.end] if answer.answered else ""
+    batches = [records[first : first + _BATCH] for first in range(0, len(records), _BATCH)]
+    for batch in track(batches, "Locating", console=Console(stderr=True), transient=True):
+        answers = locator.answer([(Requirement(one.question), one.essay) for one in batch])
+        for record, answer in zip(batch, answers, strict=True):
+            found[record.id] = record.essay[answer.start : answer.end] if answer.answered else ""
     print(json.dumps(found, indent=2))
     return 0
 

@@ -15,6 +15,8 @@ from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.task import Requirement
 from mlcore.text import Span, words
 
+Pair = tuple[Requirement, str]  # and an essay
+
 
 class Locator:
     def __init__(self, settings: ModelSettings, *, int8: bool = True) -> None:
@@ -37,19 +39,22 @@ class Locator:
         self, requirements: Sequence[Requirement], essays: Sequence[str]
     ) -> list[tuple[Answer, ...]]:
         """For each essay, an answer to each requirement. Every pair is read by itself."""
-        return [
-            tuple(respond(*self.read(each, essay), self.verifier) for each in requirements)
-            for essay in essays
-        ]
+        answers = iter(self.answer([(each, essay) for essay in essays for each in requirements]))
+        return [tuple(next(answers) for _ in requirements) for _ in essays]
 
-    def read(self, requirement: Requirement, essay: str) -> tuple[list[Reading], list[Span]]:
-        """A reading of each window, and the clauses that the readings refer to."""
-        question = requirement.question.strip() or normalise(requirement.text)
-        if not words(question):
-            return [], []
-        kept = [
-            clause
-            for clause in clauses(essay)
-            if not is_echo(essay[clause.start : clause.end], requirement.text, question)
-        ]
-        return read(self.reader, question, [essay[start:end] for start, end in kept]), kept
+    def answer(self, pairs: Sequence[Pair]) -> list[Answer]:
+        return [respond(*found, self.verifier) for found in self.read(pairs)]
+
+    def read(self, pairs: Sequence[Pair]) -> list[tuple[list[Reading], list[Span]]]:
+        """For each pair, a reading of each window, and the clauses that the readings refer to."""
+        asked, kept = [], []
+        for requirement, essay in pairs:
+            question = requirement.question.strip() or normalise(requirement.text)
+            own = [
+                clause
+                for clause in (clauses(essay) if words(question) else [])
+                if not is_echo(essay[clause.start : clause.end], requirement.text, question)
+            ]
+            asked.append((question, [essay[start:end] for start, end in own]))
+            kept.append(own)
+        return list(zip(read(self.reader, asked), kept, strict=True))

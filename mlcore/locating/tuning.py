@@ -72,13 +72,11 @@ def tune(
 
 def read_cases(reader: Reader, cases: Sequence[Case]) -> list[Reading]:
     """For each case, the window likeliest to hold an answer. Phrasings take turns."""
-    return [
-        min(
-            read(reader, normalise(case.phrasings[i % len(case.phrasings)]), case.clauses),
-            key=lambda reading: reading.difference,
-        )
+    asked = [
+        (normalise(case.phrasings[i % len(case.phrasings)]), case.clauses)
         for i, case in enumerate(cases)
     ]
+    return [min(windows, key=lambda one: one.difference) for windows in read(reader, asked)]
 
 
 def _report(cases: Sequence[Case], readings: Sequence[Reading], verifier: RearVerifier) -> None:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -61,6 +62,19 @@ def test_repeating_the_requirement_is_no_answer(shipped, echo):
 def test_a_result_does_not_depend_on_its_company(shipped):
     together = shipped.locate([THANK, APOLOGISE], ["WOW!!! 12345 " * 9, EMAIL])
     assert together[1][1] == shipped.locate([APOLOGISE], [EMAIL])[0][0]
+
+
+def test_a_result_does_not_depend_on_the_number_of_cores(shipped):
+    before, results = torch.get_num_threads(), []
+    try:
+        for cores in (1, 3):
+            torch.set_num_threads(cores)
+            results.append(shipped.locate([THANK, APOLOGISE, SUGGEST], [EMAIL]))
+            with ThreadPoolExecutor(1) as later:
+                assert later.submit(torch.get_num_threads).result() == cores
+    finally:
+        torch.set_num_threads(before)
+    assert results[0] == results[1]
 
 
 @pytest.mark.parametrize("essay", ["", " \n", "?!...", "\u200b"])
