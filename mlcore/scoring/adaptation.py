@@ -21,6 +21,8 @@ from mlcore.scoring.general import Scores
 SPREADS = {"slope": 0.25, "linear": 0.008, "curved": 0.08, "meaning": 0.18, "wording": 0.15}
 _SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind
 _NOISES = [0.05 * 7 ** (step / 8) for step in range(9)]  # to 0.35
+# SPREADS suit a few scores. Given enough to tell, the kernel is shrunk to what they support.
+_AMPLITUDES, _ENOUGH_TO_TELL = (1.0, 0.5, 0.25, 0.125), 100
 _USUAL_SPREAD = 0.2
 _MOST_STRETCH = 2.5
 _GRAMS = HashingVectorizer(
@@ -75,7 +77,8 @@ class Adapter:
         self._examples, self._kernel = examples, Kernel(examples)
         covariance = self._kernel(examples, examples)
         residuals = scores - examples.prior
-        self._severity, self._noise = _likeliest(covariance, residuals, rounding)
+        self._amplitude, self._severity, self._noise = _likeliest(covariance, residuals, rounding)
+        covariance *= self._amplitude
         covariance += self._severity**2 + self._noise**2 * np.eye(len(scores))
         self._inverse = np.linalg.inv(covariance)
         self._weights = self._inverse @ residuals
@@ -93,28 +96,31 @@ class Adapter:
 
     def predict(self, essays: Points) -> tuple[Scores, Scores]:
         """The mean and the standard deviation of the teacher's score."""
-        cross = self._kernel(essays, self._examples) + self._severity**2
+        cross = self._amplitude * self._kernel(essays, self._examples) + self._severity**2
         explained = (cross @ self._inverse * cross).sum(1)
-        variance = self._kernel.diagonal(essays) + self._severity**2 + self._noise**2 - explained
-        return essays.prior + cross @ self._weights, np.sqrt(variance)
+        before = self._amplitude * self._kernel.diagonal(essays) + self._severity**2
+        return essays.prior + cross @ self._weights, np.sqrt(before + self._noise**2 - explained)
 
 
-def _likeliest(covariance: Scores, residuals: Scores, rounding: float) -> tuple[float, float]:
-    """The spreads of severity and of noise that best explain the residuals."""
+def _likeliest(
+    covariance: Scores, residuals: Scores, rounding: float
+) -> tuple[float, float, float]:
+    """The kernel's amplitude, and the spreads of severity and noise, that best fit the scores."""
     values, vectors = np.linalg.eigh(covariance)
     rotated, ones = vectors.T @ residuals, vectors.sum(0)
     usual_noise = np.hypot(0.1, rounding)
 
-    def log_posterior(choice: tuple[float, float]) -> float:
-        severity, noise = choice
-        inverse = 1 / (values + noise**2)
+    def log_posterior(choice: tuple[float, float, float]) -> float:
+        amplitude, severity, noise = choice
+        inverse = 1 / (amplitude * values + noise**2)
         # Severity adds a matrix of rank one: Sherman-Morrison, and the determinant lemma.
         gain = 1 + severity**2 * (ones**2 @ inverse)
         misfit = rotated**2 @ inverse - severity**2 * ((ones * rotated) @ inverse) ** 2 / gain
         prior = _SEVERITIES[severity] - (np.log(noise / usual_noise) / 0.35) ** 2 / 2
         return float(prior - (misfit + np.log(gain) - np.log(inverse).sum()) / 2)
 
-    return max(product(_SEVERITIES, _NOISES), key=log_posterior)
+    amplitudes = _AMPLITUDES if len(residuals) >= _ENOUGH_TO_TELL else (1.0,)
+    return max(product(amplitudes, _SEVERITIES, _NOISES), key=log_posterior)
 
 
 def most_telling(essays: Points, scored: int, eligible: list[int], count: int) -> list[int]:
