@@ -124,6 +124,7 @@ def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
     assignment.version, assignment.main_points = new, points or None
     assignment.save(update_fields=["version", "main_points"])
 
+    submissions = list(assignment.submissions.select_for_update())  # before reviews, as a save does
     keys = {criterion.key for criterion in new.rubric}
     reviews = Review.objects.filter(submission__assignment=assignment)
     for review in reviews.select_for_update().prefetch_related("scores"):
@@ -133,7 +134,7 @@ def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
         review.version += 1
         review.updated_by = by
         review.save()
-    for submission in assignment.submissions.all():
+    for submission in submissions:
         request_grading(submission)
         record(submission, by, f"Moved to version {new.number} of the prompt")
     request_refresh(assignment)

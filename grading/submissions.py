@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts.errors import Refused
@@ -17,7 +17,7 @@ from documents.limits import MAX_ESSAY_CHARACTERS
 from grading.edits import onto_corrected_text
 from grading.feedback import Edits, to_json
 from grading.jobs import queue
-from grading.models import Assessment, Job, Lane, Review, UploadItem
+from grading.models import Assessment, Lane, Review, UploadItem
 from grading.reviews import record
 from grading.scorers import request_refresh_of_all
 from grading.training import forget
@@ -88,7 +88,8 @@ def hand_in(
 @transaction.atomic
 def correct_text(*, submission: Submission, by: User, text: str) -> None:
     """Makes a new revision and grades it. Scores and any release stay; the teacher's spans move."""
-    submission = locked(Submission.objects.filter(pk=submission.pk)).get()
+    drafts = lock_drafts(submission.assignment).submissions
+    submission = drafts.select_for_update().get(pk=submission.pk)
     text, revision = checked_text(text), submission.revision
     if revision and revision.text == text and not revision.ocr:  # saving OCR text confirms it
         return
@@ -98,7 +99,7 @@ def correct_text(*, submission: Submission, by: User, text: str) -> None:
 
 
 def revise(*, submission: Submission, by: User, work: Work, urgent: bool = False) -> None:
-    """Call with a submission from `locked`."""
+    """Call with the drafts locked, and then the submission."""
     old = submission.text
     _add_revision(submission, work, urgent=urgent, by=by)
     if review := Review.objects.filter(submission=submission).first():
@@ -138,16 +139,9 @@ def delete_submission(*, submission: Submission) -> None:
 
 
 def lock_drafts(assignment: Assignment) -> Assignment:
-    """Whoever numbers drafts, or changes which one counts, takes this lock first."""
+    """Whoever numbers drafts, revises one or changes which counts takes this lock first."""
     Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
     return assignment
-
-
-def locked(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
-    """Their jobs are locked first, as a worker that stores a result does, to avoid a deadlock."""
-    jobs = Job.objects.filter(kind="assess", subject__in=submissions.values("pk"))
-    list(jobs.order_by("pk").select_for_update().values_list("pk"))
-    return submissions.select_for_update()
 
 
 def next_draft(
@@ -180,10 +174,9 @@ def request_comparison(assignment: Assignment) -> None:
 
 
 def request_grading(submission: Submission, *, urgent: bool = False) -> None:
-    """Call in the transaction that changed what the submission is graded from."""
+    """Call with the drafts locked, in the transaction that changed what is to be graded."""
     if submission.revision_id is None:
         return
-    # In this order: the job's row lock makes a worker that is storing its result finish first.
     queue.enqueue(
         "assess",
         submission.pk,

@@ -8,7 +8,7 @@ from assignments.models import Assignment, Revision
 from documents.cleaning import clean_text
 from documents.directions import find_shared_directions, set_aside
 from grading.reviews import record
-from grading.submissions import Work, lock_drafts, locked, revise
+from grading.submissions import Work, lock_drafts, revise
 
 MAX_DIRECTIONS_CHARACTERS = 20_000
 _SAMPLE = 30
@@ -30,7 +30,7 @@ def set_directions(*, assignment: Assignment, by: User, directions: str) -> int:
     old, assignment.directions = assignment.directions, directions
     assignment.save(update_fields=["directions"])
     changed = 0
-    for submission in locked(assignment.submissions.all()):
+    for submission in assignment.submissions.select_for_update():
         if revision := submission.revision:
             work = _whole(revision, old).without(directions)
             if work.text != revision.text:

@@ -10,7 +10,7 @@ from grading.intake.roll import Roll
 from grading.models import Suggestion
 from grading.reviews import record, withdraw
 from grading.scorers import request_refresh_of_all
-from grading.submissions import close_gap, lock_drafts, locked, next_draft
+from grading.submissions import close_gap, lock_drafts, next_draft
 from grading.training import forget
 
 
@@ -18,7 +18,7 @@ from grading.training import forget
 def move_submission(*, submission: Submission, student: Student, by: User) -> None:
     """The review goes with the essay. Its release is withdrawn: that was to someone else."""
     assignment = lock_drafts(submission.assignment)
-    before = locked(assignment.submissions.filter(pk=submission.pk)).get()
+    before = assignment.submissions.select_for_update().get(pk=submission.pk)
     if student.classroom_id != assignment.classroom_id:
         raise Refused("That student is not in this class.")
     if before.student_id == student.pk:

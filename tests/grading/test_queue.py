@@ -5,9 +5,11 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from assignments.models import Submission
 from grading.jobs import queue, runner
 from grading.jobs.kinds import KINDS, Kind
 from grading.models import Job, Lane, Worker
+from grading.submissions import correct_text
 from mlcore.errors import ModelUnavailable
 from tests import making
 
@@ -170,3 +172,27 @@ def test_renewing_a_lease_does_not_wait_for_a_result_being_stored(owe):
         watcher.join(20)
         assert not watcher.is_alive()
     assert Job.objects.get().lease_until > second.lease_until
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for every row.")
+@pytest.mark.django_db(transaction=True)
+def test_a_correction_waits_for_a_result_being_stored_and_holds_up_none_of_it(assignment, owe):
+    submission = making.make_assessed(assignment, assignment.classroom.students.first())
+    Job.objects.all().delete()
+    owe(submission.pk)
+    [job] = queue.claim(Lane.GRADING)
+
+    def correct():
+        correct_text(submission=submission, by=assignment.teacher, text="Beavers build dams.")
+        connection.close()
+
+    teacher = Thread(target=correct)
+    with transaction.atomic():
+        queue.lock_assignment(assignment.pk)
+        Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
+        teacher.start()
+        teacher.join(0.5)
+        assert queue.finish(job)
+    teacher.join()
+    assert Submission.objects.get().text == "Beavers build dams."
+    assert claimed() == [submission.pk]
