@@ -16,6 +16,7 @@ from mlcore.task import Task
 _SHINGLE = 3
 _FEWEST_SHARED = 7
 _SHARE = 0.4
+_SAME_VOCABULARY = 0.8
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,19 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
             sizes.update(indices)
             shared.update(combinations(indices, 2))
 
+    vocabularies = [set(plain_words(essay)) for essay in essays]
     pairs = [
         NearCopy(first, second, count / min(sizes[first], sizes[second]))
         for (first, second), count in shared.items()
-        if count >= _FEWEST_SHARED
+        if count >= _FEWEST_SHARED or _same_vocabulary(vocabularies[first], vocabularies[second])
     ]
     close = (pair for pair in pairs if pair.share >= _SHARE)
     return sorted(close, key=lambda pair: (-pair.share, pair.first, pair.second))
+
+
+def _same_vocabulary(first: set[str], second: set[str]) -> bool:
+    """Catches a copy of an essay that is mostly quotation, so has few runs of its own to share."""
+    return len(first & second) >= max(2 * _FEWEST_SHARED, _SAME_VOCABULARY * len(first | second))
 
 
 def _own_wording(essay: str, given: set[Run]) -> frozenset[Run]:

@@ -26,3 +26,9 @@ def test_a_frame_that_the_class_was_given_is_ignored():
     frame = "In my opinion the most important thing that they do is {}, and I know this because {}."
     fills = ["searching", "weighing", "dimming lamps", "carrying boxes", "staying up"]
     assert pairs([frame.format(fill, f"{fill} saves lives") for fill in fills]) == []
+
+
+def test_a_copy_with_few_words_of_its_own_is_noticed():
+    essay = f"My favourite bit is this: “{OFF_TOPIC}”"
+    assert pairs([essay, FAIR, essay]) == [(0, 2)]
+    assert pairs([essay, f"Here comes a good quote: “{OFF_TOPIC}”"]) == []
