@@ -51,6 +51,7 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     page.reload()
     check_page(page, "home")
     page.get_by_role("link", name="Start marking").click()
+    page.wait_for_url("**/submissions/**")  # until its scripts have loaded
 
     page.locator("#e1").dblclick()
     expect(page.locator("#essay-tools")).to_be_visible()
