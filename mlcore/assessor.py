@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mlcore.cores import one_task_a_core
 from mlcore.errors import CannotTrain, ModelUnavailable
 from mlcore.evidence import aligner, points
 from mlcore.evidence.reading import Reading, read
@@ -53,14 +54,17 @@ class Assessor:
 
     def assess(self, task: Task, essays: Sequence[str]) -> list[Findings]:
         """What is found in each essay, which never depends on the others."""
-        found = self._read(task, essays)
         if not task.requirements or not essays:
-            return found
-        located = self._locator.locate(task.requirements, essays)
-        return [
-            replace(one, answers=answers, models={**one.models, "locator": self._locator.name})
-            for one, answers in zip(found, located, strict=True)
-        ]
+            return self._read(task, essays)
+        # Loaded first: two threads cannot load pretrained models at once.
+        _, locator = self._checked_encoder, self._locator
+        with one_task_a_core() as cores:
+            found = cores.submit(self._read, task, essays)
+            located = locator.locate(task.requirements, essays)
+            return [
+                replace(one, answers=answers, models={**one.models, "locator": locator.name})
+                for one, answers in zip(found.result(), located, strict=True)
+            ]
 
     def suggest(
         self,

@@ -66,8 +66,6 @@ def main() -> int:
         return 2
     command = COMMANDS[name]
     module, function = command.function.split(":")
-    # PyTorch's oneDNN compiles code for each length of text, and would keep hundreds of MB of it.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
     try:
         if command.django:
             start_django()

@@ -1,6 +1,7 @@
 """The way in: requirements and essays to answers."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
@@ -47,12 +48,12 @@ class Locator:
 
     def read(self, pairs: Sequence[Pair]) -> list[tuple[list[Reading], list[Span]]]:
         """For each pair, a reading of each window, and the clauses that the readings refer to."""
-        asked, kept = [], []
+        asked, kept, clauses_of = [], [], cache(clauses)
         for requirement, essay in pairs:
             question = requirement.question.strip() or normalise(requirement.text)
             own = [
                 clause
-                for clause in (clauses(essay) if words(question) else [])
+                for clause in (clauses_of(essay) if words(question) else [])
                 if not is_echo(essay[clause.start : clause.end], requirement.text, question)
             ]
             asked.append((question, [essay[start:end] for start, end in own]))

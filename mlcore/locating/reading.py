@@ -1,11 +1,11 @@
 """Runs the reader over essays, each for one question."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 
+from mlcore.cores import one_task_a_core
 from mlcore.locating.network import Reader
 from mlcore.locating.verification import Reading
 from mlcore.locating.windows import NO_CLAUSE, Window
@@ -14,21 +14,23 @@ Asked = tuple[str, Sequence[str]]  # a question, and an essay's clauses
 
 
 def read(reader: Reader, asked: Sequence[Asked]) -> list[list[Reading]]:
-    """Each window is read by itself: no padding is wasted, and nothing else can sway the result.
-
-    Each core takes whole windows. Cores that share one wait for each other after every product,
-    which wastes most of their time when anything else is running.
-    """
+    """Each window is read by itself: no padding is wasted, and nothing else can sway the result."""
     # Cut here, since the tokenizer cannot be shared between threads.
-    cut = [[(w, len(clauses)) for w in reader.windows(q, clauses)] for q, clauses in asked]
-    cores = torch.get_num_threads()
-    pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        started = [[pool.submit(_read_window, reader, *one) for one in essay] for essay in cut]
-        return [[window.result() for window in essay] for essay in started]
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)  # the initialiser also set the default for new threads
+    cut = [
+        (index, window)
+        for index, (question, clauses) in enumerate(asked)
+        for window in reader.windows(question, clauses)
+    ]
+    readings: list[list[Reading]] = [[] for _ in asked]
+    with one_task_a_core() as cores:
+        started = {
+            id(window): cores.submit(_read_window, reader, window, len(asked[index][1]))
+            # Longest first, so that the cores finish together.
+            for index, window in sorted(cut, key=lambda one: -len(one[1].tokens))
+        }
+        for index, window in cut:
+            readings[index].append(started[id(window)].result())
+    return readings
 
 
 @torch.inference_mode()

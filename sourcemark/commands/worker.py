@@ -1,6 +1,7 @@
 """`sourcemark worker`: a Celery worker, restarted if it dies or passes a time limit."""
 
 import argparse
+import gc
 import logging
 import os
 import warnings
@@ -51,6 +52,7 @@ def main(arguments: list[str]) -> int:
     heartbeat.start(options.queues)
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
         _warm_up()
+    gc.freeze()  # or each full collection would stop the models to walk every loaded module
     for lane in options.queues:
         queue.wake(lane)  # for work that came while no worker ran
     logger.info("Ready for %s.", ", ".join(options.queues))
