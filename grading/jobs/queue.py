@@ -94,7 +94,9 @@ def claim(lane: str) -> list[Job]:
         )
         # After a crash the jobs go one at a time, so that a bad essay takes no other with it.
         size = 1 if first.attempts else KINDS[first.kind].batch
-        ids = list(alike.order_by("id").values_list("pk", flat=True)[:size])
+        ids = list(alike.order_by("id").values_list("pk", flat=True)[: 2 * size])
+        # At most half of what waits, or one worker would end with a batch while the rest are idle.
+        ids = ids[: (len(ids) + 1) // 2]
         token = uuid.uuid4()
         # The conditions are repeated: another worker may have had these rows in the meantime.
         alike.filter(pk__in=ids).update(

@@ -52,7 +52,7 @@ def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_th
         hand_in_all(assignment, *["patient"] * 6)
         jobs = assignment.jobs.filter(kind="assess")
         eventually(lambda: jobs.exclude(message="").count() == 6)
-        eventually(lambda: len(school.essays_read("patient")) > 4)  # a second try
+        eventually(lambda: len(school.essays_read("patient")) > 3)  # a second try
         eventually(lambda: set(jobs.values_list("state", "attempts")) == {("waiting", 0)})
         page = school.browser(assignment.teacher).get("progress", assignment.pk)
         assert "There is no model in the folder" in page.text
@@ -90,16 +90,16 @@ def test_a_draft_goes_ahead_of_a_bulk_upload(school, assignment):
     assert_graded_once(assignment, 6)
     assert_graded_once(other, 1)
     graded = Assessment.objects.filter(current_for__assignment__in=[assignment, other])
-    assert list(graded.order_by("pk").values_list("current_for", flat=True)).index(draft.pk) == 4
+    assert list(graded.order_by("pk").values_list("current_for", flat=True)).index(draft.pk) == 3
 
 
 def test_deleting_or_editing_an_essay_while_it_is_graded(school, assignment):
-    words = ("deleted", "edited", "bystander")
+    words = ("deleted", "edited", "bystander", "four", "five")  # the first three are one batch
     with school.grader_held_at("edited", lambda: hand_in_all(assignment, *words)) as essays:
         stale = essays[1].revision
         delete_submission(submission=essays[0])
         correct_text(submission=essays[1], by=assignment.teacher, text=essay("corrected"))
-    assert_graded_once(assignment, 2)
+    assert_graded_once(assignment, 4)
     assert not stale.assessments.exists()
     assert len(school.essays_read("corrected")) == len(school.essays_read("bystander")) == 1
 

@@ -51,8 +51,13 @@ def test_a_batch_is_of_one_kind_and_one_assignment(owe, classroom):
     owe(1)
     owe(2, assignment=other)
     owe(3, kind="compare")
-    owe(4, 5, 6, 7)
-    assert [claimed() for _ in range(5)] == [[1, 4, 5, 6], [2], [3], [7], []]
+    owe(4, 5)
+    assert [claimed() for _ in range(5)] == [[1, 4], [2], [3], [5], []]
+
+
+def test_batches_shrink_towards_the_end_so_that_workers_finish_together(owe):
+    owe(*range(13))
+    assert [len(claimed()) for _ in range(6)] == [4, 4, 3, 1, 1, 0]
 
 
 def test_graders_take_drafts_first_and_spare_time_work_last(owe):
@@ -66,11 +71,11 @@ def test_graders_take_drafts_first_and_spare_time_work_last(owe):
 
 
 def test_owing_work_again_takes_the_claim_from_the_run_under_way(owe):
-    owe(1, 2)
+    owe(1, 2, 3)
     stale, kept = queue.claim(Lane.GRADING)
     owe(1)
     assert (queue.finish(stale), queue.finish(kept), queue.finish(kept)) == (False, True, False)
-    assert claimed() == [1]
+    assert [claimed(), claimed()] == [[1], [3]]
 
 
 def test_a_worker_that_was_given_up_for_dead_stores_nothing(owe):
@@ -91,8 +96,9 @@ def test_a_renewed_lease_is_left_alone(owe):
 
 
 def test_after_a_crash_jobs_go_singly_then_fail_until_retried(owe):
-    owe(1, 2)
+    owe(1, 2, 3)
     assert claimed() == [1, 2]
+    queue.cancel("assess", [3])
     for _ in range(queue.MAX_ATTEMPTS - 1):
         lose_the_worker()
         assert [claimed(), claimed()] == [[1], [2]]
