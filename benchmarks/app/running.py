@@ -67,7 +67,7 @@ def wait_until(condition: Callable[[], object]) -> None:
     while not condition():
         if time.monotonic() > deadline:
             raise SystemExit("Nothing happened for an hour.")
-        time.sleep(0.2)
+        time.sleep(0.1)
 
 
 def graded(assignment: Assignment) -> bool:

@@ -1,16 +1,23 @@
-"""Upload to last result with a warm worker, against `sourcemark grade` on the same essays."""
+"""Upload to last result with a warm worker, against a warm `sourcemark grade` on the same essays.
 
-import os
-import subprocess
+The two take turns, since a machine's speed drifts by more than the difference between them.
+"""
+
+import gc
+import io
 import tempfile
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from statistics import median
 
 import psutil
 
 from benchmarks.app import running
 from benchmarks.app.classes import REQUIREMENTS, Teacher, check_all_graded
 from benchmarks.corpus import parser
+from grading.jobs.assessor import assessor
+from sourcemark.commands import grade
 
 
 def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float]:
@@ -27,7 +34,7 @@ def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float
     return first, last
 
 
-def on_the_command_line(teacher: Teacher, size: int, threads: int) -> float:
+def on_the_command_line(teacher: Teacher, size: int) -> float:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "essays").mkdir()
@@ -42,39 +49,38 @@ def on_the_command_line(teacher: Teacher, size: int, threads: int) -> float:
         options = [f"--{option}={folder / option}.txt" for option in texts]
         scale = f"--scale={teacher.scale.minimum:g}-{teacher.scale.maximum:g}"
         start = time.perf_counter()
-        subprocess.run(
-            [*running.COMMAND, "grade", *options, scale, folder / "essays"],
-            env={**os.environ, "OMP_NUM_THREADS": str(threads)},
-            capture_output=True,
-            check=True,
-        )
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
+            if grade.main([*options, scale, str(folder / "essays")], assessor()):
+                raise SystemExit(messages.getvalue())
         return time.perf_counter() - start
 
 
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sizes", type=int, nargs="+", default=[30, 300])
-    arguments.add_argument("--threads", type=int, default=running.CORES)
+    arguments.add_argument("--repeats", type=int, default=3)
     options = arguments.parse_args()
     running.fresh_database()
-    teacher, results = Teacher(options.data), []
-    grader = running.grader(options.threads)
-    with running.server() as url, running.running(grader) as [supervisor]:
-        teacher.graded_assignment(url, 2)
+    teacher = Teacher(options.data)
+    print("| Essays | First result | Last result | Each | `grade` | Added | Worker memory |")
+    print("|---|---|---|---|---|---|---|")
+    with running.server() as url, running.running(running.grader()) as [supervisor]:
+        teacher.graded_assignment(url, 4)
+        on_the_command_line(teacher, 4)
+        gc.freeze()  # Django's objects would slow `grade`, which has none of its own
         [worker] = psutil.Process(supervisor.pid).children()
         for size in options.sizes:
-            results.append((size, *through_the_app(teacher, url, size), worker.memory_info().rss))
-
-    one = on_the_command_line(teacher, 1, options.threads)
-    print("| Essays | First result | Last result | Each | `grade`, warm | Added | Worker memory |")
-    print("|---|---|---|---|---|---|---|")
-    for size, first, last, memory in results:
-        alone = (on_the_command_line(teacher, size, options.threads) - one) * size / (size - 1)
-        print(
-            f"| {size} | {first:.1f} s | {last:.1f} s | {last / size:.2f} s | {alone:.1f} s "
-            f"| {last / alone - 1:+.0%} | {memory / 1e6:,.0f} MB |"
-        )
-    print(f"\n`grade` is counted without its start-up: one essay took it {one:.1f} s.")
+            turns = [
+                (*through_the_app(teacher, url, size), on_the_command_line(teacher, size))
+                for _ in range(options.repeats)
+            ]
+            first, last, alone = map(median, zip(*turns, strict=True))
+            added = sorted(app / command - 1 for _, app, command in turns)
+            print(
+                f"| {size} | {first:.1f} s | {last:.1f} s | {last / size:.2f} s | {alone:.1f} s "
+                f"| {median(added):.0%} ({added[0]:.0%} to {added[-1]:.0%}) "
+                f"| {worker.memory_info().rss / 1e9:.2f} GB |"
+            )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,9 @@
-"""One grading worker against two, a thread each, from upload to last result."""
+"""One grading worker against two, a thread each, from upload to last result.
+
+The two take turns: the second worker is started afresh, and warmed, for each of its own.
+"""
+
+from statistics import median
 
 from benchmarks.app import running
 from benchmarks.app.classes import Teacher
@@ -9,19 +14,23 @@ from grading.models import Job
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--essays", type=int, default=48)
+    arguments.add_argument("--essays", type=int, default=60)
+    arguments.add_argument("--repeats", type=int, default=3)
     options = arguments.parse_args()
     running.fresh_database()
-    teacher = Teacher(options.data)
+    teacher, turns = Teacher(options.data), []
     with running.server() as url, running.running(running.grader(1)):
-        with running.running(running.grader(1)):
-            _warm_both(teacher, url)
-            two = through_the_app(teacher, url, options.essays)[1]
-        one = through_the_app(teacher, url, options.essays)[1]
+        for _ in range(options.repeats):
+            with running.running(running.grader(1)):
+                _warm_both(teacher, url)
+                two = through_the_app(teacher, url, options.essays)[1]
+            turns.append((through_the_app(teacher, url, options.essays)[1], two))
     print(f"| Workers | {options.essays} essays | Essays a minute |\n|---|---|---|")
-    for count, seconds in ((1, one), (2, two)):
+    for count, seconds in enumerate(map(median, zip(*turns, strict=True)), 1):
         print(f"| {count} | {seconds:.1f} s | {60 * options.essays / seconds:.0f} |")
-    print(f"\nTwo workers have {one / two:.2f} times the throughput of one.")
+    gains = sorted(one / two for one, two in turns)
+    spread = f"{gains[0]:.2f} to {gains[-1]:.2f}"
+    print(f"\nTwo workers have {median(gains):.2f} times the throughput of one ({spread}).")
 
 
 def _warm_both(teacher: Teacher, url: str) -> None:

@@ -22,14 +22,16 @@ if TYPE_CHECKING:
 BATCH = 8
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str], assessor: "Assessor | None" = None) -> int:
+    """`assessor` is for a caller whose models are loaded already."""
     options = _parser().parse_args(arguments)
     task = read_task(options.prompt, options.article, options.requirements)
     scored = read_scored(options.scored, options.scale, options.essay_column)
     items = list(read_essays(options.inputs, options.essay_column))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the console's code page
-    WRITERS[options.format](task, _grade(task, Criterion(options.scale), scored, items))
+    results = _grade(assessor or _new_assessor(), task, Criterion(options.scale), scored, items)
+    WRITERS[options.format](task, results)
     return int(not items or any(isinstance(item, Failure) for item in items))
 
 
@@ -53,15 +55,19 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _new_assessor() -> "Assessor":
+    from mlcore.assessor import Assessor  # slow, so not before the arguments have been checked
+
+    return Assessor(ModelSettings.from_environment())
+
+
 def _grade(
+    assessor: "Assessor",
     task: Task,
     criterion: Criterion,
     scored: Sequence[tuple[str, float]],
     items: Sequence[Essay | Failure],
 ) -> Iterator[Graded | Failure]:
-    from mlcore.assessor import Assessor  # slow, so not before the arguments have been checked
-
-    assessor = Assessor(ModelSettings.from_environment())
     if scored:
         tell(f"Reading {len(scored)} scored essays.")
     elif not task.articles and not task.requirements:
