@@ -140,7 +140,7 @@ def delete_submission(*, submission: Submission) -> None:
 
 def lock_drafts(assignment: Assignment) -> Assignment:
     """Whoever numbers drafts, revises one or changes which counts takes this lock first."""
-    Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    queue.lock_assignment(assignment.pk)
     return assignment
 
 

@@ -31,7 +31,8 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
     given = {
         run for text in (prompt_text(task), *task.articles) for run in runs(plain_words(text), RUN)
     }
-    wordings = [_own_wording(essay, given) for essay in essays]
+    split = [plain_words(essay) for essay in essays]
+    wordings = [_own_wording(*essay, given) for essay in zip(essays, split, strict=True)]
     writers = defaultdict(list)
     for index, wording in enumerate(wordings):
         for shingle in wording:
@@ -46,7 +47,7 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
             sizes.update(indices)
             shared.update(combinations(indices, 2))
 
-    vocabularies = [set(plain_words(essay)) for essay in essays]
+    vocabularies = [set(words) for words in split]
     pairs = [
         NearCopy(first, second, count / min(sizes[first], sizes[second]))
         for (first, second), count in shared.items()
@@ -61,8 +62,7 @@ def _same_vocabulary(first: set[str], second: set[str]) -> bool:
     return len(first & second) >= max(2 * _FEWEST_SHARED, _SAME_VOCABULARY * len(first | second))
 
 
-def _own_wording(essay: str, given: set[Run]) -> frozenset[Run]:
-    words = plain_words(essay)
+def _own_wording(essay: str, words: list[str], given: set[Run]) -> frozenset[Run]:
     marks = zip(words, covered(words, given, RUN), quoted_words(essay), strict=True)
     own = ["" if taken or quoted else word for word, taken, quoted in marks]
     return frozenset(shingle for shingle in runs(own, _SHINGLE) if all(shingle))
