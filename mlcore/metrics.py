@@ -14,7 +14,8 @@ def qwk(first: Sequence[float], second: Sequence[float], scale: Scale) -> float 
     One minus the mean squared difference, over the one expected of independent raters.
     Undefined when both raters give every essay the same score.
     """
-    pairs = [(scale.snap(a), scale.snap(b)) for a, b in zip(first, second, strict=True)]
+    snapped = {score: scale.snap(score) for score in {*first, *second}}
+    pairs = [(snapped[a], snapped[b]) for a, b in zip(first, second, strict=True)]
     if len({score for pair in pairs for score in pair}) < 2:
         return None
     mean_a, mean_b = fmean(a for a, _ in pairs), fmean(b for _, b in pairs)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from accounts.models import Classroom, Student
+from accounts.models import Student
 from assignments.models import Assignment, Excusal
 from grading.marking import Status
 from grading.models import Job, Score
@@ -26,20 +26,22 @@ MISSING, EXCUSED = Cell("missing", "Missing"), Cell("excused", "Excused")
 
 
 def grid(
-    classroom: Classroom, assignments: Sequence[Assignment]
+    students: Sequence[Student], assignments: Sequence[Assignment]
 ) -> list[tuple[Student, list[Cell]]]:
     """The assignments should come with `version__criteria` prefetched."""
     excusals = Excusal.objects.filter(assignment__in=assignments)
     cells = dict.fromkeys(excusals.values_list("student", "assignment"), EXCUSED)
-    cells |= _handed_in(assignments)
+    cells |= _handed_in(students, assignments)
     return [
         (student, [cells.get((student.pk, a.pk), MISSING) for a in assignments])
-        for student in classroom.students.all()
+        for student in students
     ]
 
 
-def _handed_in(assignments: Sequence[Assignment]) -> dict[tuple[int, int], Cell]:
-    submissions = counted().filter(assignment__in=assignments)
+def _handed_in(
+    students: Sequence[Student], assignments: Sequence[Assignment]
+) -> dict[tuple[int, int], Cell]:
+    submissions = counted().filter(assignment__in=assignments, student__in=students)
     keys = {a.pk: [criterion.key for criterion in a.version.rubric] for a in assignments}
     scores: dict[int, dict[str, float]] = defaultdict(dict)
     given = Score.objects.filter(review__submission__in=submissions)

@@ -113,15 +113,13 @@ def distribution(criterion: Criterion, essays: Iterable[Marking]) -> list[Column
 
 def requirement_bars(assignment: Assignment, essays: Sequence[Marking]) -> list[list[Group]]:
     """A bar for each requirement."""
-    return [
-        _bar(
-            {
-                look: [_student(e) for e in essays if e.requirements[index].met == met]
-                for met, look in STATES.items()
-            }
-        )
-        for index in range(len(assignment.version.requirement_list))
+    looks: list[dict[tuple[str, str], list[int]]] = [
+        {look: [] for look in STATES.values()} for _ in assignment.version.requirement_list
     ]
+    for essay in essays:
+        for students, line in zip(looks, essay.requirements, strict=True):
+            students[STATES[line.met]].append(_student(essay))
+    return [_bar(students) for students in looks]
 
 
 def users_of_sources(essays: Iterable[Marking]) -> dict[Passage, set[int]]:

@@ -9,6 +9,8 @@ from grading.display.standings import Standing, standings
 from grading.feedback import Checked, Met
 from grading.marking import Marking, markings
 
+ROWS_A_PAGE = 100  # any ordinary class fits on one
+
 
 @dataclass
 class Row:

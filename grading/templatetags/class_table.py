@@ -20,6 +20,7 @@ def sort_heading(
     column, order = f"{column}{position}", context["filters"].order
     direction = {column: "ascending", f"-{column}": "descending"}.get(order, "none")
     query = context["request"].GET.copy()
+    query.pop("page", None)
     query["sort"] = f"-{column}" if order == column else column
     html = '<th scope="col" aria-sort="{}"><a href="?{}">{}</a></th>'
     return format_html(html, direction, query.urlencode(), label)

@@ -1,5 +1,6 @@
 """An assignment's table of students."""
 
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -9,7 +10,7 @@ from assignments.access import get_assignment
 from grading.display.preferences import Preferences
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
-from grading.overview.rows import anchor_rows, student_rows
+from grading.overview.rows import ROWS_A_PAGE, anchor_rows, student_rows
 
 
 @for_teachers
@@ -22,6 +23,7 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
     busy = assignment.jobs.exclude(state=Job.State.FAILED).exclude(kind="train").exists()
     everyone = student_rows(assignment, preferences)
     rows = filters.apply(anchor_rows(assignment, preferences) if anchors else everyone)
+    page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     handed_in = [row.marking for row in everyone if row.marking]
     by_name = sorted(everyone, key=lambda row: row.name.casefold())
     context = {
@@ -29,7 +31,8 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
         "version": assignment.version,
         "preferences": preferences,
         "filters": filters,
-        "rows": rows,
+        "page": page,
+        "rows": page.object_list,
         "busy": busy,
         "students": len(everyone),
         "handed_in": len(handed_in),

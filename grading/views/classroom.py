@@ -8,6 +8,7 @@ from django.urls import path
 from accounts.access import SignedIn, for_teachers, get_classroom
 from grading.overview.attention import tallies
 from grading.overview.grid import grid
+from grading.overview.rows import ROWS_A_PAGE
 
 ASSIGNMENTS_A_PAGE = 6
 
@@ -18,11 +19,13 @@ def classroom_page(request: SignedIn, classroom_id: int) -> HttpResponse:
     every = classroom.assignments.prefetch_related("version__criteria")
     page = Paginator(every, ASSIGNMENTS_A_PAGE).get_page(request.GET.get("page"))
     assignments = list(page)
+    students = Paginator(classroom.students.all(), ROWS_A_PAGE).get_page(request.GET.get("rows"))
     context = {
         "classroom": classroom,
         "page": page,
         "tallies": tallies(assignments),
-        "grid": grid(classroom, assignments),
+        "students": students,
+        "grid": grid(list(students), assignments),
     }
     return render(request, "marking/class.html", context)
 

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from grading.display.preferences import Preferences
 from grading.feedback import Met
 from grading.marking import Marking
 from grading.overview import insights
@@ -36,6 +37,8 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     essays = [essay for essay in counted if essay.assessment or essay.review]
     users = insights.users_of_sources(essays)
     bars = insights.requirement_bars(assignment, essays)
+    preferences = Preferences.of(request)
+    named = [(preferences.author(essay.submission), essay) for essay in essays]
     context = {
         "assignment": assignment,
         "count": len(essays),
@@ -43,8 +46,8 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
         "scores": [(c, insights.distribution(c, essays)) for c in version.rubric],
         "requirements": list(zip(version.requirement_list, bars, strict=True)),
         "grid": [
-            (essay.submission, SafeString("".join(_CELLS[r.met] for r in essay.requirements)))
-            for essay in sorted(essays, key=_most_missing_first)
+            (essay.submission, name, SafeString("".join(_CELLS[r.met] for r in essay.requirements)))
+            for name, essay in sorted(named, key=_most_missing_first)
         ],
         "key": _KEY.values(),
         "articles": insights.shaded(assignment, users),
@@ -55,9 +58,10 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     return render(request, "insights/insights.html", context)
 
 
-def _most_missing_first(essay: Marking) -> tuple[int, str]:
+def _most_missing_first(named: tuple[str, Marking]) -> tuple[int, str]:
+    name, essay = named
     missing = sum(line.met == Met.NO for line in essay.requirements)
-    return -missing, str(essay.submission.student).casefold()
+    return -missing, name.casefold()
 
 
 urlpatterns = [path("assignments/<int:assignment_id>/insights/", show, name="insights")]

@@ -20,6 +20,7 @@ from grading.calibration.agreement import Agreement
 from grading.calibration.anchors import add_anchor
 from grading.calibration.corrections import corrected_reviews, corrections
 from grading.calibration.ladder import Ladder
+from grading.display.preferences import Preferences
 from grading.marking import markings
 from grading.scorers import Learner
 from mlcore.locating.squad import build_squad
@@ -61,10 +62,15 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
     page = Paginator(anchors.values_list("pk", flat=True), ANCHORS_A_PAGE).get_page(
         request.GET.get("page")
     )
+    preferences = Preferences.of(request)
     context = {
         "assignment": assignment,
         "criteria": [
-            (Ladder.of(assignment, c), Agreement.of(assignment, c), _score_first(assignment, c))
+            (
+                Ladder.of(assignment, c),
+                Agreement.of(assignment, c),
+                [(essay.pk, preferences.author(essay)) for essay in _score_first(assignment, c)],
+            )
             for c in rubric
         ],
         "page": page,

@@ -16,6 +16,7 @@ from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from assignments.access import get_assignment
 from documents import limits
+from grading.display.preferences import Preferences
 from grading.intake import directions, matching, scores, uploads
 from grading.intake.progress import intake_jobs
 from grading.jobs import queue
@@ -133,7 +134,8 @@ def template_directions(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 @for_teachers
 def progress(request: SignedIn, assignment_id: int) -> HttpResponse:
-    context = {"assignment": get_assignment(request.user, assignment_id)}
+    assignment = get_assignment(request.user, assignment_id)
+    context = {"assignment": assignment, "preferences": Preferences.of(request)}
     return render(request, "intake/progress.html", context)
 
 

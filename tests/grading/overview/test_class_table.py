@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from django.urls import reverse
 
+from grading.jobs import queue
 from grading.marking import marking_of
 from grading.models import CopyNotice, Release, Score, Suggestion
 from mlcore.findings import Answer, Flag
@@ -105,8 +108,12 @@ def test_hiding_names_and_suggestions(owner_client, table, essays, assignment):
     assert "Ana" not in table().text and "likely" not in table().text
     assert table("score_from=1").context["rows"] == []
     assert len({row.name for row in table().context["rows"]}) == 5
-    for route in ("history", "accept"):
-        assert "Ana" not in owner_client.get(reverse(route, args=[assignment.pk])).text
+    Suggestion.objects.update(score_first=True)
+    queue.enqueue("assess", essays[0].pk, assignment=assignment)
+    queue.fail(assignment.jobs.filter(subject=essays[0].pk), "It broke.")
+    for route in ("assignment", "history", "accept", "insights", "scorer", "progress"):
+        text = owner_client.get(reverse(route, args=[assignment.pk])).text
+        assert re.findall(r"\b(?:Ana|ben|Cy)\b", text) == [], route
 
 
 def test_buttons_come_back_to_the_filtered_table_and_to_no_other_site(owner_client):
@@ -157,3 +164,17 @@ def test_releasing_and_taking_back_are_in_the_history(owner_client, essays, assi
         ("Ana", "Released: Use of evidence 0", "Owner"),
         ("Ana", "Release taken back", "Owner"),
     ]
+
+
+def test_a_long_table_is_sorted_whole_and_then_shown_a_page_at_a_time(table, essays, monkeypatch):
+    monkeypatch.setattr("grading.views.class_table.ROWS_A_PAGE", 2)
+    assert [initials(table(f"sort=-name&page={n}")) for n in (1, 2, 3, 99)] == [
+        "ED",
+        "CB",
+        "A",
+        "A",
+    ]
+    second = table("sort=-name&page=2").text
+    assert 'href="?sort=-name&amp;page=3"' in second
+    assert 'href="?sort=words"' in second  # a new order starts on its first page
+    assert "<strong>3</strong> of 5 handed in" in second

@@ -108,3 +108,13 @@ def test_home_shows_a_draft_that_follows_a_release_until_it_is_opened(owner_clie
     assert "1 with a newer draft" in owner_client.get("/").text
     owner_client.get(reverse("review", args=[revised.pk]))
     assert "You are up to date" in owner_client.get("/").text
+
+
+def test_a_long_grid_is_shown_a_page_of_students_at_a_time(owner_client, assignment, monkeypatch):
+    monkeypatch.setattr("grading.views.classroom.ROWS_A_PAGE", 2)
+    students = list(assignment.classroom.students.all())
+    confirm(make_assessed(assignment, students[2]), 3)
+    url = reverse("class", args=[assignment.classroom_id])
+    assert 'href="?rows=2#grid"' in owner_client.get(url).text
+    [(student, [cell]), *_] = owner_client.get(f"{url}?rows=2").context["grid"]
+    assert (student, cell.scores) == (students[2], "3")
