@@ -17,10 +17,9 @@ from documents.typed_work import typed_text
 _PROSE_WORDS = 8
 _PREVIEW_ROWS = 3
 _PREVIEW_CHARACTERS = 120
-_CUT_UP = (
-    "The row has more cells than the header, so its essay may be cut up. "
-    "Put quotation marks around the essay, or paste it into one cell of a spreadsheet."
-)
+_MEND = "Put quotation marks around the essay, or paste it into one cell of a spreadsheet."
+_CUT_UP = f"The row has more cells than the header, so its essay may be cut up. {_MEND}"
+_RUNS_ON = f"The essay seems to run on into the next column, so it may be cut short. {_MEND}"
 _FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|N/A)")
 _LOST_TO_FORMULA = (
     "The cell holds a spreadsheet's error, as happens when an essay starts with =, + or -. "
@@ -101,6 +100,8 @@ def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Item]:
         nobody = hint == StudentHint() and row_id == file.filename
         if any(row[width:]):
             yield Failure(label, row_id, _CUT_UP, hint, filename=file.filename)
+        elif (number, place + 1) in table.run_on:
+            yield Failure(label, row_id, _RUNS_ON, hint, filename=file.filename)
         elif _FORMULA_ERROR.fullmatch(row[place]):
             yield Failure(label, row_id, _LOST_TO_FORMULA, hint, filename=file.filename)
         elif not row[place] and (nobody or _TOTAL.fullmatch(next(filter(None, row)))):

@@ -19,22 +19,33 @@ HEADER_SEARCH_ROWS = 20
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
 
 
+class RunOn(str):
+    """A cell that follows an unquoted, unfinished one after a space, as a clause would."""
+
+
 def split_rows(text: str) -> Rows:
     text = text.replace("\0", "").rstrip("\x1a")
     if declared := _DECLARATION.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each))
+    # The reader drops such a space, so a NUL stands in for it.
+    marked = re.sub(r'(?<=[^\s".!?][,;]) (?=[^\s"])', "\0", text)
     # People type a space after a comma, which would otherwise hide the quote that follows it.
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True
+        io.StringIO(marked, newline=""), delimiter=separator, strict=True, skipinitialspace=True
     )
     rows: Rows = []
     try:
-        rows.extend(reader)
+        rows.extend([_unmarked(cell) for cell in row] for row in reader)
     except csv.Error as error:
         return _with_stray_quotes(text, separator, len(rows) + 1, error)
     return rows
+
+
+def _unmarked(cell: str) -> str:
+    kind = RunOn if cell.startswith("\0") else str
+    return kind(cell.removeprefix("\0").replace("\0", " "))
 
 
 def _with_stray_quotes(text: str, separator: str, row_number: int, error: csv.Error) -> Rows:

@@ -12,7 +12,7 @@ from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.kinds import Kind, identify
 from documents.names import EMAIL, looks_like_name
-from documents.separated import HEADER_SEARCH_ROWS, Rows, known_headers, split_rows
+from documents.separated import HEADER_SEARCH_ROWS, Rows, RunOn, known_headers, split_rows
 
 _MOST_HEADER_WORDS = 7
 _MAIN_COLUMNS = {Column.ESSAY, Column.NAME, Column.GIVEN_NAME, Column.EMAIL}
@@ -24,6 +24,8 @@ class Table:
 
     `numbers` are the rows' numbers in a spreadsheet. The last `overflow` columns ran past the
     end of a text file's header, as they do when a separator inside a cell was not quoted.
+    Where there were columns to spare, `run_on` has the row number and place of each cell that
+    reads as the rest of the one before.
     """
 
     header: tuple[str, ...]
@@ -31,6 +33,7 @@ class Table:
     numbers: tuple[int, ...] = ()
     sheet: str = ""
     overflow: int = 0
+    run_on: frozenset[tuple[int, int]] = frozenset()
 
 
 def read_table(name: str, data: bytes) -> Table:
@@ -80,7 +83,26 @@ def make_table(rows: Rows, sheet: str = "") -> Table | None:
         numbers=tuple(body),
         sheet=sheet,
         overflow=max(0, width - len(rows[start - 1])) if header and not sheet else 0,
+        run_on=_run_on(rows, start) if header else frozenset(),
     )
+
+
+def _run_on(rows: Rows, start: int) -> frozenset[tuple[int, int]]:
+    """A space after a separator means nothing from someone who typed one in the header too."""
+    if any(isinstance(cell, RunOn) for cell in rows[start - 1]):
+        return frozenset()
+    return frozenset(
+        (number, place)
+        for number, row in enumerate(rows[start:], start + 1)
+        for place, cell in enumerate(row)
+        if isinstance(cell, RunOn) and _ends_a_clause(cell)
+    )
+
+
+def _ends_a_clause(cell: str) -> bool:
+    """Unlike a score, a date, an address or a name."""
+    prose = " " in cell.strip() or cell.rstrip().endswith((".", "!", "?"))
+    return prose and any(map(str.islower, cell)) and not looks_like_name(cell)
 
 
 def _trimmed(row: list[str]) -> list[str]:

@@ -133,6 +133,30 @@ def test_broken_rows_are_reported_rather_than_misread():
     assert "Row 2 has a quotation mark" in only("a.csv", f'id,essay\n1,"{ESSAY}\n2,Fine.\n').message
 
 
+@pytest.mark.parametrize("last", ["notes", "score", ""])
+@pytest.mark.parametrize("comma", ",;")
+def test_an_essay_cut_into_a_spare_column_is_reported(last, comma):
+    lines = [
+        f"id,essay,{last}",
+        "1,Beavers build dams across the stream, and the pond fills.",
+        '2,"Beavers build dams, and the pond fills", a good start',
+        "3,Beavers build dams across the stream., a good start",
+        "4,Beavers build dams across the stream,a good start",
+        "5,Beavers build dams across the stream, 3 / 4",
+    ]
+    cut, quoted, *whole = essays("\n".join(lines).replace(",", comma))
+    assert "run on into the next column" in cut.message
+    assert quoted.text == f"Beavers build dams{comma} and the pond fills"
+    assert [essay.text.rstrip(".") for essay in whole] == [
+        "Beavers build dams across the stream"
+    ] * 3
+
+
+def test_spaces_after_every_comma_cut_no_essay():
+    [essay] = essays("id, essay, notes\n1, Beavers build dams across the stream, a good start")
+    assert essay.text == "Beavers build dams across the stream"
+
+
 @pytest.mark.parametrize("label", ["", "Total", "Class average"])
 def test_a_row_of_totals_is_skipped(label):
     essay, total = essays(written([["Name", "Essay", "Score"], ["Ana", ESSAY, 3], [label, "", 3]]))
