@@ -1,5 +1,6 @@
 """The editor's form, exactly as typed. Nothing is checked until it becomes a `PromptSpec`."""
 
+import hashlib
 from dataclasses import dataclass, field, fields
 from itertools import zip_longest
 from typing import Any, TypeVar
@@ -102,13 +103,14 @@ class Sheet:
     instructions: str = ""
     essay: str = ""  # the sample to try it on
     trial: str = ""  # the id of the latest `Trial`
+    opened: str = ""  # a digest of the prompt as it was when the page was opened
     articles: list[ArticleRow] = field(default_factory=list, init=False)
     requirements: list[RequirementRow] = field(default_factory=list, init=False)
     criteria: list[CriterionRow] = field(default_factory=list, init=False)
 
     @classmethod
     def of(cls, spec: PromptSpec) -> "Sheet":
-        sheet = cls(spec.title, spec.grade_level, spec.instructions)
+        sheet = cls(spec.title, spec.grade_level, spec.instructions, opened=_digest(spec))
         sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
         sheet.requirements = [RequirementRow(r.text, r.question, r.key) for r in spec.requirements]
         sheet.criteria = [CriterionRow.of(criterion) for criterion in spec.criteria]
@@ -123,6 +125,15 @@ class Sheet:
         for index, criterion in enumerate(sheet.criteria):
             criterion.levels = _rows(LevelRow, data, f"level-{index}")
         return sheet
+
+    def check_unchanged(self, stored: PromptSpec) -> None:
+        """Refuses once if the prompt was saved elsewhere meanwhile. The next save replaces that."""
+        opened, self.opened = self.opened, _digest(stored)
+        if opened and opened != self.opened:
+            raise Refused(
+                "The prompt has been changed since this page was opened. Look at it in another "
+                "tab, then save again to replace those changes with what you have here."
+            )
 
     def spec(self) -> PromptSpec:
         """Articles and requirements that were left blank are passed over."""
@@ -146,6 +157,10 @@ class Sheet:
 
 def typed(number: float) -> str:
     return str(number).removesuffix(".0")
+
+
+def _digest(spec: PromptSpec) -> str:
+    return hashlib.sha256(repr(spec).encode()).hexdigest()
 
 
 def _inputs(kind: Any) -> list[str]:

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -82,8 +83,10 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
         prompt = create_prompt(owner=request.user, spec=spec)
         messages.success(request, "Saved. You can now set it for a class.")
         return redirect("prompt", prompt.pk)
-    before = prompt.latest.number
-    after = revise_prompt(prompt=prompt, spec=spec).number
+    with transaction.atomic():
+        stored = Prompt.objects.select_for_update().get(pk=prompt.pk).latest
+        sheet.check_unchanged(spec_of(stored))
+        before, after = stored.number, revise_prompt(prompt=prompt, spec=spec).number
     news = (
         f"Saved as version {after}, because essays have been handed in for version {before}. "
         "Each assignment keeps its version until you move it, in its Settings."

@@ -199,3 +199,13 @@ def test_errands_are_private_and_short_lived(editing, outsider):
     discard_old_errands()
     assert (Trial.objects.count(), ArticleFile.objects.count()) == (0, 1)
     assert not Job.objects.filter(kind="trial").exists()
+
+
+def test_a_second_editor_is_told_before_replacing_the_first(editing, owner_client, assignment):
+    other, prompts = Editor(owner_client, editing.url), Prompt.objects
+    other.press("save", instructions="Theirs.")
+    editing.press("add requirement", instructions="Mine.")
+    assert "changed since this page was opened" in editing.press("save")
+    assert prompts.get().latest.instructions == "Theirs."
+    editing.press("save")
+    assert prompts.get().latest.instructions == "Mine."
