@@ -33,6 +33,7 @@ function readSelection() {
 }
 
 document.addEventListener("selectionchange", readSelection);
+addEventListener("load", readSelection); // words may have been selected before this script came
 on("mousedown", "[data-paper]", (_, event) => (dragging = event.button === 0));
 for (const type of ["mouseup", "dragend"]) {
   document.addEventListener(type, () => {
