@@ -1,6 +1,6 @@
 """Deleting for good. What belongs to a row is found from the models, so new ones are covered."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import NestedObjects
@@ -16,6 +16,7 @@ from grading.jobs import queue
 from grading.models import Upload
 from grading.scorers import request_refresh_of_all
 from grading.training import forget
+from sourcemark.records.strays import strays_of
 
 
 def belongings(*groups: Sequence[Model]) -> NestedObjects:
@@ -38,8 +39,11 @@ def files_of(found: NestedObjects) -> set[int]:
 
 
 @transaction.atomic
-def erase_student(*, student: Student) -> None:
-    """Everything of theirs in every class, with the trained scorers that learnt from it."""
+def erase_student(*, student: Student, also: Container[int] = ()) -> None:
+    """Everything of theirs in every class, with the trained scorers that learnt from it.
+
+    `also` has the ids of the upload items that are perhaps theirs, and are to go too.
+    """
     worked_on = Submission.objects.filter(student=student).values("assignment")
     assignments = Assignment.objects.filter(pk__in=worked_on) | student.classroom.assignments.all()
     for pk in assignments.order_by("pk").values_list("pk", flat=True):
@@ -48,7 +52,8 @@ def erase_student(*, student: Student) -> None:
     users = list(User.objects.filter(student=student))
     if users:
         _sign_out(users[0])
-    erase(students, users)
+    strays = strays_of(student)
+    erase(students, users, strays.theirs + [item for item in strays.perhaps if item.pk in also])
 
 
 @transaction.atomic

@@ -13,6 +13,7 @@ from assignments.models import StoredFile, Submission
 from grading.exports.plain_text import feedback_text
 from grading.marking import released_feedback
 from sourcemark.records.erasure import belongings, files_of
+from sourcemark.records.strays import strays_of
 
 _SECRETS = ("password", "code_digest")
 _ABOUT = """\
@@ -25,7 +26,8 @@ records.json   every stored record, including scores and comments that were neve
 
 
 def export_student(student: Student, target: IO[bytes]) -> None:
-    found = belongings([student], list(User.objects.filter(student=student)))
+    users = list(User.objects.filter(student=student))
+    found = belongings([student], users, strays_of(student).theirs)
     records = {
         model._meta.label: [_record(row) for row in sorted(rows, key=lambda row: row.pk)]
         for model, rows in found.data.items()

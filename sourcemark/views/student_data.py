@@ -12,6 +12,7 @@ from accounts.models import Student, User
 from grading.models import TrainedScorer, UnreadFile, UploadItem
 from sourcemark.records.erasure import erase_student
 from sourcemark.records.export import export_student
+from sourcemark.records.strays import strays_of
 
 
 @for_teachers
@@ -27,18 +28,23 @@ def export(request: SignedIn, student_id: int) -> FileResponse:
 def erase(request: SignedIn, student_id: int) -> HttpResponse:
     student = _student(request.user, student_id)
     own = classrooms_of(request.user).filter(pk=student.classroom_id).exists()
+    strays = strays_of(student)
     if request.method == "POST" and request.POST.get("sure"):
-        erase_student(student=student)
+        ticked = request.POST.getlist("also")
+        erase_student(student=student, also=[i.pk for i in strays.perhaps if str(i.pk) in ticked])
         messages.success(request, "The student and all their work have been erased.")
         return redirect("roster", student.classroom_id) if own else redirect("data")
     in_class = {"upload__assignment__classroom": student.classroom_id}
     awaiting = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
+    listed = [item.pk for item in strays.theirs + strays.perhaps]
+    others = UploadItem.objects.filter(**in_class, outcome__in=awaiting).exclude(pk__in=listed)
     context = {
         "student": student,
         "own": own,
         "essays": student.submissions.count(),
         "scorers": TrainedScorer.objects.filter(learnt_from__student=student).distinct().count(),
-        "unsorted": UploadItem.objects.filter(**in_class, outcome__in=awaiting).count()
+        "strays": strays,
+        "unsorted": others.count()
         + UnreadFile.objects.filter(**in_class, upload__student=None).count(),
     }
     return render(request, "system/erase.html", context)

@@ -8,15 +8,17 @@ from playwright.sync_api import expect
 from accounts.models import User
 from assignments.models import Submission
 from grading.jobs import queue
-from grading.models import Job, Worker
+from grading.models import Job, UploadItem, Worker
 from tests.browsing import check_page
 from tests.operations import sample_school
+from tests.sending import essay, send
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
 
 def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     sample_school.build()
+    send(Submission.objects.first().assignment, {"Anna Rivera.txt": essay("stray")})
     queue.fail(Job.objects.all(), queue.STOPPED)
     soon = timezone.now() + timedelta(hours=1)
     for name, lanes in (("school:7", ["drafts", "grading"]), ("school:8", ["reading"])):
@@ -41,10 +43,12 @@ def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     expect(erase).to_be_visible()
     check_page(page, "data")
     erase.click()
+    page.get_by_label("Anna Rivera.txt").check()
     page.get_by_label("I understand").check()
     check_page(page, "erase")
     page.get_by_role("button", name="Erase this student").click()
     expect(page.get_by_text("have been erased")).to_be_visible()
+    assert not UploadItem.objects.filter(name="Anna Rivera.txt").exists()
 
     Submission.objects.update(created_at=timezone.now() - timedelta(days=800))
     page.get_by_label("Months to keep").fill("24")

@@ -99,6 +99,27 @@ def test_work_from_a_former_class_is_erased_too(school, ana):
     assert tables_that_mention("Rivera", "Zéphyr") == []
 
 
+def test_files_that_await_a_student_go_if_theirs_or_if_ticked(assignment, owner_client):
+    names = ["Noor Haddad.txt", "Noor Haddad.pdf", "Nur Haddad.txt", "Sami Haddad.txt", "scan.txt"]
+    files = {name: essay(number) for number, name in enumerate(names)}
+    items = send(assignment, files | {"Noor Haddad.pdf": b"%PDF-1.4 broken"}).items
+    noor = assignment.classroom.students.create(name="Noor Haddad")
+
+    export = owner_client.get(reverse("student-export", args=[noor.pk]))
+    with zipfile.ZipFile(io.BytesIO(export.getvalue())) as archive:
+        records = archive.read("records.json").decode()
+    assert [essay(number) in records for number in (0, 2, 3, 4)] == [True, False, False, False]
+
+    url = reverse("student-erase", args=[noor.pk])
+    page = owner_client.get(url)
+    assert [item.name for item in page.context["strays"].perhaps] == names[2:4]
+    assert "2 uploaded files in their name" in page.text and "1 other uploaded file" in page.text
+    ticked = items.filter(name__in=["Nur Haddad.txt", "scan.txt"])  # the last was never offered
+    owner_client.post(url, {"sure": "on", "also": [item.pk for item in ticked]})
+    assert [item.name for item in items.all()] == names[3:]
+    assert tables_that_mention("Noor", "Nur ", essay(0), essay(2)) == []
+
+
 def test_deleting_an_essay_deletes_the_scorer_that_learnt_from_it(school, ana):
     delete_submission(submission=ana.submissions.get())
     assert not TrainedScorer.objects.exists()
