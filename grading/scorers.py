@@ -1,7 +1,9 @@
 """Whose scores teach which suggestions."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import msgspec
 from django.db.models import QuerySet
@@ -12,7 +14,7 @@ from grading.feedback import Edits, answers_to_score
 from grading.jobs import queue
 from grading.models import Assessment, Job, Score, TrainedScorer
 from mlcore.findings import Example, Findings
-from mlcore.scoring import FEATURES_VERSION
+from mlcore.scoring import FEATURES_VERSION, FITS_KEPT, MOST_EXAMPLES
 
 
 class Rulings:
@@ -71,14 +73,24 @@ class Learner:
             .exclude(review__submission__student__machine_scores=False)
         )
 
-    def examples(self) -> dict[int, Example]:
-        """By submission id."""
+    def examples(self, most: int | None = None) -> dict[int, Example]:
+        """By submission id, oldest first. `most` keeps only the latest."""
         scores = self.scores().select_related(
             "review__submission__assessment", "review__submission__revision"
         )
         rulings = Rulings(self.assignments())
-        essays = ((score.review.submission, score.value) for score in scores.order_by("pk"))
+        latest = list(scores.order_by("-pk")[:most])
+        essays = ((score.review.submission, score.value) for score in reversed(latest))
         return {s.pk: Example(rulings.findings(s, s.assessment), value) for s, value in essays}
+
+    def latest_examples(self) -> tuple[Example, ...]:
+        """Those that suggestions adapt to. Their essays are loaded again only after a change."""
+        assessment = "review__submission__assessment"
+        marks = self.scores().values_list(
+            "pk", "value", "review__version", assessment, f"{assessment}__created_at"
+        )
+        waivers = Waiver.objects.filter(assignment__in=self.assignments()).values_list()
+        return _examples(self, (tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), frozenset(waivers)))
 
     def scorers(self) -> QuerySet[TrainedScorer]:
         return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)
@@ -92,6 +104,12 @@ class Learner:
     def active_weights(self) -> bytes | None:
         scorer = self.usable_scorers().filter(active=True).select_related("weights").first()
         return read_file(scorer.weights) if scorer and scorer.weights else None
+
+
+@lru_cache(FITS_KEPT)
+def _examples(learner: Learner, state: Hashable) -> tuple[Example, ...]:
+    """`state` is only the cache's key."""
+    return tuple(learner.examples(MOST_EXAMPLES).values())
 
 
 def request_refresh(assignment: Assignment, *, priority: int = queue.URGENT) -> None:

@@ -1,5 +1,6 @@
 """The one way in to the models, for the worker and the command line alike."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -18,7 +19,14 @@ from mlcore.flags.checks import flags
 from mlcore.flags.padding import Role, roles
 from mlcore.hub import ModelSettings
 from mlcore.metrics import qwk
-from mlcore.scoring import FEATURES_VERSION, MIN_EXAMPLES_WITHOUT_BASIS, general
+from mlcore.scoring import (
+    FEATURES_VERSION,
+    FITS_KEPT,
+    MIN_EXAMPLES_WITHOUT_BASIS,
+    MOST_EXAMPLES,
+    general,
+)
+from mlcore.scoring.adaptation import Adapter
 from mlcore.scoring.embedding import Marker, load_network
 from mlcore.scoring.encoder import Encoder
 from mlcore.scoring.fitting import Prediction
@@ -46,6 +54,7 @@ class Assessor:
             self._encoder = encoder
         self._source = lru_cache(_TASKS_KEPT)(lambda task: Source(task, self._encoder))
         self._marker = lru_cache(_TASKS_KEPT)(lambda task: Marker(task, self._encoder))
+        self._fits: deque[tuple[object, Adapter]] = deque(maxlen=FITS_KEPT)
 
     def warm_up(self) -> None:
         """Fetch, load and run every model now, so that the first essay does not wait for them."""
@@ -91,8 +100,7 @@ class Assessor:
         ladder, essays = self._ladder(task, scale), self._profiles(task, findings)
         scorer = self._trained(task, trained) if trained else None
         if examples:
-            known = self._profiles(task, [example.findings for example in examples])
-            return [*ladder.adapted(essays, known, [e.score for e in examples], scorer)]
+            return [*ladder.adapted(essays, self._adapter(task, scale, examples), scorer)]
         return [*(ladder.trained_alone(essays, scorer) if scorer else ladder.general(essays))]
 
     def score_first(
@@ -184,6 +192,17 @@ class Assessor:
 
     def _ladder(self, task: Task, scale: Scale) -> Ladder:
         return Ladder(self._general, scale, has_article=_has_article(task))
+
+    def _adapter(self, task: Task, scale: Scale, examples: Sequence[Example]) -> Adapter:
+        examples = list(examples[-MOST_EXAMPLES:])
+        wanted = (task, scale, examples)  # compared, since findings cannot be hashed
+        for inputs, adapter in self._fits:
+            if inputs == wanted:
+                return adapter
+        known = self._profiles(task, [example.findings for example in examples])
+        adapter = self._ladder(task, scale).fit(known, [example.score for example in examples])
+        self._fits.append((wanted, adapter))
+        return adapter
 
     def _trained(self, task: Task, weights: bytes) -> TrainedScorer:
         network = load_network(unpack(weights, [], "The trained scorer"), self._checked_encoder)

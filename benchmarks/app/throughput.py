@@ -13,8 +13,8 @@ from statistics import median
 
 import psutil
 
-from benchmarks.app import running
-from benchmarks.app.classes import REQUIREMENTS, Teacher, check_all_graded
+from benchmarks.app import copying, running
+from benchmarks.app.classes import REQUIREMENTS, Teacher, check_all_graded, new_class
 from benchmarks.corpus import parser
 from grading.jobs.assessor import assessor
 from sourcemark.commands import grade
@@ -59,13 +59,19 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sizes", type=int, nargs="+", default=[30, 300])
     arguments.add_argument("--repeats", type=int, default=3)
+    arguments.add_argument("--scored", type=int, default=0, help="essays that the app adapts to")
     options = arguments.parse_args()
     running.fresh_database()
     teacher = Teacher(options.data)
     print("| Essays | First result | Last result | Each | `grade` | Added | Worker memory |")
     print("|---|---|---|---|---|---|---|")
     with running.server() as url, running.running(running.grader()) as [supervisor]:
-        teacher.graded_assignment(url, 4)
+        first_class = teacher.graded_assignment(url, 12)
+        if options.scored:
+            originals = copying.released_essays(first_class)
+            first_class.refresh_from_db()
+            classroom = new_class(teacher.user, options.scored)
+            copying.fill(copying.another(first_class, classroom=classroom), originals)
         on_the_command_line(teacher, 4)
         gc.freeze()  # Django's objects would slow `grade`, which has none of its own
         [worker] = psutil.Process(supervisor.pid).children()

@@ -78,7 +78,7 @@ def _suggest(
     choose_first: bool,
 ) -> list[Suggestion]:
     task, learner = assignment.version.task, Learner.of(assignment, criterion.key)
-    examples = list(learner.examples().values())
+    examples = learner.latest_examples()
     weights = learner.active_weights()
     found = [findings for _, _, findings in essays]
     results = assessor().suggest(task, criterion.for_scoring, found, examples, weights)

@@ -94,6 +94,10 @@ class Adapter:
         middling = 0.5 + self._severity**2 * self._weights.sum()
         self.centre = float(np.average([scores.mean(), middling], weights=[len(scores), 3]))
 
+    def __len__(self) -> int:
+        """How many examples it was fitted to."""
+        return len(self._weights)
+
     def predict(self, essays: Points) -> tuple[Scores, Scores]:
         """The mean and the standard deviation of the teacher's score."""
         cross = self._amplitude * self._kernel(essays, self._examples) + self._severity**2

@@ -16,7 +16,6 @@ from mlcore.task import Scale
 
 _UNMET_COST = 0.3  # of the scale, when no requirement is met
 _PADDING_COST = 0.18  # outweighs what the odd sentence of padding gains by slipping through
-_MOST_EXAMPLES = 2000  # the process is cubic in their number
 _NETWORK_SHARE = 0.3
 
 TrainedScorer = Callable[[Sequence[Profile]], Scores]
@@ -46,17 +45,14 @@ class Ladder:
         means = np.minimum(expected, 1) - costs
         return self._suggestions(essays, shares, means, self._doubts(essays), Rung.GENERAL, 0)
 
+    def fit(self, examples: Sequence[Profile], scores: Sequence[float]) -> Adapter:
+        shares = np.array([self._scale.to_unit(score) for score in scores])
+        return Adapter(self._points(examples), shares, self._rounding)
+
     def adapted(
-        self,
-        essays: Sequence[Profile],
-        examples: Sequence[Profile],
-        scores: Sequence[float],
-        trained: TrainedScorer | None = None,
+        self, essays: Sequence[Profile], adapter: Adapter, trained: TrainedScorer | None = None
     ) -> list[Suggestion]:
         """The general scorer corrected by the examples, and blended with any trained network."""
-        examples = examples[-_MOST_EXAMPLES:]
-        shares = np.array([self._scale.to_unit(score) for score in scores[-_MOST_EXAMPLES:]])
-        adapter = Adapter(self._points(examples), shares, self._rounding)
         means, doubts = adapter.predict(self._points(essays))
         if trained:
             means += _NETWORK_SHARE * (trained(essays) - means)
@@ -64,7 +60,7 @@ class Ladder:
         # An estimate beyond the top of the scale must not hide an unmet requirement.
         stretched = np.minimum(stretched, 1 - _UNMET_COST / 2 * _unmet(essays))
         rung = Rung.TRAINED if trained else Rung.ADAPTED
-        return self._suggestions(essays, stretched, means, doubts, rung, len(examples))
+        return self._suggestions(essays, stretched, means, doubts, rung, len(adapter))
 
     def trained_alone(self, essays: Sequence[Profile], trained: TrainedScorer) -> list[Suggestion]:
         means = trained(essays) - _UNMET_COST * _unmet(essays)

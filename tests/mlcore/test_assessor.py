@@ -10,6 +10,7 @@ from mlcore.assessor import Assessor
 from mlcore.errors import ModelUnavailable
 from mlcore.findings import Example, Features
 from mlcore.hub import SHIPPED_WEIGHTS, ModelSettings
+from mlcore.scoring.ladder import Ladder
 from mlcore.task import Criterion, Scale, Task
 from mlcore.text import sentences
 from tests.mlcore.samples import ARTICLE, FAIR, OFF_TOPIC, STRONG, TASK, WEAK
@@ -101,3 +102,17 @@ def test_what_the_web_process_uses_does_without_torch():
         [sys.executable, "-c", f"import sys, {modules}; sys.exit('torch' in sys.modules)"],
         check=True,
     )
+
+
+def test_a_fit_is_reused_only_for_the_same_scores_on_the_same_scale(encoder, assess, monkeypatch):
+    fits, fit = [], Ladder.fit
+    monkeypatch.setattr(Ladder, "fit", lambda *given: fits.append(given) or fit(*given))
+    assessor = Assessor(ModelSettings(), encoder)
+
+    def raw(score, criterion=FOUR):
+        examples = [Example(assess(WEAK), score)]
+        return assessor.suggest(TASK, criterion, [assess(FAIR)], examples)[0].raw_score
+
+    assert raw(0) == raw(0) < raw(3)
+    raw(3, Criterion(Scale(0, 10)))
+    assert len(fits) == 3

@@ -16,7 +16,7 @@ from grading.reviews import save_edits
 from grading.scorers import Learner
 from grading.submissions import Work, hand_in
 from mlcore.task import Basis
-from tests.making import ESSAY, SPEC, confirm, make_assignment, make_class, run_jobs
+from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
 pytestmark = pytest.mark.services
 
@@ -127,7 +127,7 @@ def test_the_tab_says_which_to_score_first_and_an_anchor_teaches(owner_client, c
     done, waiting = graded(assignment, 2)
     confirm(done, how=Score.How.BULK)
     [(_, _, score_first)] = owner_client.get(url).context["criteria"]
-    assert list(score_first) == [waiting]
+    assert score_first == [(waiting.pk, waiting.student.name)]
 
     owner_client.post(url, {"text": ESSAYS[2], criterion.key: 4})
     run_jobs()
@@ -147,3 +147,27 @@ def test_a_teachers_verdict_moves_the_general_scorer_and_what_it_learns(assignme
     confirm(essay)
     [example] = Learner.of(assignment, assignment.version.rubric[0].key).examples().values()
     assert [answer.answered for answer in example.findings.answers] == [True, True]
+
+
+def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkeypatch):
+    monkeypatch.setattr("grading.scorers.MOST_EXAMPLES", 2)
+    ana, ben, chloe = (make_assessed(assignment, s) for s in assignment.classroom.students.all())
+    learner = Learner.of(assignment, assignment.version.rubric[0].key)
+    first, second = (requirement.key for requirement in assignment.version.requirement_list)
+    by, unmet = assignment.teacher, Edits(verdicts={first: Verdict(Met.NO)})
+    before = ()
+    for change in (
+        lambda: confirm(ana, 1),
+        lambda: confirm(ana, 2),
+        lambda: save_edits(submission=ana, by=by, edits=unmet),
+        lambda: assignment.waivers.create(student=ana.student, requirement_key=second),
+        lambda: confirm(ben, 3),
+        lambda: confirm(chloe, 4),
+        lambda: set_machine_scores(student=ben.student, on=False),
+        chloe.delete,
+    ):
+        change()
+        kept = learner.latest_examples()
+        assert kept == tuple(learner.examples().values())[-2:] != before
+        assert learner.latest_examples() is kept
+        before = kept
