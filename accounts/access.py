@@ -26,7 +26,8 @@ def _rule(name: str, allows: Callable[[User], bool] | None) -> Callable[[View], 
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if allows:
                 if not request.user.is_authenticated:
-                    return redirect_to_login(request.get_full_path())
+                    door = "student-sign-in" if name == "students" else "sign-in"
+                    return redirect_to_login(request.get_full_path(), door)
                 if not allows(request.user):
                     raise PermissionDenied
             return view(request, *args, **kwargs)

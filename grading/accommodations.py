@@ -8,7 +8,9 @@ from django.db.models import F
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.models import Assignment
+from grading.marking import markings
 from grading.models import Review, Suggestion
+from grading.reviews import recount
 from grading.scorers import request_refresh, request_refresh_of_all
 from grading.training import forget
 
@@ -22,21 +24,27 @@ def set_excused(*, assignment: Assignment, student: Student, excused: bool) -> N
 
 
 @transaction.atomic
-def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[str]) -> None:
-    """Waives these requirements and no others. A release changes only when it is made again."""
+def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[str]) -> bool:
+    """Waives these requirements and no others, and says whether that is a change.
+
+    A confirmed score stays, and a release changes only when it is made again.
+    """
     _check_set_for(assignment, student)
     if not set(keys) <= {requirement.key for requirement in assignment.version.requirement_list}:
         raise Refused("That requirement is not part of this assignment.")
     waivers = assignment.waivers.filter(student=student)
     if set(keys) == set(waivers.values_list("requirement_key", flat=True)):
-        return
+        return False
     waivers.exclude(requirement_key__in=keys).delete()
     for key in keys:
         assignment.waivers.get_or_create(student=student, requirement_key=key)
     # Marks what was released as changed, so that the teacher is offered a new release.
     drafts = assignment.submissions.filter(student=student, release__isnull=False)
     Review.objects.filter(submission__in=drafts).update(version=F("version") + 1)
+    for marking in markings(assignment, assignment.submissions.filter(student=student)):
+        recount(marking, marking.edits)
     request_refresh(assignment)
+    return True
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from assignments.models import Assignment, Submission
 from grading.feedback import Checked, Edits, EvidenceSpan, Feedback, Level, checklist
 from grading.models import Assessment, CopyNotice, Job, Release, Review, Score, Suggestion
-from grading.next_steps import next_steps, strength
+from grading.next_steps import next_steps, still_owed, strength
 from mlcore.evidence.points import used_points
 from mlcore.findings import Answer, Flag
 
@@ -73,6 +73,13 @@ class Marking:
     def being_graded(self) -> bool:
         """A release made now would have no highlights, and would never gain any."""
         return bool(self.job and self.job.state != Job.State.FAILED and not self.assessment)
+
+    @property
+    def held_back(self) -> str:
+        """Why releasing all would pass it over, if it would."""
+        if self.being_graded:
+            return "still being graded"
+        return "with a new score that is not confirmed" if self.edits.pending_scores else ""
 
     @property
     def version(self) -> int:
@@ -160,7 +167,7 @@ class Marking:
             comment=edits.comment,
             notes=edits.notes,
             strength=praise if praise and praise.text else None,
-            steps=found if edits.steps is None else edits.steps,
+            steps=found if edits.steps is None else still_owed(edits.steps, requirements),
         )
 
 

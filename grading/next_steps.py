@@ -39,6 +39,12 @@ def next_steps(
     return tuple(islice(steps(), MAX_STEPS))
 
 
+def still_owed(steps: Sequence[Remark], requirements: Sequence[Checked]) -> tuple[Remark, ...]:
+    """Editing one step keeps them all, so one may ask for a part that has since been waived."""
+    waived = [_part(line, "") for line in requirements if line.met == Met.WAIVED]
+    return tuple(step for step in steps if not any(part in step.text for part in waived))
+
+
 def strength(
     text: str, requirements: Sequence[Checked], evidence: Sequence[EvidenceSpan]
 ) -> Remark | None:

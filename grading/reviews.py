@@ -33,7 +33,7 @@ def save_edits(
         _save(review, by)
     if edits.verdicts != marking.edits.verdicts and marking.assessment and not marking.confirmed:
         request_refresh(marking.assignment)
-        _recount(marking, edits)
+        recount(marking, edits)
     return review
 
 
@@ -126,16 +126,18 @@ def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
 
 
 @transaction.atomic
-def release(*, submission: Submission, by: User) -> Release:
-    marking, review = _locked(submission, None)
+def release(*, submission: Submission, by: User, version: int | None = None) -> Release:
+    marking, review = _locked(submission, version)
     if submission.student_id is None:
         raise Refused("An anchor essay has no student to release it to.")
     if not marking.confirmed:
         raise Refused("Confirm a score for every criterion before you release.")
     feedback = marking.feedback()
+    # Made before the findings, it is out of date from the start, and so is offered again.
+    covers = review.version - marking.being_graded
     released, _ = Release.objects.update_or_create(
         submission=submission,
-        defaults={"snapshot": to_json(feedback), "review_version": review.version},
+        defaults={"snapshot": to_json(feedback), "review_version": covers},
     )
     scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
     record(submission, by, f"Released: {scores}")
@@ -143,8 +145,8 @@ def release(*, submission: Submission, by: User) -> Release:
 
 
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
-    """Releases those that are confirmed, graded and new to their student, and says how many."""
-    due = [m for m in candidates if m.to_release and not m.being_graded]
+    """Releases those that are settled and new to their student, and says how many."""
+    due = [m for m in candidates if m.to_release and not m.held_back]
     for marking in due:
         release(submission=marking.submission, by=by)
     return len(due)
@@ -170,7 +172,7 @@ def _locked(submission: Submission, version: int | None) -> tuple[Marking, Revie
     return marking_of(fresh), review
 
 
-def _recount(marking: Marking, edits: Edits) -> None:
+def recount(marking: Marking, edits: Edits) -> None:
     """A share of requirements is plain arithmetic, so it need not wait for the worker."""
     from mlcore.scoring.ladder import share_met  # slow to import, and most commands do without
 
@@ -178,7 +180,7 @@ def _recount(marking: Marking, edits: Edits) -> None:
     keys = [requirement.key for requirement in version.requirement_list]
     answers = answers_to_score(keys, marking.answers, edits.verdicts, marking.waived)
     for criterion in version.rubric:
-        old = None if criterion.key in marking.scores else marking.suggestions.get(criterion.key)
+        old = marking.suggestions.get(criterion.key)
         if old and old.model == Rung.REQUIREMENTS and (new := share_met(answers, criterion.scale)):
             Suggestion.objects.filter(pk=old.pk).update(**vars(new))
 

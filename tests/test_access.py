@@ -139,7 +139,9 @@ def visit(client, method, url):
 
 
 def refused(response):
-    to_sign_in = response.get("Location", "").startswith(reverse("sign-in"))
+    to_sign_in = response.get("Location", "").startswith(
+        (reverse("sign-in"), reverse("student-sign-in"))
+    )
     return response.status_code in (401, 403, 404) or to_sign_in
 
 

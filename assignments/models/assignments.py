@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from accounts.models import Classroom, Student, User
 from assignments.models.prompts import PromptVersion
@@ -29,6 +30,10 @@ class Assignment(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def due_later(self) -> bool:
+        return self.due_at is not None and self.due_at > timezone.now()
 
     @property
     def points(self) -> list[Passage]:

@@ -91,7 +91,7 @@ class Browser:
         """To fetch the page. Raises `requests.RequestException` unless it is a plain success."""
         start = time.perf_counter()
         response = self._session.get(self._url + reverse(route, args=ids))
-        if response.status_code != 200 or reverse("sign-in") in response.url:
+        if response.status_code != 200 or "?next=" in response.url:
             raise requests.HTTPError(f"{route} answered {response.status_code} at {response.url}")
         return (time.perf_counter() - start) * 1000
 

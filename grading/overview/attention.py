@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from accounts.models import User
 from assignments.access import assignments_of
 from assignments.models import Assignment, Submission
-from grading.models import Job, UploadItem
+from grading.models import CopyNotice, Job, UploadItem
 
 _ASSESSING = Job.objects.filter(kind="assess")
 _UNCONFIRMED = Q(review__confirmed_at=None)
@@ -18,7 +18,10 @@ _TO_RELEASE = Q(review__confirmed_at__isnull=False) & (
     Q(release__isnull=True) | Q(review__version__gt=F("release__review_version"))
 )
 _FAILED = _UNCONFIRMED & Q(pk__in=_ASSESSING.filter(state=Job.State.FAILED).values("subject"))
-_FLAGGED = _UNCONFIRMED & Q(assessment__flags__0__isnull=False)
+_FLAGGED = _UNCONFIRMED & (
+    Q(assessment__flags__0__isnull=False)
+    | Exists(CopyNotice.objects.filter(submission=OuterRef("pk")))
+)
 # A draft that is later than the one that counts.
 NEWER = Exists(
     Submission.objects.filter(
@@ -35,7 +38,7 @@ _UNSETTLED = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
 class Tally:
     assignment: Assignment
     unsettled: int = 0
-    revised: int = 0  # students with a newer draft that no teacher has opened
+    revised: int = 0  # students with a newer draft that is unopened, or confirmed and unreleased
     handed_in: int = 0
     unconfirmed: int = 0
     to_review: int = 0
@@ -84,8 +87,10 @@ def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
     counts = {numbers.pop("assignment"): numbers for numbers in map(dict, rows)}
     items = UploadItem.objects.filter(upload__assignment__in=assignments, outcome__in=_UNSETTLED)
     unsettled = dict(items.order_by().values_list("upload__assignment").annotate(Count("pk")))
-    drafts = Submission.objects.filter(assignment__in=assignments, counts=False, opened_at=None)
-    newer = drafts.filter(NEWER).order_by().values_list("assignment")
+    drafts = Submission.objects.filter(assignment__in=assignments, counts=False)
+    newer = (
+        drafts.filter(NEWER, Q(opened_at=None) | _TO_RELEASE).order_by().values_list("assignment")
+    )
     revised = dict(newer.annotate(Count("student", distinct=True)))
     return [
         Tally(a, unsettled.get(a.pk, 0), revised.get(a.pk, 0), **counts.get(a.pk, {}))

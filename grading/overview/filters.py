@@ -100,8 +100,10 @@ class TableFilter(forms.Form):
             tests.append(_STATUSES[status][1])
         if (flag := chosen("flag")) == NEAR_COPY:
             tests.append(lambda row: row.marking and row.marking.near_copy)
+        elif flag == ANY:
+            tests.append(lambda row: row.flags or (row.marking and row.marking.near_copy))
         elif flag:
-            tests.append(lambda row: any(flag in (ANY, code) for code in row.flags))
+            tests.append(lambda row: flag in row.flags)
         if unmet := chosen("unmet"):
             tests.append(lambda row: any(unmet in (ANY, line.key) for line in row.unmet))
         if students := chosen("students"):

@@ -11,6 +11,7 @@ from assignments.models import Assignment, Excusal
 from grading.marking import Status
 from grading.models import Job, Score
 from grading.overview.attention import counted
+from grading.overview.rows import missing_label
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Cell:
     late: bool = False
 
 
-MISSING, EXCUSED = Cell("missing", "Missing"), Cell("excused", "Excused")
+EXCUSED = Cell("excused", "Excused")
 
 
 def grid(
@@ -32,8 +33,9 @@ def grid(
     excusals = Excusal.objects.filter(assignment__in=assignments)
     cells = dict.fromkeys(excusals.values_list("student", "assignment"), EXCUSED)
     cells |= _handed_in(students, assignments)
+    missing = {a.pk: Cell("missing", missing_label(a.due_later)) for a in assignments}
     return [
-        (student, [cells.get((student.pk, a.pk), MISSING) for a in assignments])
+        (student, [cells.get((student.pk, a.pk), missing[a.pk]) for a in assignments])
         for student in students
     ]
 

@@ -1,6 +1,7 @@
 """The rows of the class table: every student, whether or not they have handed in."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from assignments.models import Assignment
@@ -12,6 +13,16 @@ from grading.marking import Marking, markings
 ROWS_A_PAGE = 100  # any ordinary class fits on one
 
 
+@dataclass(frozen=True)
+class OtherDraft:
+    """One that does not count."""
+
+    pk: int
+    number: int
+    confirmed: bool
+    released: bool
+
+
 @dataclass
 class Row:
     name: str
@@ -19,14 +30,40 @@ class Row:
     marking: Marking | None
     standings: list[Standing]
     excused: bool = False
-    newer_draft: int | None = None  # the id of one that does not count yet
+    due_later: bool = False
+    others: list[OtherDraft] = field(default_factory=list)  # oldest first
 
     @property
     def status(self) -> tuple[str, str]:
         """Its value and its label."""
         if self.marking:
             return self.marking.status.value, self.marking.status.label
-        return ("excused", "Excused") if self.excused else ("missing", "Missing")
+        return (
+            ("excused", "Excused") if self.excused else ("missing", missing_label(self.due_later))
+        )
+
+    @property
+    def newer_draft(self) -> int | None:
+        """The id of one that does not count yet."""
+        return next((d.pk for d in reversed(self.others) if d.number > self._number), None)
+
+    @property
+    def marked_drafts(self) -> list[OtherDraft]:
+        """Those that the student sees a score for, or whose score this draft has not replaced."""
+        settled = bool(self.marking and self.marking.confirmed)
+        return [
+            draft
+            for draft in self.others
+            if draft.released or (draft.confirmed and (draft.number > self._number or not settled))
+        ]
+
+    @property
+    def rescoring(self) -> bool:
+        return bool(self.marking and self.marking.confirmed and self.marking.edits.pending_scores)
+
+    @property
+    def _number(self) -> int:
+        return self.marking.submission.number if self.marking else 0
 
     @property
     def words(self) -> int | None:
@@ -57,25 +94,36 @@ class Row:
 def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
     handed_in = {m.submission.student_id: m for m in markings(assignment, text=False)}
     excused = set(assignment.excusals.values_list("student", flat=True))
-    others = assignment.submissions.filter(counts=False).order_by("number")
-    latest = {s: (number, pk) for s, number, pk in others.values_list("student", "number", "pk")}
+    others, due_later = _other_drafts(assignment), assignment.due_later
 
     def row(student_id: int, name: str) -> Row:
         marking = handed_in.get(student_id)
-        number, draft = latest.get(student_id, (0, None))
         return Row(
             name=preferences.name(student_id, name),
             student_id=student_id,
             marking=marking,
             standings=standings(marking, preferences) if marking else [],
             excused=student_id in excused,
-            newer_draft=draft if marking and number > marking.submission.number else None,
+            due_later=due_later,
+            others=others[student_id],
         )
 
     names = dict(assignment.classroom.students.values_list("pk", "name"))
     # A student who has moved to another class leaves their work here.
     names |= {s.pk: s.name for m in handed_in.values() if (s := m.submission.student)}
     return [row(*student) for student in sorted(names.items())]
+
+
+def missing_label(due_later: bool) -> str:
+    return "Not in yet" if due_later else "Missing"
+
+
+def _other_drafts(assignment: Assignment) -> dict[int, list[OtherDraft]]:
+    drafts, found = assignment.submissions.filter(counts=False), defaultdict(list)
+    columns = ("student", "pk", "number", "review__confirmed_at", "release")
+    for student, pk, number, confirmed, release in drafts.order_by("number").values_list(*columns):
+        found[student].append(OtherDraft(pk, number, bool(confirmed), bool(release)))
+    return found
 
 
 def anchor_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:

@@ -1,15 +1,24 @@
 """Taking a student off a roster. Their work always goes with them."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.codes import revoke_code
 from accounts.models import Classroom, Student
 
 
-def move_student(*, student: Student, to: Classroom) -> None:
-    """Their code keeps working, and their essays stay in the old class's assignments."""
+@transaction.atomic
+def move_student(*, student: Student, to: Classroom) -> int:
+    """Their code keeps working, and their essays stay in the old class's assignments.
+
+    They are excused from what is already due in the new class. Returns how many those are.
+    """
+    if student.classroom_id == to.pk:
+        return 0
     student.classroom = to
     student.save(update_fields=["classroom"])
+    past = to.assignments.filter(due_at__lt=timezone.now()).exclude(submissions__student=student)
+    return sum(assignment.excusals.get_or_create(student=student)[1] for assignment in past)
 
 
 def has_work(student: Student) -> bool:

@@ -24,10 +24,12 @@ class Standing:
         return sum(submission.by_student for submission in self.submissions)
 
     @property
+    def closed(self) -> bool:
+        return self.earlier_class or self.assignment.classroom.archived
+
+    @property
     def drafts_left(self) -> int:
-        if self.earlier_class or self.assignment.classroom.archived:
-            return 0
-        return max(0, self.assignment.student_drafts - self.drafts_used)
+        return 0 if self.closed else max(0, self.assignment.student_drafts - self.drafts_used)
 
 
 def standings(student: Student, assignment_id: int | None = None) -> list[Standing]:

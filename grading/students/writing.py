@@ -25,6 +25,16 @@ def unsent_text(assignment: Assignment, student: Student) -> str:
     return working.text if working else ""
 
 
+def text_to_open(assignment: Assignment, student: Student) -> tuple[str, str]:
+    """What the editor starts with, and any typing that a file was handed in after."""
+    own = student.submissions.filter(assignment=assignment, by_student=True)
+    working = student.working_drafts.filter(assignment=assignment).exclude(text="").first()
+    if working and not own.filter(created_at__gt=working.saved_at).exists():
+        return working.text, ""
+    latest, typed = latest_text(assignment, student), working.text if working else ""
+    return (latest, typed) if latest else (typed, "")
+
+
 def latest_text(assignment: Assignment, student: Student) -> str:
     latest = visible_submissions(student).filter(assignment=assignment).last()
     return draft_of(latest).feedback.text if latest else ""

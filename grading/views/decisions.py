@@ -1,5 +1,8 @@
 """What a teacher decides with one button: release, take back, excuse."""
 
+from collections import Counter
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.template.defaultfilters import pluralize
@@ -15,14 +18,20 @@ from grading.marking import markings
 from grading.views.returning import go_back
 
 
+class SeenForm(forms.Form):
+    version = forms.IntegerField()  # of the review, so that nobody releases what they have not seen
+
+
 @for_teachers
 @require_POST
 def release(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
+    seen = SeenForm(request.POST)
+    version = seen.cleaned_data["version"] if seen.is_valid() else None
     try:
-        reviews.release(submission=submission, by=request.user)
+        reviews.release(submission=submission, by=request.user, version=version)
     except Refused as refusal:
-        messages.error(request, str(refusal))
+        messages.error(request, f"Not released. {refusal}")
     else:
         messages.success(request, "Released. The student can now see the score and feedback.")
     return go_back(request, "review", submission.pk)
@@ -34,6 +43,9 @@ def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
     reviews.withdraw(submission=submission, by=request.user)
     messages.success(request, "Taken back. The student can no longer see it.")
+    drafts = submission.assignment.submissions.filter(student=submission.student_id)
+    for other in drafts.filter(release__isnull=False):
+        messages.warning(request, f"They can still see your marking of draft {other.number}.")
     return go_back(request, "review", submission.pk)
 
 
@@ -44,8 +56,9 @@ def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     essays = markings(assignment, text=False)
     count = reviews.release_all(candidates=essays, by=request.user)
     messages.success(request, f"Released {count} essay{pluralize(count)}.")
-    if held := sum(essay.to_release and essay.being_graded for essay in essays):
-        messages.warning(request, f"{held} still being graded: release again when that is done.")
+    held = Counter(essay.held_back for essay in essays if essay.to_release and essay.held_back)
+    for reason, number in held.items():
+        messages.warning(request, f"Held back {number} {reason}. Release again when that is done.")
     return go_back(request, "assignment", assignment.pk)
 
 

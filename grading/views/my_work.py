@@ -59,6 +59,7 @@ def frame(request: SignedIn, standing: Standing) -> dict[str, object]:
     return {
         "assignment": assignment,
         "excused": standing.excused,
+        "closed": standing.closed,
         "drafts_left": standing.drafts_left,
         "drafts_used": standing.drafts_used,
         "handed_in": bool(standing.submissions),

@@ -28,8 +28,7 @@ def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
     if request.method != "POST":
         if not standing.drafts_left:
             return redirect("my-assignment", assignment_id)
-        text = writing.unsent_text(assignment, student) or writing.latest_text(assignment, student)
-        return _editor(request, standing, text)
+        return _editor(request, standing, *writing.text_to_open(assignment, student))
     text = request.POST.get("text", "")
     try:
         if "save" in request.POST:
@@ -91,11 +90,16 @@ def _used(request: SignedIn) -> int:
 
 
 def _editor(
-    request: SignedIn, standing: Standing, text: str, *, unsaved: bool = False
+    request: SignedIn, standing: Standing, text: str, earlier: str = "", *, unsaved: bool = False
 ) -> HttpResponse:
     drafts = visible_submissions(request.user.student).filter(assignment=standing.assignment)
     latest = drafts.last()
-    context = {"text": text, "unsaved": unsaved, "latest": latest and draft_of(latest)}
+    context = {
+        "text": text,
+        "earlier": earlier,
+        "unsaved": unsaved,
+        "latest": latest and draft_of(latest),
+    }
     return render(request, "my_work/write.html", {**frame(request, standing), **context})
 
 

@@ -21,6 +21,12 @@ from grading.workspace.saved_comments import forget_comment, keep_comment
 from grading.workspace.saving import Saving, save
 from grading.workspace.walks import Route, Walk
 
+_NEW_PROMPT = (
+    "This assignment has moved to a new version of its prompt. "
+    "Your comments are saved. Check the scores and requirements again."
+)
+_OTHER_DRAFT = "Confirmed, but another draft counts, so this score is not in the table or exports."
+
 
 @for_teachers
 @require_POST
@@ -39,16 +45,23 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
     marking = marking_of(submission)
+    route = Route.named(request.GET.get("route", ""))
+    if saving.is_outdated(marking):
+        messages.warning(request, _NEW_PROMPT)
+        return JsonResponse({"version": marking.version, "next": route.to(submission.pk)})
     if saving.confirm:
-        return JsonResponse({"version": marking.version, "next": _onward(request, submission)})
+        onward = _onward(request, marking.submission, route)
+        return JsonResponse({"version": marking.version, "next": onward})
     context = review_context(marking, Preferences.of(request))
     html = render_to_string("review/regions.html", context)
     revision = marking.submission.revision_id
     return JsonResponse({"version": marking.version, "revision": revision, "html": html})
 
 
-def _onward(request: SignedIn, submission: Submission) -> str:
-    route = Route.named(request.GET.get("route", ""))
+def _onward(request: SignedIn, submission: Submission, route: Route) -> str:
+    if not submission.counts:  # perhaps only since the page was opened
+        messages.warning(request, _OTHER_DRAFT)
+        return route.to(submission.pk)
     if onward := Walk(request.user, submission, route, Preferences.of(request)).onward():
         return onward
     messages.success(request, "Confirmed. That was the last essay waiting for review.")

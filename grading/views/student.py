@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST
 
@@ -78,8 +79,13 @@ def accommodate(request: SignedIn, student_id: int, assignment_id: int) -> HttpR
     try:
         with transaction.atomic():
             set_excused(assignment=assignment, student=student, excused="excused" in request.POST)
-            set_waivers(assignment=assignment, student=student, keys=request.POST.getlist("waived"))
+            keys = request.POST.getlist("waived")
+            changed = set_waivers(assignment=assignment, student=student, keys=keys)
         messages.success(request, f"Saved for “{assignment}”.")
+        scored = assignment.submissions.filter(student=student, review__scores__isnull=False)
+        if changed and scored.exists():
+            advice = "Their score was given before this change. Check that it is still fair."
+            messages.warning(request, advice)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("student", student_id)
@@ -103,8 +109,11 @@ def move(request: SignedIn, student_id: int) -> HttpResponse:
         messages.error(request, "Choose a class to move them to.")
         return redirect("student", student_id)
     old = student.classroom_id
-    move_student(student=student, to=form.cleaned_data["to"])
+    excused = move_student(student=student, to=form.cleaned_data["to"])
     messages.success(request, f"{student} is now in {student.classroom}, with all their work.")
+    if excused:
+        tasks = f"{excused} assignment{pluralize(excused)}"
+        messages.info(request, f"They are excused from {tasks} that fell due before they joined.")
     return redirect("roster", old)
 
 

@@ -1,6 +1,7 @@
 """One submission's text, file and drafts."""
 
 import re
+from pathlib import PurePosixPath
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -12,9 +13,11 @@ from accounts.errors import Refused
 from assignments.access import get_submission
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
+from grading.display.preferences import Preferences
 from grading.intake.moving import move_submission
 from grading.submissions import choose_draft, correct_text, delete_submission
 from grading.views.downloads import attachment
+from grading.views.returning import go_back
 
 # By content, never by name. SVG is left out, since it can hold scripts.
 _PICTURES = {
@@ -38,11 +41,14 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
     assignment, revision = submission.assignment, submission.revision
     drafts = assignment.submissions.filter(student=submission.student_id, student__isnull=False)
     by_eye = submission.original if not revision or revision.ocr else None
+    preferences = Preferences.of(request)
     context = {
         "assignment": assignment,
         "submission": submission,
         "text": request.POST.get("text", submission.text),
         "refusal": refusal,
+        "author": preferences.author(submission),
+        "blind": preferences.hide_names,
         "picture": by_eye and picture_type(read_file(by_eye)),
         "drafts": drafts.order_by("number"),
         "others": [s for s in assignment.classroom.students.all() if s != submission.student],
@@ -58,6 +64,7 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
         case "count":
             choose_draft(submission=submission, by=request.user)
             messages.success(request, f"Draft {submission.number} is the one that counts.")
+            return go_back(request, "submission-text", submission.pk)
         case "move":
             students = {str(s.pk): s for s in submission.assignment.classroom.students.all()}
             if not (student := students.get(request.POST.get("student", ""))):
@@ -74,7 +81,10 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
 @for_teachers
 def original(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
-    return original_response(submission.original, submission.filename)
+    preferences, name = Preferences.of(request), submission.filename
+    if preferences.hide_names:
+        name = preferences.author(submission) + PurePosixPath(name).suffix
+    return original_response(submission.original, name)
 
 
 def original_response(file: StoredFile | None, name: str) -> HttpResponse:

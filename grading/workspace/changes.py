@@ -12,6 +12,7 @@ from typing import Any, Literal
 import msgspec
 from rapidfuzz import fuzz
 
+from assignments.models import PromptVersion
 from grading.edits import Shift
 from grading.feedback import Edits, EvidenceSpan, Met, Remark, Verdict
 from grading.marking import Marking
@@ -25,6 +26,10 @@ class _Change(msgspec.Struct, tag=True, tag_field="change", kw_only=True):
 
     def onto(self, shift: Shift) -> None:
         self.start, self.end = shift.span(self.start, self.end)
+
+    def fits(self, version: PromptVersion) -> bool:
+        """Whether it still makes sense, though made under an earlier version of the prompt."""
+        return True
 
     def concerns(self, part: EvidenceSpan | Remark) -> bool:
         return (part.start, part.end) == (self.start, self.end)
@@ -41,6 +46,9 @@ class ChooseScore(_Change):
     key: str
     value: float
 
+    def fits(self, version: PromptVersion) -> bool:
+        return any(criterion.key == self.key for criterion in version.rubric)
+
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         pending = {**edits.pending_scores, self.key: self.value}
         if (score := marking.scores.get(self.key)) and score.value == self.value:
@@ -53,6 +61,9 @@ class Judge(_Change):
 
     key: str
     value: Met | None = None
+
+    def fits(self, version: PromptVersion) -> bool:
+        return any(requirement.key == self.key for requirement in version.requirement_list)
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         now = {line.key: line for line in marking.requirements_under(edits)}.get(self.key)
@@ -106,6 +117,9 @@ class SetUse(_EvidenceChange):
 
 class SetSource(_EvidenceChange):
     source: Passage | None = None
+
+    def fits(self, version: PromptVersion) -> bool:
+        return self.source is None  # the article may have changed
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         return self.amended(edits, marking, source=self.source)

@@ -8,7 +8,7 @@ from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import Submission
 from grading.edits import Shift
-from grading.marking import marking_of
+from grading.marking import Marking, marking_of
 from grading.reviews import confirm_scores, save_edits
 from grading.workspace.changes import Change
 
@@ -25,6 +25,10 @@ class Saving:
     revision: int | None = None  # of the text that the offsets count through
     changes: tuple[Change, ...] = ()
     confirm: Confirmation | None = None
+    prompt: int | None = None  # the id of the prompt version that the page shows
+
+    def is_outdated(self, marking: Marking) -> bool:
+        return self.prompt not in (None, marking.assignment.version_id)
 
 
 @transaction.atomic
@@ -36,11 +40,12 @@ def save(*, submission: Submission, by: User, saving: Saving) -> None:
         shift = Shift(shown.text if shown else "", marking.submission.text)
         for change in saving.changes:
             change.onto(shift)
-    edits = marking.edits
+    edits, outdated = marking.edits, saving.is_outdated(marking)
     for change in saving.changes:
-        edits = change.apply(edits, marking)
+        if not outdated or change.fits(marking.assignment.version):
+            edits = change.apply(edits, marking)
     save_edits(submission=submission, by=by, edits=edits, version=saving.version)
-    if confirm := saving.confirm:
+    if (confirm := saving.confirm) and not outdated:
         for criterion in marking.assignment.version.rubric:
             if criterion.key not in confirm.scores:
                 raise Refused(f"Choose a score for {criterion.name} first.")

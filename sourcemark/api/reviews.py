@@ -34,9 +34,10 @@ class ReviewSerializer(Fields):
     verdicts = serializers.DictField(
         child=VerdictSerializer(), required=False, help_text="By requirement key."
     )
-    evidence = EvidenceSerializer(many=True, required=False, allow_null=True)
+    # Not `many=True`, which would allow nulls inside the list too.
+    evidence = serializers.ListField(child=EvidenceSerializer(), required=False, allow_null=True)
     strength = RemarkSerializer(required=False, allow_null=True)
-    steps = RemarkSerializer(many=True, required=False, allow_null=True)
+    steps = serializers.ListField(child=RemarkSerializer(), required=False, allow_null=True)
 
 
 class LevelSerializer(Fields):

@@ -145,3 +145,9 @@ def test_release_follows_confirmation_and_can_be_taken_back(api, submission, ass
     assert api.post(f"{V1}assignments/{assignment.pk}/release/").json() == {"released": 1}
     assert api.get(url).json()["levels"][0]["score"] == 2
     assert (api.delete(url).status_code, api.get(url).status_code) == (204, 404)
+
+
+@pytest.mark.parametrize("name", ["steps", "evidence", "notes"])
+def test_a_null_inside_a_list_is_refused(api, submission, name):
+    response = api.patch(f"{V1}submissions/{submission.pk}/review/", {name: [None]}, format="json")
+    assert (response.status_code, list(response.json())) == (400, [name])

@@ -7,8 +7,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from assignments.files import store_file
-from assignments.prompts import CriterionSpec
+from assignments.prompts import CriterionSpec, edit_prompt
 from assignments.rubrics import RUBRICS
+from grading.assigning import move_to_latest_version
 from grading.feedback import Edits, Met, Remark
 from grading.marking import marking_of
 from grading.models import Release, Score, Suggestion
@@ -16,7 +17,7 @@ from grading.reviews import save_edits
 from grading.submissions import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.browsing import check_page
-from tests.making import ESSAY, SPEC, make_assessed, make_assignment, make_class
+from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
 
 pytestmark = pytest.mark.browser
 
@@ -168,6 +169,32 @@ def test_any_scale_is_typed_and_nothing_typed_is_lost(page_as, classroom, teache
     page.keyboard.type("2.5850c")
     expect(page.get_by_text("That was the last essay")).to_be_visible()
     assert list(Score.objects.order_by("pk").values_list("value", flat=True)) == [2.5, 85, 0]
+
+
+def test_releasing_saves_first_and_a_new_prompt_version_loses_no_typing(
+    page_as, submission, teacher
+):
+    confirm(submission)
+    page = page_as(teacher)
+    page.goto(reverse("review", args=[submission.pk]))
+    comment = page.get_by_label("Your comment")
+    comment.fill("Typed just before releasing.")
+    press(page, "Release")
+    expect(page.get_by_text("Released. The student")).to_be_visible()
+    assert Release.objects.get().snapshot["comment"] == "Typed just before releasing."
+
+    assignment = submission.assignment
+    second = make_assessed(assignment, submission.student)
+    page.goto(reverse("review", args=[second.pk]))
+    spec = replace(SPEC, criteria=(replace(SPEC.criteria[0], maximum=6),))
+    edit_prompt(prompt=assignment.version.prompt, spec=spec)
+    move_to_latest_version(assignment=assignment, by=teacher)
+    comment.fill("Typed under the old rubric.")
+    page.locator(".scale").get_by_text("1").click()
+    expect(page.get_by_text("new version of its prompt").first).to_be_visible()
+    expect(comment).to_have_value("Typed under the old rubric.")
+    expect(page.locator(".scale label")).to_have_count(7)
+    check_page(page, "review-other-draft")
 
 
 def test_the_table_follows_the_grading_and_handwriting_shows(

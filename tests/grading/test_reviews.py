@@ -99,3 +99,13 @@ def test_releasing_all_waits_for_an_essay_that_came_with_its_score(assignment, s
     assert reviews.release_all(candidates=markings(assignment), by=teacher) == 0
     queue.fail(Job.objects.filter(kind="assess"), "It broke.")
     assert reviews.release_all(candidates=markings(assignment), by=teacher) == 1
+
+
+def test_a_release_made_before_grading_is_offered_again_after_it(assignment, students, teacher):
+    essay = hand_in(assignment=assignment, student=students[0], work=Work("Not read yet."))
+    confirm(essay)
+    reviews.release(submission=essay, by=teacher)
+    assert reviews.release_all(candidates=markings(assignment), by=teacher) == 0
+    queue.cancel("assess", [essay.pk])
+    offers = [reviews.release_all(candidates=markings(assignment), by=teacher) for _ in range(2)]
+    assert offers == [1, 0]

@@ -8,6 +8,7 @@ const RETRY_MILLISECONDS = 5000;
 
 const unsaved = new Map();
 const revision = Number(workspace.dataset.revision) || null;
+const { prompt } = workspace.dataset;
 let version = Number(workspace.dataset.version);
 let theirVersion = null; // set while a conflict waits for the teacher's choice
 let latest = Promise.resolve();
@@ -44,7 +45,7 @@ async function send(confirm) {
   const changes = sent.map(([, change]) => change);
   let response, reply;
   try {
-    const body = JSON.stringify({ version, revision, changes, confirm });
+    const body = JSON.stringify({ version, revision, prompt, changes, confirm });
     response = await post(workspace.dataset.save, body);
     reply = await response.json();
   } catch {
@@ -66,6 +67,7 @@ async function send(confirm) {
   version = reply.version;
   byId("trouble").hidden = true;
   if (reply.html && !hasUnsaved()) show(reply);
+  else if (reply.next && !confirm && !hasUnsaved()) location.assign(reply.next); // the prompt has changed
   return reply;
 }
 
@@ -86,6 +88,9 @@ function report(kind, message) {
   byId("save-state").textContent = "Not saved";
   return null;
 }
+
+// A button may have been drawn before this page's latest save.
+document.addEventListener("formdata", ({ formData }) => formData.has("version") && formData.set("version", version));
 
 on("click", "#try-again", () => flush());
 

@@ -135,3 +135,26 @@ def test_an_unreadable_file_is_explained_and_uses_no_draft(client, assignment):
     assert "I couldn’t read your file" in page
     assert "2 drafts left" in page
     assert "couldn’t read" not in write(client, assignment, ESSAY).text
+
+
+def test_a_file_handed_in_takes_the_editor_and_earlier_typing_is_shown_beside(client, assignment):
+    autosave = reverse("my-autosave", args=[assignment.pk])
+    client.post(autosave, {"text": "A false start"})
+    upload(client, assignment, ESSAY.encode())
+    run_jobs(Lane.READING)
+    page = client.get(reverse("my-writing", args=[assignment.pk]))
+    assert (page.context["text"], "A false start" in page.text) == (ESSAY, True)
+    client.post(autosave, {"text": "A new start"})
+    assert in_editor(client, assignment) == "A new start"
+
+
+def test_a_closed_task_is_not_to_do(client, assignment, classroom):
+    classroom.archived = True
+    classroom.save()
+    page = client.get(reverse("my-work")).text
+    assert ("Closed" in page, "To do" in page) == (True, False)
+
+
+def test_a_signed_out_student_is_asked_for_their_code(client):
+    client.logout()
+    assert client.get("/my/").url == reverse("student-sign-in") + "?next=/my/"
