@@ -1,2 +1,2 @@
 const domNode = document.getElementById("api");
-window.SwaggerUIBundle({ domNode, url: domNode.dataset.schema, validatorUrl: null });
+window.SwaggerUIBundle({ domNode, url: domNode.dataset.schema, validatorUrl: null, syntaxHighlight: false });

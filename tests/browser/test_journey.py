@@ -159,6 +159,7 @@ def test_the_demo_grades_its_samples_and_the_api_example_runs(new_page, tmp_path
         token = re.search(r"smk_[\w-]+", page.content())[0]
         page.goto("/api/v1/docs/")
         expect(page.get_by_text("/api/v1/prompts/").first).to_be_visible()
+        check_page(page, "api")
 
         guide = (processes.ROOT / "docs" / "api.md").read_text(encoding="utf-8")
         example = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0]

@@ -190,7 +190,7 @@ def test_releasing_saves_first_and_a_new_prompt_version_loses_no_typing(
     edit_prompt(prompt=assignment.version.prompt, spec=spec)
     move_to_latest_version(assignment=assignment, by=teacher)
     comment.fill("Typed under the old rubric.")
-    page.locator(".scale").get_by_text("1").click()
+    page.locator(".scale input[value='1']").click()
     expect(page.get_by_text("new version of its prompt").first).to_be_visible()
     expect(comment).to_have_value("Typed under the old rubric.")
     expect(page.locator(".scale label")).to_have_count(7)
