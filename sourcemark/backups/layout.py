@@ -9,7 +9,7 @@ a later release build the same tables, load them, and migrate them like any othe
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.migrations.state import ProjectState
@@ -32,6 +32,7 @@ class Manifest:
     made_at: datetime
     migrations: list[Name]
     rows: dict[str, int]  # by table
+    lost: list[int] = field(default_factory=list)  # files that the object store lacked, saved empty
 
 
 def table_member(table: str) -> str:

@@ -29,9 +29,16 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedErr
 _MISFIT = (msgspec.MsgspecError, ValidationError, DataError, IntegrityError, TypeError, ValueError)
 
 
-def restore(*, source: IO[bytes], replace: bool = False) -> layout.Manifest:
+def restore(
+    *, source: IO[bytes], replace: bool = False, incomplete: bool = False
+) -> layout.Manifest:
     with _damage_reported(), zipfile.ZipFile(source) as archive:
         manifest = _manifest(archive)
+        if manifest.lost and not incomplete:
+            raise Refused(
+                f"The object store lacked {len(manifest.lost):,} of the files when this backup was "
+                "made. Use another backup, or add --incomplete to restore those files empty."
+            )
         # SQLite can only turn its checks off outside a transaction. They are run before the end.
         with connection.constraint_checks_disabled(), transaction.atomic():
             objects = _clear(replace)

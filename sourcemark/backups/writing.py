@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 import msgspec
+from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
@@ -30,24 +32,29 @@ def backup_name() -> str:
     return f"sourcemark-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
 
 
-def save_backup(path: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+def save_backup(path: Path) -> list[int]:
+    """The file appears whole or not at all, and only its owner can read it. Returns lost files."""
+    lost: list[int] = []
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
             partial = Path(folder) / "backup"
             partial.touch(mode=0o600)
             with partial.open("wb") as file:
-                file.writelines(backup_chunks())
+                file.writelines(backup_chunks(lost))
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
     except OSError as error:
         raise Refused(f"The backup could not be written to {path}: {error.strerror}.") from error
+    return lost
 
 
-def backup_chunks() -> Iterator[bytes]:
-    """The archive, a little at a time. Memory holds one stored file at most."""
-    spool = _Spool()
+def backup_chunks(lost: list[int] | None = None) -> Iterator[bytes]:
+    """The archive, a little at a time. Memory holds one stored file at most.
+
+    One lost object must not prevent every backup, so such a file's id is only added to `lost`.
+    """
+    spool, lost = _Spool(), [] if lost is None else lost
     with _snapshot(), zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         migrations = applied_migrations()
         if not migrations:
@@ -63,10 +70,13 @@ def backup_chunks() -> Iterator[bytes]:
                     counts[table] += 1
                     yield from spool.take(_CHUNK_BYTES)
         for pk, data in _files(tables.get(layout.FILES)):
-            archive.writestr(layout.file_member(pk), data)
+            if data is None:
+                logger.warning("File %d is gone from the object store, so is saved empty.", pk)
+                lost.append(pk)
+            archive.writestr(layout.file_member(pk), data or b"")
             yield from spool.take(_CHUNK_BYTES)
         manifest = layout.Manifest(
-            layout.FORMAT, __version__, timezone.now(), sorted(migrations), counts
+            layout.FORMAT, __version__, timezone.now(), sorted(migrations), counts, lost
         )
         archive.writestr(layout.MANIFEST, msgspec.json.encode(manifest))
     yield from spool.take(0)
@@ -79,13 +89,19 @@ def _rows(table: str, model: type[Model]) -> Iterator[dict[str, Any]]:
     return model._base_manager.order_by("pk").values(*columns).iterator(500)
 
 
-def _files(model: type[Model] | None) -> Iterator[tuple[int, bytes]]:
+def _files(model: type[Model] | None) -> Iterator[tuple[int, bytes | None]]:
     for file in model._base_manager.order_by("pk").values().iterator(1) if model else ():
-        try:
-            yield file["id"], read_object(file["key"]) if file["data"] is None else file["data"]
-        except FileNotFoundError:  # one lost object must not prevent every backup
-            logger.warning("File %d is gone from the object store, so is saved empty.", file["id"])
-            yield file["id"], b""
+        yield file["id"], _object(file["key"]) if file["data"] is None else file["data"]
+
+
+def _object(key: UUID) -> bytes | None:
+    try:
+        return read_object(key)
+    except FileNotFoundError:
+        return None
+    except Exception as error:  # the client's network, key and bucket errors share no base
+        bucket = f"The bucket {settings.S3_BUCKET} cannot be read: " if settings.S3_BUCKET else ""
+        raise Refused(f"No backup was made. {bucket}{error}") from error
 
 
 @contextmanager

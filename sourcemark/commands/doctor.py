@@ -12,6 +12,8 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from accounts.models import Role, User
+from assignments.files import read_file
+from assignments.models import StoredFile
 from grading.jobs import queue
 from grading.models import Job
 from sourcemark import __version__, heartbeat, status
@@ -87,9 +89,30 @@ def _database() -> Iterator[Finding]:
             yield PROBLEM, "The database is new or out of date. Run: sourcemark migrate"
         else:
             yield OK, f"The {connection.display_name} database is up to date."
+            yield from _encoding()
+            yield from _stored_files()
             yield from _contents()
     except DatabaseError as error:
         yield PROBLEM, f"The database cannot be used: {' '.join(str(error).split())}"
+
+
+def _encoding() -> Iterator[Finding]:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW server_encoding")
+            if (encoding := cursor.fetchone()[0]) != "UTF8":
+                yield PROBLEM, f"The database is in {encoding}, and essays need UTF8."
+
+
+def _stored_files() -> Iterator[Finding]:
+    """A bucket that works may still be the wrong one."""
+    if file := StoredFile.objects.filter(data=None).order_by("pk").first():
+        try:
+            read_file(file)
+        except FileNotFoundError:
+            yield PROBLEM, f"File {file.pk} is not in {settings.S3_BUCKET}. Is that the bucket?"
+        except Exception as error:  # as for the bucket itself
+            yield PROBLEM, f"File {file.pk} cannot be read. {error}"
 
 
 def _contents() -> Iterator[Finding]:

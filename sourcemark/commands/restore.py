@@ -20,10 +20,13 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="sourcemark restore", description=__doc__)
     parser.add_argument("file", help="a backup, or - for standard input")
     parser.add_argument("--replace", action="store_true", help="delete what the database holds")
+    parser.add_argument("--incomplete", action="store_true", help="even if it lacks some files")
     options = parser.parse_args(arguments)
     try:
         with _opened(options.file) as source:
-            manifest = restore(source=source, replace=options.replace)
+            manifest = restore(
+                source=source, replace=options.replace, incomplete=options.incomplete
+            )
     except OSError as error:
         raise Refused(f"{options.file} could not be read: {error.strerror}.") from error
     print(f"Restored the backup of {localtime(manifest.made_at):%Y-%m-%d %H:%M}.")

@@ -9,11 +9,13 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from moto.server import ThreadedMotoServer
 
+from accounts.errors import Refused
 from accounts.models import Student
 from assignments.files import read_file, store_file, update_object_store
 from assignments.models import DiscardedFile, StoredFile
 from sourcemark.backups.restoring import restore
 from sourcemark.backups.writing import backup_chunks
+from sourcemark.commands import backup, doctor
 from sourcemark.records.erasure import erase_student
 from tests.operations.sample_school import ANA, WEIGHTS
 from tests.operations.tables import contents
@@ -93,11 +95,28 @@ def test_a_backup_carries_the_objects_and_a_restore_leaves_no_stray_one(school, 
     assert contents() == before
 
 
-def test_a_lost_object_does_not_prevent_a_backup(school, bucket, caplog):
+@pytest.mark.django_db(transaction=True)
+def test_a_lost_object_does_not_prevent_a_backup_but_is_told_of(school, bucket, tmp_path, capsys):
     update_object_store()
-    default_storage.delete(f"files/{StoredFile.objects.first().key.hex}")
-    assert b"".join(backup_chunks())
-    assert caplog.text.count("gone from the object store") == 1
+    default_storage.delete(f"files/{StoredFile.objects.order_by('pk').first().key.hex}")
+    assert doctor.main([]) == 1
+    assert "is not in essays" in capsys.readouterr().out
+    with pytest.raises(Refused, match="incomplete: the bucket essays lacks 1 of"):
+        backup.main([f"{tmp_path}/nightly/"])
+    [saved] = (tmp_path / "nightly").iterdir()
+    with saved.open("rb") as source:
+        with pytest.raises(Refused, match="lacked 1 of the files"):
+            restore(source=source, replace=True)
+        restore(source=source, replace=True, incomplete=True)
+    assert [bool(read_file(file)) for file in StoredFile.objects.order_by("pk")] == [False, True]
+
+
+def test_no_backup_is_made_without_the_bucket(school, bucket, settings, tmp_path):
+    update_object_store()
+    settings.S3_BUCKET = ""
+    with pytest.raises(Refused, match=r"No backup was made.*SOURCEMARK_S3_BUCKET"):
+        backup.main([str(tmp_path)])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_settings_reach_the_store_and_doctor_tries_it(bucket, url, tmp_path):
