@@ -42,6 +42,11 @@ class ModelSettings:
 
         if self.device == "auto":
             return "cuda" if torch.cuda.is_available() else "cpu"
+        try:
+            torch.device(self.device)
+        except RuntimeError:
+            message = f"SOURCEMARK_DEVICE must be cpu, cuda or auto, not “{self.device}”."
+            raise ModelUnavailable(message) from None
         if self.device.startswith("cuda") and not torch.cuda.is_available():
             raise ModelUnavailable(f"The device is set to {self.device}, but no GPU was found.")
         return self.device

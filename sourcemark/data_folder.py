@@ -4,13 +4,19 @@ import os
 import secrets
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 
 def data_folder() -> Path:
     chosen = os.environ.get("SOURCEMARK_DATA_DIR")
     folder = Path(chosen).expanduser() if chosen else user_data_path("sourcemark", appauthor=False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} cannot be made: {error.strerror}. Set SOURCEMARK_DATA_DIR."
+        ) from error
     return folder.resolve()
 
 

@@ -1,10 +1,12 @@
 """Every setting comes from the environment; docs/configuration.md describes each."""
 
+import os
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -15,11 +17,30 @@ from sourcemark.data_folder import data_folder, secret_key
 env = environ.Env()
 
 
-def _seconds(name: str, default: int) -> float:
+def _number(name: str, default: int) -> float:
     with suppress(ValueError):
-        if 1 <= (seconds := float(env.str(name, "") or default)) <= 1_000_000:
-            return seconds
+        if 1 <= (number := float(env.str(name, "") or default)) <= 1_000_000:
+            return number
     raise ImproperlyConfigured(f"{name} must be a number from 1 to 1000000.")
+
+
+def _url(name: str) -> str:
+    url = env.str(name, "")
+    with suppress(ValueError):  # whose message would quote part of a password
+        parts = urlsplit(url)
+        if "," in parts.netloc or parts.port != 0:  # a list of hosts has no one port
+            return str(url)
+    raise ImproperlyConfigured(
+        f"{name} cannot be read. In a password, write / as %2F, # as %23 and ? as %3F."
+    )
+
+
+def _time_zone() -> str:
+    if not (name := env.str("SOURCEMARK_TIME_ZONE", "")):
+        return get_localzone_name() or "UTC"
+    with suppress(KeyError, OSError, ValueError):
+        return ZoneInfo(name).key
+    raise ImproperlyConfigured("SOURCEMARK_TIME_ZONE must be a name such as Europe/London.")
 
 
 DATA_DIR = data_folder()
@@ -27,7 +48,8 @@ _package = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 
-SECRET_KEY = env.str("SOURCEMARK_SECRET_KEY", "") or secret_key(DATA_DIR)
+# Not through `env`, which takes a leading $ for the name of another variable.
+SECRET_KEY = os.environ.get("SOURCEMARK_SECRET_KEY") or secret_key(DATA_DIR)
 DEBUG = env.bool("SOURCEMARK_DEBUG", False)
 
 PUBLIC_URL: str = env.str("SOURCEMARK_URL", "").rstrip("/")
@@ -97,8 +119,8 @@ WHITENOISE_USE_FINDERS = True  # no collectstatic step
 WHITENOISE_AUTOREFRESH = DEBUG
 
 _database: dict[str, Any] = (
-    env.db_url_config(_url)
-    if (_url := env.str("DATABASE_URL", ""))
+    env.db_url_config(_database_url)
+    if (_database_url := _url("DATABASE_URL"))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "sourcemark.sqlite3"}
 )
 if "sqlite" in _database.get("ENGINE", ""):
@@ -115,10 +137,10 @@ else:
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL: str = env.str("REDIS_URL", "")
-LEASE_SECONDS: float = _seconds("SOURCEMARK_LEASE_SECONDS", 20)
-JOB_SECONDS: float = _seconds("SOURCEMARK_JOB_SECONDS", 900)
-TRAINING_SECONDS: float = _seconds("SOURCEMARK_TRAINING_SECONDS", 1800)
+REDIS_URL: str = _url("REDIS_URL")
+LEASE_SECONDS: float = _number("SOURCEMARK_LEASE_SECONDS", 20)
+JOB_SECONDS: float = _number("SOURCEMARK_JOB_SECONDS", 900)
+TRAINING_SECONDS: float = _number("SOURCEMARK_TRAINING_SECONDS", 1800)
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
 
@@ -139,7 +161,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 
-EMAIL_URL: str = env.str("SOURCEMARK_EMAIL_URL", "")
+EMAIL_URL: str = _url("SOURCEMARK_EMAIL_URL")
 DEFAULT_FROM_EMAIL = env.str("SOURCEMARK_EMAIL_FROM", "")
 EMAIL_TIMEOUT = 10
 if EMAIL_URL:
@@ -154,7 +176,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": f"{env.int('SOURCEMARK_API_RATE', 600)}/minute"},
+    "DEFAULT_THROTTLE_RATES": {"user": f"{_number('SOURCEMARK_API_RATE', 600):.0f}/minute"},
     "NUM_PROXIES": 0,  # waitress has already read the proxy's headers
 }
 SPECTACULAR_SETTINGS = {
@@ -166,7 +188,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
 }
 
-TIME_ZONE = env.str("SOURCEMARK_TIME_ZONE", "") or get_localzone_name() or "UTC"
+TIME_ZONE = _time_zone()
 LANGUAGE_CODE = "en-gb"
 
 _log_level = (env.str("SOURCEMARK_LOG_LEVEL", "") or "WARNING").upper()

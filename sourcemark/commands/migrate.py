@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import ProgrammingError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 
 from accounts.errors import Refused
 from grading.regrading import regrade_outdated
@@ -19,7 +20,11 @@ def migrate() -> None:
     if pending_migrations():
         if applied and connection.vendor == "sqlite":
             print(f"Backed up before upgrading: {save_upgrade_backup()}", file=sys.stderr)
-        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except (MigrationSchemaMissing, ProgrammingError) as error:
+            cause = str(error).partition("\n")[0]
+            raise Refused(f"{cause}. The user in DATABASE_URL must own the database.") from error
     if count := regrade_outdated():
         print(f"Essays to be read again by this release’s models: {count:,}.", file=sys.stderr)
 

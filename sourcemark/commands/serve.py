@@ -9,13 +9,12 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import connection
 
-from accounts.errors import Refused
 from accounts.links import first_admin_path
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, fetch_model
 from sourcemark.celery import QUEUE_FOLDER
 from sourcemark.commands.migrate import migrate
-from sourcemark.commands.web import address_parser
+from sourcemark.commands.web import address_parser, check_free
 from sourcemark.supervisor import Supervisor
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -28,7 +27,7 @@ def main(arguments: list[str]) -> int:
 
 def serve(host: str, port: int, prepare: Callable[[str], list[str]]) -> int:
     """`prepare` gets the app's address once the database is ready, and returns lines to print."""
-    _check_free(host, port)
+    check_free(host, port)
     migrate()
     _fetch_models()
     shutil.rmtree(QUEUE_FOLDER, ignore_errors=True)  # the sweeper sends what is still owed
@@ -67,15 +66,6 @@ def _fetch_models() -> None:
             fetch_model(name)
         except ModelUnavailable as error:
             print(f"{error} Essays will wait until it is there.", file=sys.stderr)
-
-
-def _check_free(host: str, port: int) -> None:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        socket.create_server((host, port), family=family).close()
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
-        raise Refused(f"Cannot use {host}, port {port}: {cause}. Try another --port.") from error
 
 
 def _answers(host: str, port: int) -> bool:

@@ -1,12 +1,15 @@
 """`sourcemark web`: the pages, on a production WSGI server."""
 
 import argparse
+import os
+import socket
 from typing import Any
 
 from django.conf import settings
 from waitress import serve
 from waitress.channel import HTTPChannel
 
+from accounts.errors import Refused
 from documents.limits import MAX_UPLOAD_BYTES
 from sourcemark import full_disk
 from sourcemark.supervisor import end_with_supervisor
@@ -25,8 +28,19 @@ def address_parser(command: str, description: str | None) -> argparse.ArgumentPa
     return parser
 
 
+def check_free(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
+        raise Refused(f"Cannot use {host}, port {port}: {cause}. Try another --port.") from error
+
+
 def main(arguments: list[str]) -> int:
     options = address_parser("web", __doc__).parse_args(arguments)
+    if options.host != "*":  # waitress's word for every address
+        check_free(options.host, options.port)
     end_with_supervisor()
     from sourcemark.wsgi import application
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from mlcore.errors import ModelUnavailable
+from mlcore.hub import ModelSettings
 from sourcemark.cli import COMMANDS
 from tests.processes import ROOT, environment, free_port, laptop, sourcemark
 
@@ -32,10 +34,30 @@ def test_a_database_that_does_not_answer_is_named(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name, value", [("SOURCEMARK_LEASE_SECONDS", "soon"), ("REDIS_URL", "localhost")]
+    "name, value",
+    [
+        ("SOURCEMARK_LEASE_SECONDS", "soon"),
+        ("SOURCEMARK_API_RATE", "600/min"),
+        ("SOURCEMARK_TIME_ZONE", "London"),
+        ("SOURCEMARK_DATA_DIR", f"{__file__}/data"),
+        ("REDIS_URL", "localhost"),
+        ("DATABASE_URL", "postgres://sourcemark:hush/up@127.0.0.1/sourcemark"),
+    ],
 )
 def test_a_bad_setting_is_named(tmp_path, name, value):
-    assert name in sourcemark("migrate", status=1, **{**laptop(tmp_path), name: value})[1]
+    error = sourcemark("migrate", status=1, **{**laptop(tmp_path), name: value})[1]
+    assert name in error
+    assert "Traceback" not in error and "hush" not in error
+
+
+def test_a_secret_key_may_start_with_a_dollar(tmp_path):
+    sourcemark("doctor", status=1, **{**laptop(tmp_path), "SOURCEMARK_SECRET_KEY": "$" + "k" * 50})
+    assert list(tmp_path.rglob("secret-key")) == []
+
+
+def test_an_unknown_device_is_named():
+    with pytest.raises(ModelUnavailable, match="SOURCEMARK_DEVICE must be"):
+        ModelSettings(device="gpu").torch_device()
 
 
 def test_the_deployment_checks_are_clean_behind_https(tmp_path):
