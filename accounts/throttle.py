@@ -79,7 +79,9 @@ def attempt(limits: Counted, check: Callable[[], User | None]) -> User | None:
     return user
 
 
-def remember_browser(response: HttpResponse, user: User) -> None:
+def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -> None:
+    if user.is_student and _last_user(request):  # on a classroom's computer, perhaps the teacher
+        return
     response.set_signed_cookie(
         _COOKIE,
         _hashed(user.username),

@@ -91,7 +91,7 @@ def _enter(request: HttpRequest, user: User) -> HttpResponse:
     if user.is_student:
         request.session.set_expiry(0)  # school computers are shared: closing the browser signs out
     response = HttpResponseRedirect(_next(request) or "/")
-    throttle.remember_browser(response, user)
+    throttle.remember_browser(request, response, user)
     return response
 
 

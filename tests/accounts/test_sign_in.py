@@ -146,9 +146,11 @@ def test_guessing_from_fresh_browsers_stops_but_known_ones_get_in(client, studen
 
 
 def test_password_guesses_are_limited_by_account_but_not_at_its_own_browser(
-    client, teacher, outsider
+    client, teacher, outsider, students
 ):
     with_password(client)
+    client.post(reverse("sign-out"))
+    with_code(client, codes.issue_code(student=students[0]))  # it is a classroom's computer
     client.post(reverse("sign-out"))
     for n in range(10):
         with_password(Client(REMOTE_ADDR=f"192.0.2.{n}"), "OWNER", "wrong")
