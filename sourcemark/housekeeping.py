@@ -2,13 +2,19 @@
 
 from datetime import timedelta
 
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
-from accounts.models import Attempt, Link
+from accounts.models import Attempt, Link, Student
 from assignments.files import delete_unused_files
+from grading.editor.errands import discard_old_errands
 from grading.models import Worker
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
+from sourcemark.records.erasure import empty_the_log
 from sourcemark.records.retention import apply_retention
 
 
@@ -19,5 +25,15 @@ def tidy() -> None:
     Attempt.objects.filter(expires_at__lt=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     delete_old_upgrade_backups()
+    discard_old_errands()
     apply_retention()
     delete_unused_files()
+    _forget_removed_students()
+    empty_the_log()
+
+
+def _forget_removed_students() -> None:
+    """The Django admin's history quotes names."""
+    present = Student.objects.values(id_as_text=Cast("pk", TextField()))
+    entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Student))
+    entries.exclude(object_id__in=present).delete()

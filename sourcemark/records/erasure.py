@@ -72,6 +72,24 @@ def erase(*groups: Sequence[Model]) -> None:
     delete_unused_files(files)
     for assignment in touched.order_by("pk"):  # their scores no longer shape suggestions
         request_refresh_of_all(assignment, priority=queue.NORMAL)
+    empty_the_log()
+
+
+def empty_the_log() -> None:
+    """SQLite's write-ahead log keeps deleted rows readable until it is cut back."""
+
+    def cut_back() -> None:
+        with connection.cursor() as cursor:
+            [patience] = cursor.execute("PRAGMA busy_timeout").fetchone()
+            # Writers wait meanwhile, so a long reader, such as a backup, is left to housekeeping.
+            cursor.execute("PRAGMA busy_timeout = 1000")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {patience}")
+
+    if connection.vendor == "sqlite":
+        transaction.on_commit(cut_back, robust=True)
 
 
 def _sign_out(user: User) -> None:

@@ -29,17 +29,28 @@ def expired_essays(months: int) -> QuerySet[Submission]:
     return Submission.objects.filter(created_at__lt=_cutoff(months))
 
 
+def finished_classes(months: int) -> QuerySet[Classroom]:
+    """A roster goes only with an archived class: a teacher may be about to use any other."""
+    cutoff = _cutoff(months)
+    return Classroom.objects.filter(archived=True, created_at__lt=cutoff).exclude(
+        Q(assignments__created_at__gte=cutoff)
+        | Q(assignments__submissions__created_at__gte=cutoff)
+        | Q(assignments__uploads__created_at__gte=cutoff)
+        | Q(assignments__working_drafts__saved_at__gte=cutoff)
+    )
+
+
 def apply_retention() -> None:
     if not (months := retention_months()):
         return
     cutoff = _cutoff(months)
     for assignment in Assignment.objects.filter(created_at__lt=cutoff).order_by("pk"):
         _erase_work(assignment, cutoff)
-    # A roster goes only with an archived class: a teacher may be about to use any other.
-    finished = Classroom.objects.filter(archived=True, created_at__lt=cutoff).exclude(
-        Q(assignments__created_at__gte=cutoff) | Q(assignments__submissions__isnull=False)
-    )
-    for student in Student.objects.filter(classroom__in=finished, submissions=None):
+    finished = finished_classes(months)
+    for student in Student.objects.filter(classroom__in=finished, submissions=None).filter(
+        working_drafts=None,
+        uploads=None,  # in an earlier class
+    ):
         erase_student(student=student)
     erase(list(finished.filter(students=None)))
 

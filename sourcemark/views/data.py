@@ -13,7 +13,12 @@ from accounts.access import SignedIn, for_admins
 from accounts.models import Student
 from documents.cleaning import clean_line
 from sourcemark.backups.writing import backup_chunks, backup_name
-from sourcemark.records.retention import expired_essays, retention_months, set_retention
+from sourcemark.records.retention import (
+    expired_essays,
+    finished_classes,
+    retention_months,
+    set_retention,
+)
 
 _STUDENTS_SHOWN = 30
 
@@ -41,8 +46,10 @@ def retention(request: SignedIn) -> HttpResponse:
         return _page(request, form)
     months = form.cleaned_data["months"]
     expired = expired_essays(months).count() if months else 0
-    if expired and request.POST.get("confirmed") != str(months):
-        return render(request, "system/retention.html", {"months": months, "expired": expired})
+    classes = finished_classes(months).count() if months else 0
+    if (expired or classes) and request.POST.get("confirmed") != str(months):
+        context = {"months": months, "expired": expired, "classes": classes}
+        return render(request, "system/retention.html", context)
     set_retention(months=months)
     messages.success(request, "The retention period is saved.")
     return redirect("data")

@@ -4,20 +4,24 @@ import tempfile
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
 from accounts.models import Student, User
 from grading.models import TrainedScorer, UnreadFile, UploadItem
+from grading.students.drafts import assignments_for
 from sourcemark.records.erasure import erase_student
 from sourcemark.records.export import export_student
 from sourcemark.records.strays import strays_of
 
 
 @for_teachers
-def export(request: SignedIn, student_id: int) -> FileResponse:
+def export(request: SignedIn, student_id: int) -> HttpResponseBase:
     student = _student(request.user, student_id)
+    if _beyond_reach(request.user, student):
+        return _ask_an_admin(request, student)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     export_student(student, file)
     file.seek(0)
@@ -27,6 +31,8 @@ def export(request: SignedIn, student_id: int) -> FileResponse:
 @for_teachers
 def erase(request: SignedIn, student_id: int) -> HttpResponse:
     student = _student(request.user, student_id)
+    if _beyond_reach(request.user, student):
+        return _ask_an_admin(request, student)
     own = classrooms_of(request.user).filter(pk=student.classroom_id).exists()
     strays = strays_of(student)
     if request.method == "POST" and request.POST.get("sure"):
@@ -52,6 +58,18 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
 
 def _student(user: User, pk: int) -> Student:
     return get_object_or_404(Student, pk=pk) if user.is_admin else get_student(user, pk)
+
+
+def _beyond_reach(user: User, student: Student) -> bool:
+    """Whether they have work with an earlier teacher, whose marking is not this one's to see."""
+    elsewhere = assignments_for(student).exclude(classroom__in=classrooms_of(user))
+    return not user.is_admin and elsewhere.exists()
+
+
+def _ask_an_admin(request: SignedIn, student: Student) -> HttpResponse:
+    reason = f"{student} has work in a class that you do not teach"
+    messages.error(request, f"{reason}, so only an admin can export or erase their records.")
+    return redirect("student", student.pk)
 
 
 urlpatterns = [

@@ -5,10 +5,13 @@ import json
 import os
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -16,7 +19,9 @@ from django.utils import timezone
 from accounts.models import Classroom, Student, User
 from assignments.files import store_file
 from assignments.models import Assignment, StoredFile, Submission
-from grading.models import Job, Score, TrainedScorer, Upload, Worker
+from grading.editor.errands import start_trial
+from grading.models import Job, Score, TrainedScorer, Trial, Upload, Worker
+from grading.students.moving import move_student, remove_student
 from grading.submissions import delete_submission
 from sourcemark.housekeeping import tidy
 from sourcemark.records.erasure import erase_student
@@ -133,6 +138,29 @@ def test_only_their_teacher_or_an_admin_may(ana, client, outsider, admin, route)
         assert client.get(url).status_code == status
 
 
+def test_a_new_teacher_can_neither_read_nor_erase_the_last_ones_marking(ana, client, outsider):
+    move_student(student=ana, to=making.make_class(outsider, names=()))
+    client.force_login(outsider)
+    export, erase = (reverse(route, args=[ana.pk]) for route in ("student-export", "student-erase"))
+    for page in (client.get(export, follow=True), client.post(erase, {"sure": "on"}, follow=True)):
+        assert "only an admin can export or erase" in page.text
+    assert ana.submissions.exists()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are its own.")
+@pytest.mark.django_db(transaction=True)
+def test_erasure_leaves_nothing_in_sqlites_files(ana):
+    def on_disk():
+        database = Path(connection.settings_dict["NAME"])
+        files = database.parent.glob(f"{database.name}*")
+        return any(b"Quarrington" in file.read_bytes() for file in files)
+
+    Student.objects.filter(pk=ana.pk).update(name="Zebulon Quarrington")
+    assert on_disk()
+    erase_student(student=ana)
+    assert not on_disk()
+
+
 def test_an_admin_finds_a_student_and_erases_them(ana, as_admin):
     url = reverse("student-erase", args=[ana.pk])
     assert url not in as_admin.get(reverse("data")).text
@@ -184,10 +212,36 @@ def test_an_archived_class_goes_once_it_has_no_work_left(school):
     assert Student.objects.count() == 4
 
     Submission.objects.update(created_at=LONG_AGO)
+    school.working_drafts.update(saved_at=LONG_AGO)
     tidy()
     assert list(Classroom.objects.all()) == [in_use]
     assert [student.name for student in Student.objects.all()] == ["Dev Patel"]
     assert not User.objects.filter(role="student").exists()
+
+
+@pytest.mark.parametrize("recent", ["upload", "typing", None])
+def test_an_archived_class_stays_for_recent_work_of_any_kind(assignment, as_admin, recent):
+    Classroom.objects.update(archived=True, created_at=LONG_AGO)
+    Assignment.objects.update(created_at=LONG_AGO)
+    if recent == "upload":
+        send(assignment, {"nameless.txt": essay(1)})
+    elif recent:
+        assignment.working_drafts.create(student=Student.objects.first(), text="Beavers")
+    page = as_admin.post(reverse("retention"), {"months": 12}, follow=True).text
+    assert ("1 archived class has" in page) == (not recent)
+    set_retention(months=12)
+    tidy()
+    assert Student.objects.count() == (3 if recent else 0)
+
+
+def test_housekeeping_deletes_old_samples_and_the_names_of_removed_students(students, admin):
+    LogEntry.objects.log_actions(admin.pk, students[:2], CHANGE)
+    remove_student(student=students[0])
+    start_trial(owner=admin, spec=making.SPEC, essay="By Zebulon.")
+    Trial.objects.update(created_at=LONG_AGO)
+    tidy()
+    assert tables_that_mention("Zebulon", "Rivera") == []
+    assert LogEntry.objects.get().object_repr == students[1].name
 
 
 def test_housekeeping_deletes_only_what_has_had_its_day(school):
