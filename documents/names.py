@@ -33,6 +33,11 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", plain.casefold().translate(_PLAIN_LETTERS))
 
 
+def name_order(name: str) -> tuple[list[str], str]:
+    """Sorts Émile among the E's, and de Souza among the D's."""
+    return name_words(name), name
+
+
 def spellings(name: str) -> set[str]:
     """A name run together from each of its words onward: "anarivera" and "riveraana"."""
     words = name_words(name)

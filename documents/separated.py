@@ -30,7 +30,9 @@ def split_rows(text: str) -> Rows:
     else:
         separator = max(_SEPARATORS, key=lambda each: _fit(text[:_SAMPLE_CHARACTERS], each))
     # The reader drops such a space, so a NUL stands in for it.
-    marked = re.sub(r'(?<=[^\s".!?][,;]) (?=[^\s"])', "\0", text)
+    marked = re.sub(r'(?<=[^\s".!?”’…][,;]) (?=[^\s"])', "\0", text)
+    if f'"{separator} "' in text.partition("\n")[0]:  # the header is spaced, so the rows are too
+        marked = text
     # People type a space after a comma, which would otherwise hide the quote that follows it.
     reader = csv.reader(
         io.StringIO(marked, newline=""), delimiter=separator, strict=True, skipinitialspace=True

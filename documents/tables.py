@@ -101,6 +101,8 @@ def _run_on(rows: Rows, start: int) -> frozenset[tuple[int, int]]:
 
 def _ends_a_clause(cell: str) -> bool:
     """Unlike a score, a date, an address or a name."""
+    if len(cell.split()) <= 4 and any(map(str.isdigit, cell)):
+        return False
     prose = " " in cell.strip() or cell.rstrip().endswith((".", "!", "?"))
     return prose and any(map(str.islower, cell)) and not looks_like_name(cell)
 

@@ -8,6 +8,7 @@ from django.db.models import F
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.models import Assignment
+from grading.jobs import queue
 from grading.marking import markings
 from grading.models import Review, Suggestion
 from grading.reviews import recount
@@ -32,6 +33,7 @@ def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[st
     _check_set_for(assignment, student)
     if not set(keys) <= {requirement.key for requirement in assignment.version.requirement_list}:
         raise Refused("That requirement is not part of this assignment.")
+    queue.lock_assignment(assignment.pk)
     waivers = assignment.waivers.filter(student=student)
     if set(keys) == set(waivers.values_list("requirement_key", flat=True)):
         return False
@@ -41,9 +43,9 @@ def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[st
     # Marks what was released as changed, so that the teacher is offered a new release.
     drafts = assignment.submissions.filter(student=student, release__isnull=False)
     Review.objects.filter(submission__in=drafts).update(version=F("version") + 1)
+    request_refresh(assignment)  # its job is locked before any suggestion, as in the worker
     for marking in markings(assignment, assignment.submissions.filter(student=student)):
         recount(marking, marking.edits)
-    request_refresh(assignment)
     return True
 
 

@@ -41,7 +41,12 @@ def next_steps(
 
 def still_owed(steps: Sequence[Remark], requirements: Sequence[Checked]) -> tuple[Remark, ...]:
     """Editing one step keeps them all, so one may ask for a part that has since been waived."""
-    waived = [_part(line, "") for line in requirements if line.met == Met.WAIVED]
+    waived = [
+        f"{opening}: {_part(line, '')}"
+        for line in requirements
+        if line.met == Met.WAIVED
+        for opening in ("this part", "This part is missing")  # a teacher's own words stay
+    ]
     return tuple(step for step in steps if not any(part in step.text for part in waived))
 
 

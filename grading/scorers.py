@@ -85,9 +85,10 @@ class Learner:
 
     def latest_examples(self) -> tuple[Example, ...]:
         """Those that suggestions adapt to. Their essays are loaded again only after a change."""
-        assessment = "review__submission__assessment"
+        essay = "review__submission__"
         marks = self.scores().values_list(
-            "pk", "value", "review__version", assessment, f"{assessment}__created_at"
+            *("pk", "value", "review__version", f"{essay}student"),
+            *(f"{essay}assessment", f"{essay}assessment__created_at"),
         )
         waivers = Waiver.objects.filter(assignment__in=self.assignments()).values_list()
         return _examples(self, (tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), frozenset(waivers)))

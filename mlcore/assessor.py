@@ -196,7 +196,7 @@ class Assessor:
     def _adapter(self, task: Task, scale: Scale, examples: Sequence[Example]) -> Adapter:
         examples = list(examples[-MOST_EXAMPLES:])
         wanted = (task, scale, examples)  # compared, since findings cannot be hashed
-        for inputs, adapter in self._fits:
+        for inputs, adapter in tuple(self._fits):
             if inputs == wanted:
                 return adapter
         known = self._profiles(task, [example.findings for example in examples])

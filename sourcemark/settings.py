@@ -17,22 +17,25 @@ from sourcemark.data_folder import data_folder, secret_key
 env = environ.Env()
 
 
-def _number(name: str, default: int) -> float:
+def _seconds(name: str, default: int) -> float:
     with suppress(ValueError):
-        if 1 <= (number := float(env.str(name, "") or default)) <= 1_000_000:
-            return number
+        if 1 <= (seconds := float(env.str(name, "") or default)) <= 1_000_000:
+            return seconds
     raise ImproperlyConfigured(f"{name} must be a number from 1 to 1000000.")
 
 
-def _url(name: str) -> str:
-    url = env.str(name, "")
-    with suppress(ValueError):  # whose message would quote part of a password
-        parts = urlsplit(url)
-        if "," in parts.netloc or parts.port != 0:  # a list of hosts has no one port
-            return str(url)
+def _database_config(url: str) -> dict[str, Any]:
+    with suppress(ValueError):  # whose message would quote part of the password
+        return dict(env.db_url_config(url))
     raise ImproperlyConfigured(
-        f"{name} cannot be read. In a password, write / as %2F, # as %23 and ? as %3F."
+        "DATABASE_URL cannot be read. In a password, write / as %2F, # as %23 and ? as %3F."
     )
+
+
+def _api_rate() -> int:
+    with suppress(ValueError):
+        return int(env.str("SOURCEMARK_API_RATE", "") or 600)
+    raise ImproperlyConfigured("SOURCEMARK_API_RATE must be a whole number of requests a minute.")
 
 
 def _time_zone() -> str:
@@ -119,8 +122,8 @@ WHITENOISE_USE_FINDERS = True  # no collectstatic step
 WHITENOISE_AUTOREFRESH = DEBUG
 
 _database: dict[str, Any] = (
-    env.db_url_config(_database_url)
-    if (_database_url := _url("DATABASE_URL"))
+    _database_config(_url)
+    if (_url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "sourcemark.sqlite3"}
 )
 if "sqlite" in _database.get("ENGINE", ""):
@@ -137,10 +140,10 @@ else:
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL: str = _url("REDIS_URL")
-LEASE_SECONDS: float = _number("SOURCEMARK_LEASE_SECONDS", 20)
-JOB_SECONDS: float = _number("SOURCEMARK_JOB_SECONDS", 900)
-TRAINING_SECONDS: float = _number("SOURCEMARK_TRAINING_SECONDS", 1800)
+REDIS_URL: str = env.str("REDIS_URL", "")
+LEASE_SECONDS: float = _seconds("SOURCEMARK_LEASE_SECONDS", 20)
+JOB_SECONDS: float = _seconds("SOURCEMARK_JOB_SECONDS", 900)
+TRAINING_SECONDS: float = _seconds("SOURCEMARK_TRAINING_SECONDS", 1800)
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
 
@@ -161,7 +164,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 
-EMAIL_URL: str = _url("SOURCEMARK_EMAIL_URL")
+EMAIL_URL: str = env.str("SOURCEMARK_EMAIL_URL", "")
 DEFAULT_FROM_EMAIL = env.str("SOURCEMARK_EMAIL_FROM", "")
 EMAIL_TIMEOUT = 10
 if EMAIL_URL:
@@ -176,7 +179,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": f"{_number('SOURCEMARK_API_RATE', 600):.0f}/minute"},
+    "DEFAULT_THROTTLE_RATES": {"user": f"{_api_rate()}/minute"},
     "NUM_PROXIES": 0,  # waitress has already read the proxy's headers
 }
 SPECTACULAR_SETTINGS = {

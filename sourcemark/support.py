@@ -21,7 +21,7 @@ _EDITABLE = {
     "accounts.Classroom": ["name", "archived", "teachers"],
     "accounts.Student": ["name", "email", "username", "canvas_id", "sis_id", "section"],
     "assignments.Prompt": ["title", "grade_level"],
-    "assignments.Assignment": ["title", "due_at", "student_drafts"],
+    "assignments.Assignment": ["title"],
     "grading.SavedComment": ["text"],
 }
 _UNLISTED = {"accounts.Attempt", "accounts.Link", "assignments.StoredFile"}

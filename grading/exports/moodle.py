@@ -21,7 +21,7 @@ class Filled:
 
 def fill_worksheet(*, assignment: Assignment, data: bytes) -> Filled:
     """Rows with no confirmed score stay as they were. Participant numbers are remembered."""
-    sheet, roll = read_worksheet(data), Roll(assignment)
+    sheet, roll = read_worksheet(data), Roll(assignment, leavers=True)
     due = {r.student.pk: r for r in results(assignment, text=True) if r.marking}
     hints = [sheet.hint(row) for row in sheet.rows]
     keys = [roll.match(hint).key if hint else None for hint in hints]

@@ -7,9 +7,13 @@ from documents.matching import Candidate, Match, Matcher
 
 
 class Roll:
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, *, leavers: bool = False) -> None:
+        """`leavers` adds those who handed this in and are now in another class."""
         self._assignment = assignment
-        self.students = {student.pk: student for student in assignment.classroom.students.all()}
+        students = assignment.classroom.students.all()
+        if leavers:
+            students |= Student.objects.filter(pk__in=assignment.submissions.values("student"))
+        self.students = {student.pk: student for student in students}
         moodle = moodle_ids(assignment)
         # Shared with the matcher, so that an id learnt from one file tells namesakes apart.
         self._ids = {

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from assignments.models import PromptVersion
+from documents.names import name_order
 from grading.marking import Status
 from grading.overview.rows import Row
 
@@ -58,7 +59,7 @@ class TableFilter(forms.Form):
     def __init__(self, query: QueryDict, version: PromptVersion) -> None:
         super().__init__(query, label_suffix="")
         self._orders: dict[str, Callable[[Row], Any]] = {
-            "name": lambda row: row.name.casefold(),
+            "name": lambda row: name_order(row.name),
             "status": lambda row: _STATUS_ORDER.index(row.status[0]),
             "words": lambda row: row.words,
             "unmet": lambda row: row.marking and len(row.unmet),

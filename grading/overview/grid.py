@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.urls import reverse
 
@@ -31,8 +31,9 @@ def grid(
 ) -> list[tuple[Student, list[Cell]]]:
     """The assignments should come with `version__criteria` prefetched."""
     excusals = Excusal.objects.filter(assignment__in=assignments)
-    cells = dict.fromkeys(excusals.values_list("student", "assignment"), EXCUSED)
-    cells |= _handed_in(students, assignments)
+    cells = _handed_in(students, assignments)
+    for place in excusals.values_list("student", "assignment"):  # their grade is not handed back
+        cells[place] = replace(EXCUSED, url=cells[place].url) if place in cells else EXCUSED
     missing = {a.pk: Cell("missing", missing_label(a.due_later)) for a in assignments}
     return [
         (student, [cells.get((student.pk, a.pk), missing[a.pk]) for a in assignments])

@@ -1,6 +1,6 @@
 """The rows of the class table: every student, whether or not they have handed in."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from assignments.models import Assignment
 from grading.display.preferences import Preferences
 from grading.display.standings import Standing, standings
 from grading.feedback import Checked, Met
+from grading.intake.roll import told_apart
 from grading.marking import Marking, markings
 
 ROWS_A_PAGE = 100  # any ordinary class fits on one
@@ -56,6 +57,10 @@ class Row:
             for draft in self.others
             if draft.released or (draft.confirmed and (draft.number > self._number or not settled))
         ]
+
+    @property
+    def sees_a_score(self) -> bool:
+        return bool(self.marking and self.marking.release) or any(d.released for d in self.others)
 
     @property
     def rescoring(self) -> bool:
@@ -108,10 +113,14 @@ def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
             others=others[student_id],
         )
 
-    names = dict(assignment.classroom.students.values_list("pk", "name"))
+    students = {student.pk: student for student in assignment.classroom.students.all()}
     # A student who has moved to another class leaves their work here.
-    names |= {s.pk: s.name for m in handed_in.values() if (s := m.submission.student)}
-    return [row(*student) for student in sorted(names.items())]
+    students |= {s.pk: s for m in handed_in.values() if (s := m.submission.student)}
+    called = Counter(student.name for student in students.values())
+    return [
+        row(pk, told_apart(student) if called[student.name] > 1 else student.name)
+        for pk, student in sorted(students.items())
+    ]
 
 
 def missing_label(due_later: bool) -> str:

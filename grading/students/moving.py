@@ -5,20 +5,24 @@ from django.utils import timezone
 
 from accounts.codes import revoke_code
 from accounts.models import Classroom, Student
+from grading.intake.matching import match_again
+from grading.models import UploadItem
 
 
 @transaction.atomic
-def move_student(*, student: Student, to: Classroom) -> int:
+def move_student(*, student: Student, to: Classroom, excuse: bool = False) -> int:
     """Their code keeps working, and their essays stay in the old class's assignments.
 
-    They are excused from what is already due in the new class. Returns how many those are.
+    `excuse` lets them off what is already due in the new class. Returns from how much.
     """
-    if student.classroom_id == to.pk:
-        return 0
+    # Once they are off the roster, no waiting file could be known for theirs.
+    waiting = UploadItem.objects.filter(submission=None, student=None).values("upload__assignment")
+    for assignment in student.classroom.assignments.filter(pk__in=waiting).order_by("pk"):
+        match_again(assignment=assignment)
     student.classroom = to
     student.save(update_fields=["classroom"])
     past = to.assignments.filter(due_at__lt=timezone.now()).exclude(submissions__student=student)
-    return sum(assignment.excusals.get_or_create(student=student)[1] for assignment in past)
+    return sum(a.excusals.get_or_create(student=student)[1] for a in past) if excuse else 0
 
 
 def has_work(student: Student) -> bool:

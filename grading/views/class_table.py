@@ -7,6 +7,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from documents.names import name_order
 from grading.display.preferences import Preferences
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
@@ -25,7 +26,7 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
     rows = filters.apply(anchor_rows(assignment, preferences) if anchors else everyone)
     page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     handed_in = [row.marking for row in everyone if row.marking]
-    by_name = sorted(everyone, key=lambda row: row.name.casefold())
+    by_name = sorted(everyone, key=lambda row: name_order(row.name))
     context = {
         "assignment": assignment,
         "version": assignment.version,
@@ -37,7 +38,7 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
         "students": len(everyone),
         "handed_in": len(handed_in),
         "confirmed": sum(marking.confirmed for marking in handed_in),
-        "released": sum(marking.release is not None for marking in handed_in),
+        "released": sum(row.sees_a_score for row in everyone),
         "to_release": sum(marking.to_release for marking in handed_in),
         "to_review": [row.marking for row in by_name if row.marking and row.marking.to_review],
         "score_first": [row.marking for row in by_name if row.score_first],

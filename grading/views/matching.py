@@ -69,11 +69,12 @@ def _act(request: SignedIn, assignment: Assignment) -> str:
         return f"Students added to the class: {matching.create_students(assignment=assignment)}."
     if "again" in posted:
         return f"Essays matched: {matching.match_again(assignment=assignment)}."
-    if drafts := _by_id(posted, "counts"):
-        chosen = [int(pk) for pk in drafts.values() if pk.isdecimal() and len(pk) < 18]
-        for draft in assignment.submissions.filter(pk__in=chosen):
+    ticked = [
+        int(pk) for pk in _by_id(posted, "counts").values() if pk.isdecimal() and len(pk) < 18
+    ]
+    for draft in assignment.submissions.filter(pk__in=ticked):
+        if not (draft.counts and "writers" in posted):  # that question may not have been read
             choose_draft(submission=draft, by=request.user)
-        return "Saved."
     choices, names = _by_id(posted, "student"), _by_id(posted, "name")
     students = {str(student.pk): student for student in assignment.classroom.students.all()}
     if set(choices.values()) - {"", "new", "discard", *students}:

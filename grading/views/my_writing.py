@@ -42,7 +42,9 @@ def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
         return redirect("my-assignment", assignment_id)
     except Refused as refusal:
         messages.error(request, str(refusal))
-        return _editor(request, standing, text, unsaved=True)
+        kept, earlier = writing.text_to_open(assignment, student)
+        changed = text.splitlines() != kept.splitlines()  # only then may autosave replace anything
+        return _editor(request, standing, text, earlier, unsaved=changed)
     return redirect("my-draft", draft.pk)
 
 

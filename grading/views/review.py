@@ -30,6 +30,7 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
         "walk": Walk(request.user, submission, route, preferences),
         "save_url": route.to(submission.pk, "review-save"),
         "preview_url": route.to(submission.pk, "review-preview"),
+        "excused": submission.assignment.excusals.filter(student=submission.student_id).exists(),
         "drafts": list(drafts.order_by("number")),
         "copies": [(notice, preferences.author(notice.other)) for notice in notices],
         "saved_comments": list(request.user.saved_comments.all()),

@@ -26,6 +26,7 @@ from grading.students.overview import standings
 class MoveForm(forms.Form):
     # A colleague's class too: that is how a student reaches a new teacher.
     to = forms.ModelChoiceField(Classroom.objects.filter(archived=False))
+    excuse = forms.BooleanField(required=False)
 
 
 @for_teachers
@@ -109,11 +110,11 @@ def move(request: SignedIn, student_id: int) -> HttpResponse:
         messages.error(request, "Choose a class to move them to.")
         return redirect("student", student_id)
     old = student.classroom_id
-    excused = move_student(student=student, to=form.cleaned_data["to"])
+    excused = move_student(student=student, **form.cleaned_data)
     messages.success(request, f"{student} is now in {student.classroom}, with all their work.")
     if excused:
         tasks = f"{excused} assignment{pluralize(excused)}"
-        messages.info(request, f"They are excused from {tasks} that fell due before they joined.")
+        messages.info(request, f"They are excused from {tasks} that had already fallen due.")
     return redirect("roster", old)
 
 

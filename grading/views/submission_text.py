@@ -59,6 +59,12 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
 def _act(request: SignedIn, submission: Submission) -> HttpResponse:
     match request.POST.get("action"):
         case "correct":
+            shown = str(submission.revision_id or "")
+            if request.POST.get("revision", shown) != shown:
+                raise Refused(
+                    "Not saved. The text has been corrected since this page was opened. "
+                    "Look at it in another tab, then save again to replace it with this."
+                )
             correct_text(submission=submission, by=request.user, text=request.POST.get("text", ""))
             messages.success(request, "Text saved. Any change is graded again.")
         case "count":

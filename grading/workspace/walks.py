@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from assignments.models import Submission
+from documents.names import name_order
 from grading.display.preferences import Preferences
 from grading.overview.attention import TO_REVIEW, counted, current_assignments
 
@@ -93,7 +94,7 @@ def start_of_queue(teacher: User, preferences: Preferences) -> str | None:
 def _in_order(submissions: QuerySet[Submission], preferences: Preferences) -> list[int]:
     rows = submissions.values_list("pk", "student", "student__name")
     named = (
-        (preferences.name(student, name).casefold() if student else "", student or 0, pk)
+        (name_order(preferences.name(student, name) if student else ""), student or 0, pk)
         for pk, student, name in rows
     )
     return [pk for *_, pk in sorted(named)]

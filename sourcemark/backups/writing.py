@@ -6,14 +6,14 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import UUID
 
 import msgspec
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 from django.db.models import Model
 from django.utils import timezone
 
@@ -70,7 +70,7 @@ def backup_chunks(lost: list[int] | None = None) -> Iterator[bytes]:
                     counts[table] += 1
                     yield from spool.take(_CHUNK_BYTES)
         for pk, data in _files(tables.get(layout.FILES)):
-            if data is None:
+            if data is None and _still_stored(pk):
                 logger.warning("File %d is gone from the object store, so is saved empty.", pk)
                 lost.append(pk)
             archive.writestr(layout.file_member(pk), data or b"")
@@ -102,6 +102,13 @@ def _object(key: UUID) -> bytes | None:
     except Exception as error:  # the client's network, key and bucket errors share no base
         bucket = f"The bucket {settings.S3_BUCKET} cannot be read: " if settings.S3_BUCKET else ""
         raise Refused(f"No backup was made. {bucket}{error}") from error
+
+
+def _still_stored(pk: int) -> bool:
+    """Outside the snapshot: a file that was deleted while the backup ran has not been lost."""
+    with closing(connections.create_connection(connection.alias)) as now, now.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {layout.FILES} WHERE id = %s", [pk])
+        return cursor.fetchone() is not None
 
 
 @contextmanager

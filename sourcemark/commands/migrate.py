@@ -24,7 +24,7 @@ def migrate() -> None:
             call_command("migrate", interactive=False, verbosity=0)
         except (MigrationSchemaMissing, ProgrammingError) as error:
             cause = str(error).partition("\n")[0]
-            raise Refused(f"{cause}. The user in DATABASE_URL must own the database.") from error
+            raise Refused(f"{cause}. Does the user in DATABASE_URL own the database?") from error
     if count := regrade_outdated():
         print(f"Essays to be read again by this release’s models: {count:,}.", file=sys.stderr)
 

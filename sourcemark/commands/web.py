@@ -40,7 +40,7 @@ def check_free(host: str, port: int) -> None:
 def main(arguments: list[str]) -> int:
     options = address_parser("web", __doc__).parse_args(arguments)
     if options.host != "*":  # waitress's word for every address
-        check_free(options.host, options.port)
+        check_free(options.host.strip("[]"), options.port)
     end_with_supervisor()
     from sourcemark.wsgi import application
 

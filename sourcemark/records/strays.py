@@ -25,13 +25,15 @@ def strays_of(student: Student) -> Strays:
         upload__assignment__classroom=student.classroom_id,
         upload__anchors=False,
     ).select_related("upload__assignment")
+    # A namesake may have left the class since, which makes the name no surer.
+    namesakes = Student.objects.filter(name__iexact=student.name).exclude(pk=student.pk).exists()
     found = Strays()
     in_order = items.order_by("upload__assignment_id", "pk")
     for assignment, waiting in groupby(in_order, lambda item: item.upload.assignment):
         roll = Roll(assignment)
         for item in waiting:
             match = roll.match(item.hint if item.stored_hint else hint_from_path(item.name))
-            if match.key == student.pk:
+            if match.key == student.pk and not (namesakes and match.by in ("name", "guess")):
                 found.theirs.append(item)
             elif student.pk in match.candidates:
                 found.perhaps.append(item)

@@ -46,7 +46,7 @@ def retention(request: SignedIn) -> HttpResponse:
         return _page(request, form)
     months = form.cleaned_data["months"]
     expired = expired_essays(months).count() if months else 0
-    classes = finished_classes(months).count() if months else 0
+    classes = [classroom.name for classroom in finished_classes(months)] if months else []
     if (expired or classes) and request.POST.get("confirmed") != str(months):
         context = {"months": months, "expired": expired, "classes": classes}
         return render(request, "system/retention.html", context)

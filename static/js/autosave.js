@@ -106,10 +106,10 @@ addEventListener("online", saveIfChanged);
 document.addEventListener("visibilitychange", saveIfChanged);
 // Saving first means that with no connection the student stays here, with their words.
 addEventListener("submit", async (event) => {
-  if (event.target !== form || event.defaultPrevented) return;
+  if (!event.target.closest(".writing") || event.defaultPrevented) return;
   event.preventDefault();
   await save();
-  if (editor.value === saved && event.submitter?.name !== "save") form.submit();
+  if (editor.value === saved && event.submitter?.name !== "save") event.target.submit();
 });
 addEventListener("beforeunload", (event) => {
   if (editor.value !== saved) event.preventDefault();

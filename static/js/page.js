@@ -16,6 +16,17 @@ document.addEventListener("submit", (event) => {
   else form.dataset.once = Date.now();
 });
 
+// <form data-guard> asks before the page is left with changes that have not been sent.
+let edited = document.querySelector("form[data-guard=unsaved]");
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("data-guard")) edited = target.form;
+});
+addEventListener("submit", (event) => {
+  if (event.target === edited && !event.defaultPrevented) edited = null;
+});
+addEventListener("beforeunload", (event) => edited && event.preventDefault());
+
 // <button data-print> prints the page.
 document.addEventListener("click", (event) => {
   if (event.target.closest("[data-print]")) window.print();

@@ -142,7 +142,7 @@ def test_an_essay_cut_into_a_spare_column_is_reported(last, comma):
         '2,"Beavers build dams, and the pond fills", a good start',
         "3,Beavers build dams across the stream., a good start",
         "4,Beavers build dams across the stream,a good start",
-        "5,Beavers build dams across the stream, 3 / 4",
+        "5,Beavers build dams across the stream, 3 out of 4",
     ]
     cut, quoted, *whole = essays("\n".join(lines).replace(",", comma))
     assert "run on into the next column" in cut.message
@@ -152,8 +152,9 @@ def test_an_essay_cut_into_a_spare_column_is_reported(last, comma):
     ] * 3
 
 
-def test_spaces_after_every_comma_cut_no_essay():
-    [essay] = essays("id, essay, notes\n1, Beavers build dams across the stream, a good start")
+@pytest.mark.parametrize("header", ["id, essay, notes", '"id", "essay", "notes"'])
+def test_spaces_after_every_comma_cut_no_essay(header):
+    [essay] = essays(f"{header}\n1, Beavers build dams across the stream, a good start")
     assert essay.text == "Beavers build dams across the stream"
 
 

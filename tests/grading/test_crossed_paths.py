@@ -13,6 +13,7 @@ from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
 from grading import reviews
 from grading.assigning import move_to_latest_version
+from grading.exports.moodle import fill_worksheet
 from grading.feedback import Edits, Remark
 from grading.marking import marking_of, released_feedback
 from grading.models import CopyNotice, Release, Suggestion
@@ -20,6 +21,7 @@ from grading.overview.attention import tallies
 from grading.students.moving import move_student
 from mlcore.task import Basis
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
+from tests.sending import counted, essay, send
 
 pytestmark = pytest.mark.services
 
@@ -92,6 +94,7 @@ def test_a_marked_redraft_stays_in_sight_while_the_first_counts(visit, submissio
     assert tallies([assignment])[0].revised == 0
     assert "Draft 2 released" in visit("assignment", assignment).text
     assert "still see your marking of draft 2" in visit("withdraw", submission, back="").text
+    assert "Take all back" in visit("assignment", assignment).text
 
 
 def test_typing_is_saved_when_the_prompt_changes_under_the_page(visit, save, submission, teacher):
@@ -117,16 +120,16 @@ def test_typing_is_saved_when_the_prompt_changes_under_the_page(visit, save, sub
 def test_a_waiver_after_marking_warns_recounts_and_drops_its_step(visit, classroom, students):
     share = CriterionSpec("Task", 0, 100, basis=Basis.REQUIREMENTS)
     assignment = make_assignment(classroom, replace(SPEC, criteria=(share,)))
-    essay = make_assessed(assignment, students[0], suggested=50)
+    draft = make_assessed(assignment, students[0], suggested=50)
     Suggestion.objects.update(model="requirements")
-    steps = (marking_of(essay).feedback().steps[0], Remark("Check your commas."))
-    reviews.save_edits(submission=essay, by=assignment.teacher, edits=Edits(steps=steps))
-    confirm(essay, 50)
+    steps = (marking_of(draft).feedback().steps[0], Remark("Skip “Give a counterargument”."))
+    reviews.save_edits(submission=draft, by=assignment.teacher, edits=Edits(steps=steps))
+    confirm(draft, 50)
 
     missing = assignment.version.requirement_list[1].key
     page = visit("student-accommodate", students[0], assignment, waived=missing)
     assert "Their score was given before this change" in page.text
-    marking = marking_of(essay)
+    marking = marking_of(draft)
     assert [score.value for score in marking.scores.values()] == [50]
     assert [suggestion.score for suggestion in marking.suggestions.values()] == [100]
     assert marking.feedback().steps == steps[1:]
@@ -156,6 +159,65 @@ def test_a_moved_student_owes_only_what_is_not_yet_due(visit, students, teacher)
     new, day = make_class(teacher, names=()), timedelta(days=1)
     for due_at in (timezone.now() - day, timezone.now() + day, None):
         make_assignment(new, due_at=due_at)
-    assert move_student(student=students[0], to=new) == 1
+    assert (
+        "excused from 1 assignment"
+        in visit("student-move", students[0], to=new.pk, excuse="on").text
+    )
     [(_, cells)] = visit("class", new).context["grid"]
     assert [cell.label for cell in cells] == ["Missing", "Not in yet", "Excused"]
+
+
+def test_a_move_excuses_nothing_unasked_and_claims_waiting_files_first(assignment, teacher):
+    items = send(assignment, {"Noor Haddad.txt": essay(1), "Noor Haddad.pdf": b"%PDF-1.4"}).items
+    noor, new = assignment.classroom.students.create(name="Noor Haddad"), make_class(teacher)
+    make_assignment(new, due_at=timezone.now() - timedelta(days=1))
+    assert move_student(student=noor, to=new) == 0
+    assert (noor.submissions.get().text, items.get(outcome="failed").student) == (essay(1), noor)
+
+
+def test_a_moved_students_grade_reaches_the_worksheet(submission, teacher):
+    confirm(submission, 2)
+    move_student(student=submission.student, to=make_class(teacher, names=()))
+    sheet = b"Identifier,Full name,Grade,Maximum Grade\nParticipant 7,Ana Rivera,,100.00\n"
+    assert b"Ana Rivera,50.00" in fill_worksheet(assignment=submission.assignment, data=sheet).data
+
+
+def test_an_excusal_shows_over_an_essay(visit, submission):
+    assignment = submission.assignment
+    assignment.excusals.create(student=submission.student)
+    [(_, [cell]), *_] = visit("class", assignment.classroom).context["grid"]
+    assert (cell.label, cell.url) == ("Excused", reverse("review", args=[submission.pk]))
+    assert "This student is excused" in visit("review", submission).text
+
+
+def test_a_second_correction_is_told_of_the_first(visit, submission):
+    def correct(text, revision):
+        return visit("submission-text", submission, action="correct", text=text, revision=revision)
+
+    correct("Theirs.", submission.revision_id)
+    refusal = correct("Mine.", submission.revision_id)
+    assert "corrected since this page" in refusal.text and "Mine." in refusal.text
+    assert marking_of(submission).submission.text == "Theirs."
+    correct("Mine.", re.search(r'name="revision" value="(\d+)"', refusal.text)[1])
+    assert marking_of(submission).submission.text == "Mine."
+
+
+def test_either_button_saves_all_that_was_chosen_in_matching(visit, assignment, students):
+    files = ["riveraana_4821_101_a.txt", "riveraana_4821_102_b.txt", "one.txt", "two.txt"]
+    items = send(assignment, {name: essay(name) for name in files}).items.order_by("name")
+    one, first, second, two = items
+    ticked = f"counts-{students[0].pk}"
+    chosen = {ticked: second.submission_id, f"student-{one.pk}": students[1].pk}
+    assert visit("match", assignment, writers="", **chosen).context["several"]  # still to answer
+    visit("match", assignment, **{ticked: first.submission_id, f"student-{two.pk}": students[2].pk})
+    expected = [essay(name) for name in (files[0], *files[2:])]
+    assert counted(assignment) == dict(zip((s.name for s in students), expected, strict=True))
+
+
+def test_names_are_in_one_order_and_namesakes_are_told_apart(visit, teacher):
+    classroom = make_class(teacher, ["Zoe", "Émile", "de Souza", "Fay", "Fay"])
+    classroom.students.filter(pk=classroom.students.latest("pk").pk).update(username="fay2")
+    rows = visit("assignment", make_assignment(classroom)).context["rows"]
+    assert [row.name for row in rows] == ["de Souza", "Émile", "Fay", "Fay (fay2)", "Zoe"]
+    grid = visit("class", classroom).context["grid"]
+    assert [student.pk for student, _ in grid] == [row.student_id for row in rows]

@@ -6,9 +6,10 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from assignments.models import Submission
+from grading.accommodations import set_waivers
 from grading.jobs import queue, runner
 from grading.jobs.kinds import KINDS, Kind
-from grading.models import Job, Lane, Worker
+from grading.models import Job, Lane, Suggestion, Worker
 from grading.submissions import correct_text
 from mlcore.errors import ModelUnavailable
 from tests import making
@@ -202,3 +203,24 @@ def test_a_correction_waits_for_a_result_being_stored_and_holds_up_none_of_it(as
     teacher.join()
     assert Submission.objects.get().text == "Beavers build dams."
     assert claimed() == [submission.pk]
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for every row.")
+@pytest.mark.django_db(transaction=True)
+def test_a_waiver_waits_for_suggestions_being_stored(assignment, submission):
+    Suggestion.objects.update(model="requirements")
+    [job] = queue.claim(Lane.GRADING)
+    keys = [assignment.version.requirement_list[1].key]
+
+    def waive():
+        set_waivers(assignment=assignment, student=submission.student, keys=keys)
+        connection.close()
+
+    teacher = Thread(target=waive)
+    with transaction.atomic():
+        assert queue.finish(job)
+        teacher.start()
+        teacher.join(0.5)
+        Suggestion.objects.update(score=0)
+    teacher.join()
+    assert Suggestion.objects.get().score == 4

@@ -2,11 +2,12 @@
 
 import io
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import boto3
 import pytest
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import connection, transaction
 from moto.server import ThreadedMotoServer
 
 from accounts.errors import Refused
@@ -109,6 +110,24 @@ def test_a_lost_object_does_not_prevent_a_backup_but_is_told_of(school, bucket, 
             restore(source=source, replace=True)
         restore(source=source, replace=True, incomplete=True)
     assert [bool(read_file(file)) for file in StoredFile.objects.order_by("pk")] == [False, True]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_file_that_is_erased_during_a_backup_is_not_lost(school, bucket, monkeypatch):
+    def erase():
+        erase_student(student=Student.objects.get(name="Ana Rivera"))
+        update_object_store()
+        connection.close()
+
+    update_object_store()
+    monkeypatch.setattr("sourcemark.backups.writing._CHUNK_BYTES", 0)
+    lost = []
+    chunks = backup_chunks(lost)
+    next(chunks)
+    with ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(erase).result()
+    assert held(bucket) == []
+    assert b"".join(chunks) and lost == []
 
 
 def test_no_backup_is_made_without_the_bucket(school, bucket, settings, tmp_path):

@@ -26,6 +26,7 @@ from grading.submissions import delete_submission
 from sourcemark.housekeeping import tidy
 from sourcemark.records.erasure import erase_student
 from sourcemark.records.retention import retention_months, set_retention
+from sourcemark.records.strays import Strays, strays_of
 from tests import making
 from tests.operations.sample_school import ANA
 from tests.operations.tables import contents
@@ -123,6 +124,13 @@ def test_files_that_await_a_student_go_if_theirs_or_if_ticked(assignment, owner_
     owner_client.post(url, {"sure": "on", "also": [item.pk for item in ticked]})
     assert [item.name for item in items.all()] == names[3:]
     assert tables_that_mention("Noor", "Nur ", essay(0), essay(2)) == []
+
+
+def test_a_file_is_only_perhaps_theirs_after_a_namesake_has_left(assignment, students, teacher):
+    namesake = assignment.classroom.students.create(name=students[0].name)
+    item = send(assignment, {"Ana Rivera.txt": essay(1)}).items.get()
+    move_student(student=namesake, to=making.make_class(teacher, names=()))
+    assert strays_of(students[0]) == Strays(perhaps=[item])
 
 
 def test_deleting_an_essay_deletes_the_scorer_that_learnt_from_it(school, ana):

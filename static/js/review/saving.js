@@ -51,7 +51,8 @@ async function send(confirm) {
   } catch {
     timer ??= setTimeout(flush, RETRY_MILLISECONDS);
     const signedOut = response?.redirected || response?.status === 403;
-    const cause = signedOut ? "sign in again in another tab" : "the server did not take it";
+    const refusal = response?.status === 404 ? "this essay is gone, or you no longer teach its class" : "the server did not take it";
+    const cause = signedOut ? "sign in again in another tab" : refusal;
     return report("outage", `Not saved yet: ${cause}.`);
   }
   if (response.status === 409) {

@@ -10,6 +10,7 @@ from grading.accommodations import set_machine_scores, set_waivers
 from grading.assigning import assign
 from grading.calibration.ladder import Ladder
 from grading.feedback import Edits, Met, Verdict
+from grading.intake.moving import move_submission
 from grading.marking import marking_of
 from grading.models import Score
 from grading.reviews import save_edits
@@ -161,6 +162,7 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
         lambda: confirm(ana, 2),
         lambda: save_edits(submission=ana, by=by, edits=unmet),
         lambda: assignment.waivers.create(student=ana.student, requirement_key=second),
+        lambda: move_submission(submission=ana, student=chloe.student, by=by),
         lambda: confirm(ben, 3),
         lambda: confirm(chloe, 4),
         lambda: set_machine_scores(student=ben.student, on=False),

@@ -144,6 +144,8 @@ def test_a_file_handed_in_takes_the_editor_and_earlier_typing_is_shown_beside(cl
     run_jobs(Lane.READING)
     page = client.get(reverse("my-writing", args=[assignment.pk]))
     assert (page.context["text"], "A false start" in page.text) == (ESSAY, True)
+    refusal = write(client, assignment, ESSAY, used=1).text  # the same as the file
+    assert ("A false start" in refusal, "data-unsaved" in refusal) == (True, False)
     client.post(autosave, {"text": "A new start"})
     assert in_editor(client, assignment) == "A new start"
 
