@@ -170,7 +170,7 @@ def test_workers_that_claim_at_once_never_share_a_job(owe):
 @pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for every row.")
 @pytest.mark.django_db(transaction=True)
 def test_renewing_a_lease_does_not_wait_for_a_result_being_stored(owe):
-    owe(1, 2)
+    owe(1, 2, 3)
     first, second = queue.claim(Lane.GRADING)
     watcher = Thread(target=lambda: (queue.renew(first), connection.close()))
     with transaction.atomic():
@@ -178,7 +178,7 @@ def test_renewing_a_lease_does_not_wait_for_a_result_being_stored(owe):
         watcher.start()
         watcher.join(20)
         assert not watcher.is_alive()
-    assert Job.objects.get().lease_until > second.lease_until
+    assert Job.objects.get(pk=second.pk).lease_until > second.lease_until
 
 
 @pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for every row.")
