@@ -22,6 +22,8 @@ app.conf.update(
     task_acks_late=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
+    # Celery would reconnect to the database for every message. The runner checks the connection.
+    CELERY_DB_REUSE_MAX=10_000,
 )
 # A listener here makes Celery leave logging as the settings have it.
 signals.setup_logging.connect(lambda **_: None, weak=False)

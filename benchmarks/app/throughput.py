@@ -31,6 +31,7 @@ def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float
     running.wait_until(lambda: running.graded(assignment))
     last = time.perf_counter() - start
     check_all_graded(assignment, size)
+    time.sleep(2)  # spare wake-up calls are dealt with before anything else is timed
     return first, last
 
 
