@@ -5,6 +5,8 @@ import gc
 import logging
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from celery.exceptions import SecurityWarning
 
@@ -51,8 +53,8 @@ def main(arguments: list[str]) -> int:
     end_with_supervisor(_sign_off)
     heartbeat.start(options.queues)
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
-        _warm_up()
-    gc.freeze()  # or each full collection would stop the models to walk every loaded module
+        with _kept_from_the_collector():
+            _warm_up()
     for lane in options.queues:
         queue.wake(lane)  # for work that came while no worker ran
     logger.info("Ready for %s.", ", ".join(options.queues))
@@ -66,6 +68,18 @@ def main(arguments: list[str]) -> int:
         ]
     )
     return 0
+
+
+@contextmanager
+def _kept_from_the_collector() -> Iterator[None]:
+    """Or it would walk every loaded module again and again, at the start and between essays."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.freeze()
+        gc.enable()
 
 
 def _warm_up() -> None:
