@@ -8,6 +8,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from documents.names import name_order
 from grading.display.preferences import Preferences
 from grading.display.standings import standings
 from grading.marking import Marking, markings
@@ -30,7 +31,7 @@ def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
     preferences = Preferences.of(request)
     named = sorted(
         ((preferences.author(m.submission), m, needs_a_look(m)) for m in unconfirmed),
-        key=lambda line: line[0].casefold(),
+        key=lambda line: name_order(line[0]),
     )
     context = {
         "assignment": assignment,

@@ -6,6 +6,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from documents.names import name_order
 from grading.display.preferences import Preferences
 from grading.models import Event
 
@@ -19,7 +20,7 @@ def history(request: SignedIn, assignment_id: int) -> HttpResponse:
         (preferences.author(event.submission), event)
         for event in events.select_related("submission__student", "by")
     ]
-    lines.sort(key=lambda line: (line[0].casefold(), line[1].submission.student_id or 0))
+    lines.sort(key=lambda line: (name_order(line[0]), line[1].submission.student_id or 0))
     return render(request, "marking/history.html", {"assignment": assignment, "lines": lines})
 
 

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
+from documents.names import name_order
 from grading.display.preferences import Preferences
 from grading.feedback import Met
 from grading.marking import Marking
@@ -58,10 +59,10 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     return render(request, "insights/insights.html", context)
 
 
-def _most_missing_first(named: tuple[str, Marking]) -> tuple[int, str]:
+def _most_missing_first(named: tuple[str, Marking]) -> tuple[int, object]:
     name, essay = named
     missing = sum(line.met == Met.NO for line in essay.requirements)
-    return -missing, name.casefold()
+    return -missing, name_order(name)
 
 
 urlpatterns = [path("assignments/<int:assignment_id>/insights/", show, name="insights")]
