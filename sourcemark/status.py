@@ -54,7 +54,7 @@ def problems(workers: list[Worker]) -> list[str]:
     if all(worker.lanes for worker in workers):
         found.append("The scheduler is not running. Start it: sourcemark scheduler")
     if not broker_answers():
-        found.append("The broker cannot be reached. Work is kept, and waits until it is back.")
+        found.append("The broker cannot be reached. Work is kept, but is slower to start.")
     postponed = Job.objects.filter(state=queue.WAITING).exclude(message="")
     return [*found, *postponed.values_list("message", flat=True).distinct()[:5]]
 

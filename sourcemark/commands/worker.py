@@ -4,6 +4,7 @@ import argparse
 import gc
 import logging
 import os
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from celery.exceptions import SecurityWarning
 
 from grading.jobs import queue, runner
 from grading.models import Lane
+from grading.tasks import work_unasked
 from sourcemark import heartbeat
 from sourcemark.celery import app
 from sourcemark.pretrained import models_on_disk
@@ -57,6 +59,7 @@ def main(arguments: list[str]) -> int:
             _warm_up()
     for lane in options.queues:
         queue.wake(lane)  # for work that came while no worker ran
+    threading.Thread(target=work_unasked, args=[options.queues], daemon=True).start()
     logger.info("Ready for %s.", ", ".join(options.queues))
     warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle; we take only JSON
     # The solo pool forks nothing, which suits torch and Windows; the runner keeps time limits.

@@ -127,14 +127,14 @@ def test_a_teacher_who_works_on_the_essays_being_graded_meets_no_error(school, a
     assert_graded_once(assignment, 4)
 
 
-def test_an_upload_while_the_broker_is_down_is_graded_when_it_is_back(school, assignment):
+def test_an_upload_while_the_broker_is_down_is_graded_all_the_same(school, assignment):
     browser = school.browser(assignment.teacher)
     settle(assignment)
     with school.broker_down():
         assert browser.upload(assignment, files(*["outage"] * 3)).status_code == 200
         assert browser.get("ready").status_code == 200
         assert assignment.uploads.count() == 1
-    assert_graded_once(assignment, 3)
+        assert_graded_once(assignment, 3)
 
 
 def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
