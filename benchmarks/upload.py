@@ -57,11 +57,11 @@ def measure(count: int) -> dict[str, float]:
 
     from accounts.models import User
     from assignments.prompts import CriterionSpec, PromptSpec, create_prompt
-    from grading.assigning import assign
-    from grading.exports.feedback_files import Printing, class_pdf
+    from grading.exports.pdf.files import Printing, class_pdf
     from grading.intake.uploads import accept_upload
-    from grading.jobs.runner import run_next
-    from grading.reviews import confirm_scores
+    from grading.queue.runner import run_next
+    from grading.review.services import confirm_scores
+    from grading.setup.assigning import assign
 
     call_command("migrate", verbosity=0, skip_checks=True)
     teacher = User.objects.create(username="teacher")

@@ -8,7 +8,7 @@ from typing import NoReturn
 from celery import shared_task
 from django.conf import settings
 
-from grading.jobs.runner import run_all
+from grading.queue.runner import run_all
 
 logger = logging.getLogger(__name__)
 

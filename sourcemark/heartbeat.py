@@ -11,8 +11,8 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections
 from django.db.models.functions import Now
 
-from grading.jobs.queue import live_workers
 from grading.models import Lane, Worker
+from grading.queue.claiming import live_workers
 from sourcemark.pretrained import models_on_disk
 
 _HOST = f"{socket.gethostname()}:"

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from accounts.models import Attempt, Link, Student
 from assignments.files import delete_unused_files
-from grading.editor.errands import discard_old_errands
 from grading.models import Worker
+from grading.setup.prompt_editor.previews import discard_old_errands
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
 from sourcemark.records.erasure import empty_the_log
 from sourcemark.records.retention import apply_retention

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from django.db.models import Count, Min, Q
 
-from grading.jobs import queue
 from grading.models import Job, Lane, Worker
+from grading.queue import claiming
 from sourcemark.celery import app
 
 _PURPOSES = {
@@ -31,7 +31,7 @@ class QueueStatus:
 def queues(workers: list[Worker]) -> list[QueueStatus]:
     counts = Job.objects.values("lane").annotate(
         **{state.value: Count("pk", filter=Q(state=state)) for state in Job.State},
-        oldest=Min("created_at", filter=Q(state=queue.WAITING)),
+        oldest=Min("created_at", filter=Q(state=claiming.WAITING)),
     )
     found = {row["lane"]: row for row in counts}
     return [
@@ -55,7 +55,7 @@ def problems(workers: list[Worker]) -> list[str]:
         found.append("The scheduler is not running. Start it: sourcemark scheduler")
     if not broker_answers():
         found.append("The broker cannot be reached. Work is kept, but is slower to start.")
-    postponed = Job.objects.filter(state=queue.WAITING).exclude(message="")
+    postponed = Job.objects.filter(state=claiming.WAITING).exclude(message="")
     return [*found, *postponed.values_list("message", flat=True).distinct()[:5]]
 
 

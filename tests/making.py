@@ -10,11 +10,11 @@ from assignments.prompts import (
     RequirementSpec,
     create_prompt,
 )
-from grading.assigning import assign
-from grading.jobs import queue, runner
 from grading.models import Assessment, Lane
-from grading.reviews import confirm_scores
-from grading.submissions import Work, hand_in
+from grading.queue import claiming, runner
+from grading.review.services import confirm_scores
+from grading.setup.assigning import assign
+from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Evidence, Features, Findings, Use
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.task import Passage
@@ -70,7 +70,7 @@ def make_assessed(assignment, student, text=ESSAY, suggested=3, by_student=False
     submission = hand_in(
         assignment=assignment, student=student, work=Work(text), by_student=by_student
     )
-    queue.cancel("assess", [submission.pk])
+    claiming.cancel("assess", [submission.pk])
     task, spans = assignment.version.task, sentences(text)
     answers = [Answer(True, 0.95, *spans[0])] + [Answer(False, 0.05)] * len(task.requirements)
     evidence = [

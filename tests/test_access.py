@@ -15,10 +15,10 @@ from accounts.tokens import create_token
 from assignments.files import store_file
 from assignments.models import Submission
 from assignments.prompts import CriterionSpec
-from grading import reviews
-from grading.feedback import Edits
+from grading.feedback.content import Edits
 from grading.intake.uploads import accept_upload
 from grading.models import UploadItem
+from grading.review import services as reviews
 from mlcore.findings import Flag
 from sourcemark import support
 from tests import making

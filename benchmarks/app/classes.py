@@ -15,7 +15,7 @@ from assignments.prompts import (
 )
 from benchmarks.app.running import Browser, graded, wait_until
 from benchmarks.corpus import load_prompts
-from grading.assigning import assign
+from grading.setup.assigning import assign
 
 PROMPT = "asap-5"
 REQUIREMENTS = (

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Model, OuterRef, Subquery
 
 from assignments.models import Assignment, Revision, Submission
-from grading.marking import Marking, markings
 from grading.models import Assessment, Event, Release, Review, Score, Suggestion
-from grading.reviews import confirm_scores, release
+from grading.review.services import confirm_scores, release
+from grading.review.state import Marking, markings
 
 Row = TypeVar("Row", bound=Model)
 

@@ -16,8 +16,8 @@ from assignments.models import Assignment, Submission
 from benchmarks.app import copying, running
 from benchmarks.app.classes import Teacher, new_class
 from benchmarks.corpus import parser
-from grading.marking import Marking
 from grading.models import Job
+from grading.review.state import Marking
 
 REPEATS = 7
 

@@ -17,7 +17,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from assignments.models import Assignment
-from grading.jobs import queue
+from grading.queue import claiming
 from sourcemark.commands.migrate import migrate
 
 COMMAND = [sys.executable, "-m", "sourcemark"]
@@ -74,7 +74,7 @@ def graded(assignment: Assignment) -> bool:
     """Whether all its work is done. Work that failed or waits for a model ends the benchmark."""
     if stuck := assignment.jobs.exclude(message="").first():
         raise SystemExit(f"Job {stuck}: {stuck.message}")
-    return not assignment.jobs.exclude(state=queue.FAILED).exists()
+    return not assignment.jobs.exclude(state=claiming.FAILED).exists()
 
 
 class Browser:

@@ -8,8 +8,8 @@ from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import Assignment, Submission
 from grading.models import Score
-from grading.reviews import confirm_scores
-from grading.submissions import Work, checked_text, hand_in
+from grading.review.services import confirm_scores
+from grading.submissions.services import Work, checked_text, hand_in
 
 
 @transaction.atomic

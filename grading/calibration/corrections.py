@@ -6,7 +6,7 @@ import msgspec
 from django.db.models import F, QuerySet
 
 from assignments.models import Assignment
-from grading.feedback import Edits, Met
+from grading.feedback.content import Edits, Met
 from grading.models import Review
 from mlcore.locating.squad import Record
 

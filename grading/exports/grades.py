@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.models import Assignment, Criterion, Submission
-from grading.marking import Marking, markings
-from grading.overview.attention import NEWER
+from grading.overview.counts import NEWER
+from grading.review.state import Marking, markings
 from mlcore.task import Scale
 
 MAX_POINTS = 100_000

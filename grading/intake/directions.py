@@ -7,8 +7,8 @@ from accounts.models import User
 from assignments.models import Assignment, Revision
 from documents.cleaning import clean_text
 from documents.directions import find_shared_directions, set_aside
-from grading.reviews import record
-from grading.submissions import Work, lock_drafts, revise
+from grading.review.services import record
+from grading.submissions.services import Work, lock_drafts, revise
 
 MAX_DIRECTIONS_CHARACTERS = 20_000
 _SAMPLE = 30

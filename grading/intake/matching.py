@@ -15,10 +15,10 @@ from assignments.models import Assignment, Submission
 from documents.cleaning import clean_line
 from documents.lms import hint_from_path
 from documents.matching import display_name, name_key
-from grading.intake.placing import place
-from grading.intake.roll import Roll
+from grading.intake.create_submissions import place
+from grading.intake.roster_match import Roll
 from grading.models import UploadItem
-from grading.submissions import lock_drafts
+from grading.submissions.services import lock_drafts
 
 Outcome = UploadItem.Outcome
 

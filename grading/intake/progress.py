@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 
 from assignments.models import Assignment, Submission
 from grading.intake.matching import unsettled
-from grading.jobs import delays, queue
 from grading.models import Job
+from grading.queue import claiming, delays
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def intake_jobs(assignment: Assignment) -> QuerySet[Job]:
 
 def progress_of(assignment: Assignment) -> Progress:
     jobs = list(intake_jobs(assignment).order_by("id"))
-    failed = [job for job in jobs if job.state == queue.FAILED]
-    owed = [job for job in jobs if job.state != queue.FAILED and job.kind in ("read", "assess")]
+    failed = [job for job in jobs if job.state == claiming.FAILED]
+    owed = [job for job in jobs if job.state != claiming.FAILED and job.kind in ("read", "assess")]
     essays = assignment.submissions.filter(revision__isnull=False).count()
     failed_essays = assignment.submissions.select_related("student").in_bulk(
         [job.subject for job in failed if job.kind == "assess"]

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts.errors import Refused
 from assignments.models import Criterion
 from grading.models import Score, Upload, UploadItem
-from grading.reviews import confirm_scores
+from grading.review.services import confirm_scores
 
 
 def import_score(item: UploadItem) -> None:

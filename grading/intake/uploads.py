@@ -13,8 +13,8 @@ from assignments.files import delete_unused_files, store_file
 from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
-from grading.jobs import queue
 from grading.models import Upload, UploadItem
+from grading.queue import claiming
 
 MAX_FILES = limits.MAX_ARCHIVE_MEMBERS
 
@@ -73,15 +73,15 @@ def choose_essay_column(*, item: UploadItem, column: str) -> None:
 @transaction.atomic
 def abandon(*, upload: Upload) -> None:
     """Gives up on the files that have not been read yet. What has been read stays."""
-    queue.cancel("read", [upload.pk])
+    claiming.cancel("read", [upload.pk])
     files = list(upload.unread.values_list("file", flat=True))
     upload.unread.all().delete()
     delete_unused_files(files)
 
 
 def _request_reading(upload: Upload) -> None:
-    priority = queue.URGENT if upload.student_id else queue.NORMAL
-    queue.enqueue("read", upload.pk, assignment=upload.assignment, priority=priority)
+    priority = claiming.URGENT if upload.student_id else claiming.NORMAL
+    claiming.enqueue("read", upload.pk, assignment=upload.assignment, priority=priority)
 
 
 def size_limit(start: bytes) -> int:

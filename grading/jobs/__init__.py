@@ -1,1 +1,1 @@
-"""Background work: the queue, its runner, and a module for each kind of job."""
+"""What workers do: a module for each kind of job."""

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from documents.errors import Unreadable
 from documents.isolation import read_document_with_time_limit
-from grading.jobs import queue
 from grading.models import ArticleFile, Job
+from grading.queue import claiming
 
 
 def run(jobs: list[Job]) -> None:
@@ -19,5 +19,5 @@ def run(jobs: list[Job]) -> None:
     except Unreadable as error:
         outcome = {"error": str(error)}
     with transaction.atomic():
-        if queue.finish(jobs[0]):
+        if claiming.finish(jobs[0]):
             files.update(data=b"", **outcome)

@@ -3,11 +3,11 @@
 from django.db import transaction
 
 from assignments.models import Submission
-from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.jobs.refresh import suggestions_for
 from grading.models import Assessment, Job, Score, Suggestion
-from grading.scorers import request_refresh, request_refresh_of_all
+from grading.queue import claiming
+from grading.scorers.learners import request_refresh, request_refresh_of_all
 
 
 def run(jobs: list[Job]) -> None:
@@ -29,15 +29,15 @@ def run(jobs: list[Job]) -> None:
     suggestions = suggestions_for(assignment, list(zip(submissions, assessments, strict=True)))
 
     with transaction.atomic():
-        queue.lock_assignment(assignment.pk)
+        claiming.lock_assignment(assignment.pk)
         list(batch.select_for_update(no_key=True).values("pk"))  # a teacher's save goes first
         for submission, assessment in zip(submissions, assessments, strict=True):
-            if queue.finish(job_of[submission.pk]):
+            if claiming.finish(job_of[submission.pk]):
                 Assessment.objects.filter(current_for=submission).update(current_for=None)
                 assessment.current_for = submission
                 assessment.save()
         Suggestion.objects.bulk_create(s for s in suggestions if s.assessment.pk)
-        queue.enqueue("compare", assignment.pk, assignment=assignment, priority=queue.LAST)
+        claiming.enqueue("compare", assignment.pk, assignment=assignment, priority=claiming.LAST)
         # An essay that came with its score is only now an example.
         scored = Score.objects.filter(review__submission__in=submissions).exists()
-        (request_refresh_of_all if scored else request_refresh)(assignment, priority=queue.LAST)
+        (request_refresh_of_all if scored else request_refresh)(assignment, priority=claiming.LAST)

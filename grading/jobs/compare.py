@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from assignments.models import Submission
-from grading.jobs import queue
 from grading.models import CopyNotice, Job
+from grading.queue import claiming
 from mlcore.flags.copies import near_copies
 
 
@@ -17,7 +17,7 @@ def run(jobs: list[Job]) -> None:
         return
     copies = near_copies(essays[0].assignment.version.task, [essay.text for essay in essays])
     with transaction.atomic():
-        if queue.finish(jobs[0]):
+        if claiming.finish(jobs[0]):
             CopyNotice.objects.filter(submission__assignment=jobs[0].subject).delete()
             present = set(counted.values_list("pk", flat=True))
             CopyNotice.objects.bulk_create(

@@ -14,11 +14,11 @@ from documents.isolation import read_with_time_limit
 from documents.items import Essay, Failure, Item, Skipped
 from documents.lms import in_order_handed_in, is_working_copy
 from documents.typed_work import read_receipt
-from grading.intake.filing import file_item
 from grading.intake.matching import match_again, name_failures
-from grading.intake.roll import Roll
-from grading.jobs import queue, runner
+from grading.intake.record_items import file_item
+from grading.intake.roster_match import Roll
 from grading.models import Job, Lane, UnreadFile, Upload
+from grading.queue import claiming, runner
 
 
 def run(jobs: list[Job]) -> None:
@@ -65,7 +65,7 @@ def _still_mine(job: Job, upload: Upload, share: float) -> bool:
     """Locks out other writers, and picks up what the teacher has changed meanwhile."""
     assignments = Assignment.objects.select_for_update(no_key=True)
     directions = assignments.filter(pk=upload.assignment_id).values_list("directions").first()
-    if directions is None or not queue.held(job).update(progress=share):
+    if directions is None or not claiming.held(job).update(progress=share):
         return False
     upload.assignment.directions = directions[0]
     upload.refresh_from_db(fields=["criterion_key"])
@@ -74,6 +74,6 @@ def _still_mine(job: Job, upload: Upload, share: float) -> bool:
 
 def _let_students_go_first(job: Job) -> None:
     """In passing, since to stop would mean reading a zip from its start again."""
-    urgent = queue.ready().filter(lane=Lane.READING, priority=queue.URGENT)
-    while job.priority != queue.URGENT and urgent.exists():
+    urgent = claiming.ready().filter(lane=Lane.READING, priority=claiming.URGENT)
+    while job.priority != claiming.URGENT and urgent.exists():
         runner.run_next(Lane.READING)

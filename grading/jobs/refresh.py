@@ -6,11 +6,11 @@ from dataclasses import astuple
 from django.db import transaction
 
 from assignments.models import Assignment, Criterion, Submission
-from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.models import Assessment, Job, Score, Suggestion
-from grading.scorers import Learner, Rulings
-from grading.training import train_if_due
+from grading.queue import claiming
+from grading.scorers.learners import Learner, Rulings
+from grading.scorers.training import train_if_due
 from mlcore.findings import Findings
 from mlcore.task import Basis
 
@@ -37,7 +37,7 @@ def run(jobs: list[Job]) -> None:
     fresh = suggestions_for(assignment, assessed, choose_first=True)
 
     with transaction.atomic():
-        if queue.finish(jobs[0]):
+        if claiming.finish(jobs[0]):
             # Looked up again: the teacher has gone on marking in the meantime.
             current = Assessment.objects.filter(current_for__assignment=assignment)
             submission_of = dict(current.values_list("pk", "current_for"))

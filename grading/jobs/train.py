@@ -4,11 +4,11 @@ from django.db import transaction
 
 from assignments.files import store_file
 from assignments.models import Criterion, Submission
-from grading.jobs import queue
 from grading.jobs.assessor import assessor
 from grading.models import Job, TrainedScorer
-from grading.scorers import Learner
-from grading.training import use_scorer
+from grading.queue import claiming
+from grading.scorers.learners import Learner
+from grading.scorers.training import use_scorer
 from mlcore.errors import CannotTrain
 from mlcore.scoring.training import Training
 
@@ -27,11 +27,11 @@ def run(jobs: list[Job]) -> None:
             criterion.for_scoring,
             list(examples.values()),
             learner.active_weights(),
-            lambda share: queue.report_progress(job, share),
+            lambda share: claiming.report_progress(job, share),
         )
     except CannotTrain as error:
         with transaction.atomic():
-            if queue.finish(job):
+            if claiming.finish(job):
                 learner.scorers().filter(pk=scorer.pk).update(message=str(error))
     else:
         _store(job, learner, training, set(examples))
@@ -52,10 +52,10 @@ def _criterion(learner: Learner) -> Criterion:
 def _store(job: Job, learner: Learner, training: Training, essays: set[int]) -> None:
     list(Submission.objects.filter(pk__in=essays).order_by("pk").select_for_update().only("pk"))
     scorer = learner.scorers().filter(pk=job.subject).first()
-    if not queue.finish(job) or scorer is None:
+    if not claiming.finish(job) or scorer is None:
         return
     if not essays <= set(learner.scores().values_list("review__submission", flat=True)):
-        queue.enqueue("train", scorer.pk)  # a student was erased or opted out: start again
+        claiming.enqueue("train", scorer.pk)  # a student was erased or opted out: start again
         return
     scorer.qwk, scorer.present_qwk = training.qwk, training.present_qwk
     scorer.examples, scorer.held_out = len(essays), training.held_out

@@ -4,11 +4,11 @@ import msgspec
 from django.db import transaction
 
 from assignments.prompts import CriterionSpec, PromptSpec
-from grading.editor.errands import TrialResult, TrialScore
-from grading.feedback import EvidenceSpan, Feedback, checklist
-from grading.jobs import queue
+from grading.feedback.content import EvidenceSpan, Feedback, checklist
 from grading.jobs.assessor import assessor
 from grading.models import Job, Trial
+from grading.queue import claiming
+from grading.setup.prompt_editor.previews import TrialResult, TrialScore
 from mlcore.findings import Findings
 from mlcore.task import Criterion, Requirement, Scale, Task
 
@@ -33,7 +33,7 @@ def run(jobs: list[Job]) -> None:
     )
     scores = tuple(_score(task, criterion, found) for criterion in spec.criteria)
     with transaction.atomic():
-        if queue.finish(jobs[0]):
+        if claiming.finish(jobs[0]):
             trials.update(result=msgspec.to_builtins(TrialResult(feedback, scores, found.flags)))
 
 

@@ -11,7 +11,7 @@ class Review(models.Model):
     revision = models.ForeignKey(  # the text that the offsets below belong to
         Revision, models.SET_NULL, null=True, blank=True, related_name="+"
     )
-    edits = models.JSONField(default=dict, blank=True)  # a `grading.feedback.Edits`
+    edits = models.JSONField(default=dict, blank=True)  # a `grading.feedback.content.Edits`
     # Goes up with each save, so that a second teacher's stale page is noticed.
     version = models.PositiveIntegerField(default=0)
     updated_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -50,7 +50,7 @@ class Release(models.Model):
     """What the student was given. It stays as it is until a teacher releases again."""
 
     submission = models.OneToOneField(Submission, models.CASCADE, related_name="release")
-    snapshot = models.JSONField()  # a `grading.feedback.Feedback`
+    snapshot = models.JSONField()  # a `grading.feedback.content.Feedback`
     review_version = models.PositiveIntegerField()
     released_at = models.DateTimeField(auto_now=True)
 

@@ -8,8 +8,8 @@ from django.http import QueryDict
 
 from assignments.models import PromptVersion
 from documents.names import name_order
-from grading.marking import Status
 from grading.overview.rows import Row
+from grading.review.state import Status
 
 FLAGS = {
     "copied_source": "Close to the article",

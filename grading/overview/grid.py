@@ -8,10 +8,10 @@ from django.urls import reverse
 
 from accounts.models import Student
 from assignments.models import Assignment, Excusal
-from grading.marking import Status
 from grading.models import Job, Score
-from grading.overview.attention import counted
+from grading.overview.counts import counted
 from grading.overview.rows import missing_label
+from grading.review.state import Status
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from assignments.models import Article, Assignment, Criterion
-from grading.display.articles import overlaps, sentences_of
-from grading.feedback import Met
-from grading.marking import Marking, markings
+from grading.feedback.articles import overlaps, sentences_of
+from grading.feedback.content import Met
+from grading.review.state import Marking, markings
 from mlcore.evidence.points import used_points
 from mlcore.task import Passage
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from assignments.models import Assignment
-from grading.display.preferences import Preferences
-from grading.display.standings import Standing, standings
-from grading.feedback import Checked, Met
-from grading.intake.roll import told_apart
-from grading.marking import Marking, markings
+from grading.feedback.content import Checked, Met
+from grading.intake.roster_match import told_apart
+from grading.review.preferences import Preferences
+from grading.review.standings import Standing, standings
+from grading.review.state import Marking, markings
 
 ROWS_A_PAGE = 100  # any ordinary class fits on one
 

@@ -1,1 +1,1 @@
-"""The student’s side: what they may see, and how they hand in."""
+"""The teacher's page on one student: history, accommodations and changing class."""

@@ -1,8 +1,8 @@
 from django import template
 from django.utils.safestring import SafeString
 
-from grading.display import highlights
-from grading.feedback import Feedback
+from grading.feedback import highlights
+from grading.feedback.content import Feedback
 
 register = template.Library()
 

@@ -1,7 +1,7 @@
 from django import template
 
 from grading.intake.progress import progress_of
-from grading.intake.roll import told_apart
+from grading.intake.roster_match import told_apart
 
 register = template.Library()
 register.simple_tag(progress_of)

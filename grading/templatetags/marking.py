@@ -2,8 +2,8 @@ from django import template
 from django.utils.safestring import SafeString
 
 from assignments.models import Article
-from grading.display import highlights
-from grading.feedback import Feedback
+from grading.feedback import highlights
+from grading.feedback.content import Feedback
 
 register = template.Library()
 register.filter("requirement_style", highlights.requirement_style)

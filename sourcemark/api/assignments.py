@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from accounts.access import get_classroom
 from assignments.access import assignments_of, get_assignment, get_prompt
-from grading.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
+from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from accounts.errors import Refused
 from accounts.models import User
 from accounts.tokens import user_for_token
-from grading.reviews import Conflict
+from grading.review.services import Conflict
 
 
 class BearerToken(TokenAuthentication):

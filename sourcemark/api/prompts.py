@@ -12,7 +12,7 @@ from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
 from assignments.prompts import PromptSpec, create_prompt, spec_of
 from documents.cleaning import clean_line
-from grading.assigning import revise_prompt
+from grading.setup.assigning import revise_prompt
 from mlcore.task import Basis
 from sourcemark.api.base import Endpoint, Fields, Pages
 

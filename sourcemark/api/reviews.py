@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assignments.access import get_assignment, get_submission
-from grading import reviews
-from grading.feedback import Edits, to_json
-from grading.marking import Marking, marking_of, markings, released_feedback
+from grading.feedback.content import Edits, to_json
 from grading.models import Release
+from grading.review import services as reviews
+from grading.review.state import Marking, marking_of, markings, released_feedback
 from sourcemark.api.base import Endpoint, Fields
 from sourcemark.api.spans import (
     CheckedSerializer,

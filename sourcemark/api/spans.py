@@ -2,7 +2,7 @@
 
 from rest_framework import serializers
 
-from grading.feedback import Met
+from grading.feedback.content import Met
 from mlcore.findings import Use
 from sourcemark.api.base import Fields
 

@@ -8,9 +8,15 @@ from rest_framework.response import Response
 
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
-from grading.marking import Marking, Status, marking_of, markings
 from grading.models import Suggestion
-from grading.submissions import Work, checked_text, correct_text, delete_submission, hand_in
+from grading.review.state import Marking, Status, marking_of, markings
+from grading.submissions.services import (
+    Work,
+    checked_text,
+    correct_text,
+    delete_submission,
+    hand_in,
+)
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.spans import CheckedSerializer, EvidenceSerializer
 

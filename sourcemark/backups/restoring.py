@@ -21,7 +21,7 @@ from django.db.models import DateField, Model
 
 from accounts.errors import Refused
 from assignments.files import discard_objects
-from grading.regrading import regrade_outdated
+from grading.submissions.regrading import regrade_outdated
 from sourcemark.backups import layout
 from sourcemark.schema import applied_migrations, from_a_later_release, in_order
 

@@ -14,8 +14,8 @@ from django.db import connection
 from accounts.models import Role, User
 from assignments.files import read_file
 from assignments.models import StoredFile
-from grading.jobs import queue
 from grading.models import Job
+from grading.queue import claiming
 from sourcemark import __version__, heartbeat, status
 from sourcemark.pretrained import models_on_disk
 from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
@@ -118,9 +118,9 @@ def _stored_files() -> Iterator[Finding]:
 def _contents() -> Iterator[Finding]:
     if not User.objects.filter(role=Role.ADMIN, is_active=True).exists():
         yield NOTE, "There is no admin yet. Run: sourcemark setup-link"
-    if failed := Job.objects.filter(state=queue.FAILED).count():
+    if failed := Job.objects.filter(state=claiming.FAILED).count():
         yield NOTE, f"Failed jobs: {failed}. An admin can retry them on the System tab."
-    workers = list(queue.live_workers())
+    workers = list(claiming.live_workers())
     if not workers and not settings.REDIS_URL:
         yield NOTE, "Sourcemark is not running. Start it: sourcemark serve"
     elif found := status.problems(workers):

@@ -8,7 +8,7 @@ from django.db import ProgrammingError, connection
 from django.db.migrations.exceptions import MigrationSchemaMissing
 
 from accounts.errors import Refused
-from grading.regrading import regrade_outdated
+from grading.submissions.regrading import regrade_outdated
 from sourcemark.backups.upgrades import save_upgrade_backup
 from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from assignments.files import update_object_store
-from grading.jobs.queue import sweep
+from grading.queue.claiming import sweep
 from sourcemark import heartbeat
 from sourcemark.housekeeping import tidy
 from sourcemark.supervisor import end_with_supervisor

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 from celery.exceptions import SecurityWarning
 
-from grading.jobs import queue, runner
 from grading.models import Lane
+from grading.queue import claiming, runner
 from grading.tasks import work_unasked
 from sourcemark import heartbeat
 from sourcemark.celery import app
@@ -58,7 +58,7 @@ def main(arguments: list[str]) -> int:
         with _kept_from_the_collector():
             _warm_up()
     for lane in options.queues:
-        queue.wake(lane)  # for work that came while no worker ran
+        claiming.wake(lane)  # for work that came while no worker ran
     threading.Thread(target=work_unasked, args=[options.queues], daemon=True).start()
     logger.info("Ready for %s.", ", ".join(options.queues))
     warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle; we take only JSON

@@ -12,10 +12,10 @@ from django.db.models import Model
 from accounts.models import Student, User
 from assignments.files import delete_unused_files
 from assignments.models import Assignment, StoredFile, Submission
-from grading.jobs import queue
 from grading.models import Upload
-from grading.scorers import request_refresh_of_all
-from grading.training import forget
+from grading.queue import claiming
+from grading.scorers.learners import request_refresh_of_all
+from grading.scorers.training import forget
 from sourcemark.records.strays import strays_of
 
 
@@ -47,7 +47,7 @@ def erase_student(*, student: Student, also: Container[int] = ()) -> None:
     worked_on = Submission.objects.filter(student=student).values("assignment")
     assignments = Assignment.objects.filter(pk__in=worked_on) | student.classroom.assignments.all()
     for pk in assignments.order_by("pk").values_list("pk", flat=True):
-        queue.lock_assignment(pk)
+        claiming.lock_assignment(pk)
     students = list(Student.objects.select_for_update().filter(pk=student.pk))
     users = list(User.objects.filter(student=student))
     if users:
@@ -62,8 +62,8 @@ def erase(*groups: Sequence[Model]) -> None:
     files = files_of(found)
     submissions = [row for row in found.data.get(Submission, ()) if isinstance(row, Submission)]
     forget(submissions=submissions)
-    queue.cancel("assess", [submission.pk for submission in submissions])
-    queue.cancel("read", [upload.pk for upload in found.data.get(Upload, ())])
+    claiming.cancel("assess", [submission.pk for submission in submissions])
+    claiming.cancel("read", [upload.pk for upload in found.data.get(Upload, ())])
     for model, rows in found.data.items():  # the Django admin's history quotes names
         kind = ContentType.objects.get_for_model(model)
         LogEntry.objects.filter(content_type=kind, object_id__in=[str(r.pk) for r in rows]).delete()
@@ -71,7 +71,7 @@ def erase(*groups: Sequence[Model]) -> None:
     found.delete()
     delete_unused_files(files)
     for assignment in touched.order_by("pk"):  # their scores no longer shape suggestions
-        request_refresh_of_all(assignment, priority=queue.NORMAL)
+        request_refresh_of_all(assignment, priority=claiming.NORMAL)
     empty_the_log()
 
 

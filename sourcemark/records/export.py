@@ -10,8 +10,8 @@ from django.utils.text import slugify
 from accounts.models import Student, User
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
-from grading.exports.plain_text import feedback_text
-from grading.marking import released_feedback
+from grading.feedback.plain_text import feedback_text
+from grading.review.state import released_feedback
 from sourcemark.records.erasure import belongings, files_of
 from sourcemark.records.strays import strays_of
 

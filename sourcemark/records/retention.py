@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Classroom, Student
 from assignments.models import Assignment, Submission
-from grading.jobs import queue
+from grading.queue import claiming
 from sourcemark.models import Retention
 from sourcemark.records.erasure import erase, erase_student
 
@@ -62,7 +62,7 @@ def _erase_work(assignment: Assignment, cutoff: datetime) -> None:
     if not (essays.exists() or drafts.exists() or uploads.exists()):
         return
     with transaction.atomic():
-        queue.lock_assignment(assignment.pk)
+        claiming.lock_assignment(assignment.pk)
         erase(list(essays), list(drafts), list(uploads))
         # Where the draft that counted has gone and a later one has not, that one counts.
         counted = assignment.submissions.filter(counts=True, student__isnull=False)

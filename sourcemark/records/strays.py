@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from accounts.models import Student
 from documents.lms import hint_from_path
-from grading.intake.roll import Roll
+from grading.intake.roster_match import Roll
 from grading.models import UploadItem
 
 Outcome = UploadItem.Outcome

@@ -12,8 +12,8 @@ from assignments.models import Prompt
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
 from assignments.rubrics import RUBRICS
 from documents.rosters import RosterEntry
-from grading.assigning import assign
 from grading.intake.uploads import accept_upload
+from grading.setup.assigning import assign
 
 FOLDER = Path(__file__).parent
 ESSAYS = sorted((FOLDER / "dark-sky-essays").glob("*.txt"))

@@ -11,7 +11,7 @@ from django.urls import path
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
 from accounts.models import Student, User
 from grading.models import TrainedScorer, UnreadFile, UploadItem
-from grading.students.drafts import assignments_for
+from grading.portal.drafts import assignments_for
 from sourcemark.records.erasure import erase_student
 from sourcemark.records.export import export_student
 from sourcemark.records.strays import strays_of

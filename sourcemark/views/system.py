@@ -12,8 +12,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_admins
-from grading.jobs import queue
 from grading.models import Job
+from grading.queue import claiming
 from sourcemark import __version__, status
 from sourcemark.pretrained import model_names
 
@@ -22,9 +22,9 @@ _GROUPS_SHOWN = 50
 
 @for_admins
 def system(request: SignedIn) -> HttpResponse:
-    workers = list(queue.live_workers().order_by("name"))
+    workers = list(claiming.live_workers().order_by("name"))
     failures = (
-        Job.objects.filter(state=queue.FAILED)
+        Job.objects.filter(state=claiming.FAILED)
         .values("kind", "message", "assignment", "assignment__title", "assignment__classroom__name")
         .annotate(count=Count("pk"), first=Min("pk"))
     )
@@ -46,12 +46,12 @@ def system(request: SignedIn) -> HttpResponse:
 @require_POST
 def retry(request: SignedIn) -> HttpResponse:
     """Every failed job, or those on one line of the table."""
-    jobs = Job.objects.filter(state=queue.FAILED)
+    jobs = Job.objects.filter(state=claiming.FAILED)
     if chosen := request.POST.get("like"):
         one = jobs.filter(pk=chosen).first() if re.fullmatch("[0-9]{1,18}", chosen) else None
         alike = one and {"kind": one.kind, "assignment": one.assignment_id, "message": one.message}
         jobs = jobs.filter(**alike) if alike else jobs.none()
-    count = queue.retry(jobs)
+    count = claiming.retry(jobs)
     messages.success(request, f"Trying {count} again." if count else "Nothing was left to retry.")
     return redirect("system")
 

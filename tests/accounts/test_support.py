@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from accounts.codes import issue_code
 from accounts.tokens import create_token
-from grading.reviews import release
+from grading.review.services import release
 from sourcemark.support import site
 from tests.making import PASSWORD, confirm
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from assignments.models import Submission
-from grading.jobs import queue
 from grading.models import Job, UploadItem, Worker
+from grading.queue import claiming
 from tests.browsing import check_page
 from tests.operations import sample_school
 from tests.sending import essay, send
@@ -19,7 +19,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     sample_school.build()
     send(Submission.objects.first().assignment, {"Anna Rivera.txt": essay("stray")})
-    queue.fail(Job.objects.all(), queue.STOPPED)
+    claiming.fail(Job.objects.all(), claiming.STOPPED)
     soon = timezone.now() + timedelta(hours=1)
     for name, lanes in (("school:7", ["drafts", "grading"]), ("school:8", ["reading"])):
         has_model = {"reader": True} if "grading" in lanes else {}

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from assignments.models import Prompt
 from assignments.prompts import CriterionSpec, edit_prompt
-from grading.assigning import set_main_points
-from grading.display.articles import sentences_of
+from grading.feedback.articles import sentences_of
 from grading.models import Job, Lane, Suggestion
+from grading.setup.assigning import set_main_points
 from mlcore.findings import Answer
 from tests.browsing import check_page
 from tests.making import ARTICLE, ESSAY, SPEC, confirm, make_assessed, run_jobs

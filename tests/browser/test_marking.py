@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
 from assignments.rubrics import RUBRICS
-from grading.assigning import move_to_latest_version
-from grading.feedback import Edits, Met, Remark
-from grading.marking import marking_of
+from grading.feedback.content import Edits, Met, Remark
 from grading.models import Release, Score, Suggestion
-from grading.reviews import save_edits
-from grading.submissions import Work, hand_in
+from grading.review.services import save_edits
+from grading.review.state import marking_of
+from grading.setup.assigning import move_to_latest_version
+from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.browsing import check_page
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class

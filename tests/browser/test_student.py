@@ -6,9 +6,9 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from assignments.models import WorkingDraft
-from grading import reviews
-from grading.feedback import Edits, Remark
+from grading.feedback.content import Edits, Remark
 from grading.models import Assessment, Job
+from grading.review import services as reviews
 from mlcore.findings import Answer
 from tests.browsing import PHONE, check_page
 from tests.making import ESSAY, confirm, make_assessed, make_assignment, student_user

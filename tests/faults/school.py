@@ -15,7 +15,7 @@ from django.test import Client
 from django.urls import reverse
 
 from grading.models import Assessment, Worker
-from grading.submissions import Work, hand_in
+from grading.submissions.services import Work, hand_in
 from sourcemark.celery import QUEUE_FOLDER
 from tests import making, processes
 from tests.processes import eventually

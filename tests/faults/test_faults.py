@@ -11,11 +11,11 @@ from django.urls import reverse
 
 from accounts.links import password_path
 from assignments.models import StoredFile
-from grading.jobs import queue
-from grading.marking import Status, marking_of
 from grading.models import Assessment, Job, Lane, Release, Review, Score
-from grading.reviews import release
-from grading.submissions import Work, correct_text, delete_submission, hand_in
+from grading.queue import claiming
+from grading.review.services import release
+from grading.review.state import Status, marking_of
+from grading.submissions.services import Work, correct_text, delete_submission, hand_in
 from tests import making
 from tests.faults.school import (
     NAMES,
@@ -77,7 +77,7 @@ def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assig
 def test_a_message_delivered_many_times_grades_each_essay_once(school, assignment):
     hand_in_all(assignment, *["echo"] * 6)
     for lane in [Lane.GRADING, Lane.DRAFTS] * 5:
-        queue.wake(lane)
+        claiming.wake(lane)
     assert_graded_once(assignment, 6)
     assert len(school.essays_read("echo")) == 6
 
@@ -169,12 +169,12 @@ def test_an_essay_that_crashes_the_worker_fails_alone_and_can_be_retried(school,
     wire = school.wire("crash", "poison")
     essays = hand_in_all(assignment, "one", "poison", "three", "four")
     settle(assignment)
-    assert len(school.essays_read("poison")) == queue.MAX_ATTEMPTS
+    assert len(school.essays_read("poison")) == claiming.MAX_ATTEMPTS
     statuses = [marking_of(submission).status for submission in essays]
     assert statuses == [Status.TO_REVIEW, Status.FAILED, Status.TO_REVIEW, Status.TO_REVIEW]
     browser = school.browser(assignment.teacher)
     page = browser.get("progress", assignment.pk).text
-    assert queue.STOPPED in page
+    assert claiming.STOPPED in page
     assert reverse("retry-failures", args=[assignment.pk]) in page
 
     wire.unlink()
@@ -224,19 +224,19 @@ def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
 def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignment):
     school.start("trainer", SOURCEMARK_TRAINING_SECONDS=1)
     first = school.worker("trainer")
-    queue.enqueue("train", 1)
+    claiming.enqueue("train", 1)
     hand_in_all(assignment, "meanwhile")
-    job = eventually(Job.objects.filter(kind="train", state=queue.FAILED).first)
+    job = eventually(Job.objects.filter(kind="train", state=claiming.FAILED).first)
     assert job.message == "This took longer than the limit of 1 seconds."
     eventually(lambda: not running(first))
     assert_graded_once(assignment, 1)
 
     second = school.worker("trainer")
     (school.folder / "seize").touch()
-    queue.enqueue("train", 1)
+    claiming.enqueue("train", 1)
     eventually(lambda: not running(second))
     school.stop("trainer")
-    queue.cancel("train", [1])
+    claiming.cancel("train", [1])
 
 
 def test_the_logs_hold_no_text_name_or_link(school, assignment):

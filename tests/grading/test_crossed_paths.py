@@ -11,14 +11,14 @@ from django.utils import timezone
 
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
-from grading import reviews
-from grading.assigning import move_to_latest_version
-from grading.exports.moodle import fill_worksheet
-from grading.feedback import Edits, Remark
-from grading.marking import marking_of, released_feedback
+from grading.exports.lms.moodle import fill_worksheet
+from grading.feedback.content import Edits, Remark
 from grading.models import CopyNotice, Release, Suggestion
-from grading.overview.attention import tallies
-from grading.students.moving import move_student
+from grading.overview.counts import tallies
+from grading.review import services as reviews
+from grading.review.state import marking_of, released_feedback
+from grading.setup.assigning import move_to_latest_version
+from grading.students.reassign import move_student
 from mlcore.task import Basis
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
 from tests.sending import counted, essay, send

@@ -6,12 +6,12 @@ from accounts.codes import issue_code
 from accounts.models import Role
 from accounts.tokens import create_token
 from assignments.files import store_file
-from grading.accommodations import set_excused, set_waivers
-from grading.feedback import Edits
-from grading.jobs import queue
+from grading.feedback.content import Edits
 from grading.models import CopyNotice, SavedComment
-from grading.reviews import release, save_edits
-from grading.submissions import Work, correct_text, hand_in
+from grading.queue import claiming
+from grading.review.services import release, save_edits
+from grading.students.accommodations import set_excused, set_waivers
+from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.scoring import FEATURES_VERSION
 from sourcemark.records.retention import set_retention
 from tests import making
@@ -49,7 +49,7 @@ def build():
     waiting = hand_in(assignment=assignment, student=chloe, work=Work("Bevers are good."))
     correct_text(submission=waiting, by=teacher, text="Beavers are good.")
     set_excused(assignment=assignment, student=chloe, excused=True)
-    queue.cancel("refresh", [assignment.pk])
+    claiming.cancel("refresh", [assignment.pk])
 
     scorer = assignment.version.prompt.scorers.create(
         teacher=teacher,

@@ -19,10 +19,10 @@ from django.utils import timezone
 from accounts.models import Classroom, Student, User
 from assignments.files import store_file
 from assignments.models import Assignment, StoredFile, Submission
-from grading.editor.errands import start_trial
 from grading.models import Job, Score, TrainedScorer, Trial, Upload, Worker
-from grading.students.moving import move_student, remove_student
-from grading.submissions import delete_submission
+from grading.setup.prompt_editor.previews import start_trial
+from grading.students.reassign import move_student, remove_student
+from grading.submissions.services import delete_submission
 from sourcemark.housekeeping import tidy
 from sourcemark.records.erasure import erase_student
 from sourcemark.records.retention import retention_months, set_retention

@@ -12,8 +12,8 @@ from accounts.models import User
 from accounts.tokens import user_for_token
 from assignments.files import read_file
 from assignments.models import Assignment
-from grading.marking import Status, markings, released_feedback
 from grading.models import TrainedScorer
+from grading.review.state import Status, markings, released_feedback
 from sourcemark import __version__
 from sourcemark.backups.restoring import restore
 from sourcemark.records.retention import retention_months

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.links import password_path
-from grading.jobs import queue
 from grading.models import Assessment, Job, Lane, Worker
+from grading.queue import claiming
 from mlcore.findings import Features
 from mlcore.scoring import FEATURES_VERSION
 from sourcemark.commands.migrate import migrate
@@ -44,16 +44,16 @@ def test_the_system_tab_says_what_is_not_running(as_admin):
 
 def test_failures_are_grouped_without_names_and_can_be_retried(school, as_admin):
     for subject in (901, 902):
-        queue.enqueue("assess", subject, assignment=school)
-    queue.enqueue("train", 1)
-    queue.fail(Job.objects.all(), "It <b>broke</b>.")
+        claiming.enqueue("assess", subject, assignment=school)
+    claiming.enqueue("train", 1)
+    claiming.fail(Job.objects.all(), "It <b>broke</b>.")
     response = as_admin.get(reverse("system"))
     training, essays = response.context["failures"]
     assert (training["count"], essays["count"]) == (1, 3)
     assert "It &lt;b&gt;broke" in response.text
     assert "Zhang" not in response.text
 
-    failed, url = Job.objects.filter(state=queue.FAILED), reverse("system-retry")
+    failed, url = Job.objects.filter(state=claiming.FAILED), reverse("system-retry")
     for choice, left in (("²", 4), ("9" * 5000, 4), (essays["first"], 1), ("", 0)):
         as_admin.post(url, {"like": choice})
         assert failed.count() == left
@@ -82,7 +82,7 @@ def test_an_upgrade_reads_outdated_essays_again_and_touches_no_review(assignment
     before = contents()
     migrate()
     migrate()
-    assert Job.objects.get(kind="assess", priority=queue.SPARE_TIME).subject == old.pk
+    assert Job.objects.get(kind="assess", priority=claiming.SPARE_TIME).subject == old.pk
     assert {name for name, rows in contents().items() if rows != before[name]} == {"grading.Job"}
     assert Assessment.objects.filter(current_for=old).exists()
 

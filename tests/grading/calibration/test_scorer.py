@@ -3,11 +3,11 @@ from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
 from assignments.models import Submission
-from grading.assigning import assign
 from grading.calibration.agreement import Agreement
-from grading.feedback import Edits, Met, Verdict
+from grading.feedback.content import Edits, Met, Verdict
 from grading.models import Score
-from grading.reviews import save_edits
+from grading.review.services import save_edits
+from grading.setup.assigning import assign
 from mlcore.locating.squad import read_squad
 from mlcore.task import Scale
 from tests.making import ESSAY, confirm, make_assessed, make_class

@@ -5,13 +5,13 @@ import pypdfium2
 import pytest
 from django.urls import reverse
 
-from grading.exports.feedback_files import Printing, class_pdf, feedback_zip
-from grading.exports.lettering import markup, printable
-from grading.exports.plain_text import feedback_text
-from grading.feedback import Edits, Feedback, Remark
-from grading.marking import marking_of
-from grading.reviews import save_edits
-from grading.submissions import Work, hand_in
+from grading.exports.pdf.files import Printing, class_pdf, feedback_zip
+from grading.exports.pdf.fonts import markup, printable
+from grading.feedback.content import Edits, Feedback, Remark
+from grading.feedback.plain_text import feedback_text
+from grading.review.services import save_edits
+from grading.review.state import marking_of
+from grading.submissions.services import Work, hand_in
 from tests.making import ESSAY, confirm, make_assessed
 
 

@@ -11,11 +11,11 @@ from openpyxl import load_workbook
 from assignments.prompts import CriterionSpec
 from grading.exports import grades
 from grading.exports.cells import to_csv
-from grading.exports.filenames import safe_filename
-from grading.feedback import Edits
-from grading.reviews import confirm_scores, save_edits
-from grading.students.moving import move_student
-from grading.submissions import choose_draft
+from grading.feedback.content import Edits
+from grading.review.services import confirm_scores, save_edits
+from grading.students.reassign import move_student
+from grading.submissions.services import choose_draft
+from grading.web.filenames import safe_filename
 from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class
 
 FORMULA = '=HYPERLINK("x", "y")'

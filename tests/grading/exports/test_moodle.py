@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.errors import Refused
-from grading.exports.moodle import fill_worksheet
-from grading.exports.worksheet import read_worksheet
-from grading.feedback import Edits
-from grading.intake.roll import moodle_ids
-from grading.reviews import save_edits
+from grading.exports.lms.moodle import fill_worksheet
+from grading.exports.lms.worksheet import read_worksheet
+from grading.feedback.content import Edits
+from grading.intake.roster_match import moodle_ids
+from grading.review.services import save_edits
 from tests.making import confirm, make_assessed
 from tests.sending import docx, table
 

@@ -6,11 +6,11 @@ from accounts.errors import Refused
 from assignments.models import Revision, StoredFile
 from grading.intake import matching
 from grading.intake.directions import proposed_directions, set_directions
-from grading.intake.moving import move_submission
-from grading.intake.roll import moodle_ids
+from grading.intake.reassign import move_submission
+from grading.intake.roster_match import moodle_ids
 from grading.models import Release, UploadItem
-from grading.reviews import release
-from grading.submissions import choose_draft, correct_text, delete_submission
+from grading.review.services import release
+from grading.submissions.services import choose_draft, correct_text, delete_submission
 from tests.making import confirm, make_class
 from tests.sending import counted, essay, outcomes, send, table, zipped
 

@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from assignments.files import read_file, store_file
-from grading.jobs import queue
 from grading.models import Job, Upload, Worker
-from grading.submissions import Work, hand_in
+from grading.queue import claiming
+from grading.submissions.services import Work, hand_in
 from tests.making import make_assignment, make_class, run_jobs
 from tests.sending import accept, blank_picture, counted, essay, send, table
 
@@ -81,7 +81,7 @@ def test_progress_says_why_work_waits_and_retries_what_failed(assignment, owner_
     assert "No worker" not in notice()
     assert "The model could not be downloaded." in notice()
 
-    queue.fail(jobs, "It broke.")
+    claiming.fail(jobs, "It broke.")
     assert "Ana Rivera</a> could not be graded" in notice()
     assert "data-poll" not in notice()
     owner_client.post(reverse("retry-failures", args=[assignment.pk]))
@@ -90,7 +90,7 @@ def test_progress_says_why_work_waits_and_retries_what_failed(assignment, owner_
 
 def test_an_upload_that_keeps_failing_can_be_given_up(assignment, owner_client):
     upload = accept(assignment, {"stubborn.txt": essay(1)})
-    queue.fail(Job.objects.filter(kind="read"), "It broke.")
+    claiming.fail(Job.objects.filter(kind="read"), "It broke.")
     url = reverse("upload-report", args=[upload.pk])
     assert "Not read to the end: stubborn.txt" in owner_client.get(url).text
     owner_client.post(url, {"abandon": ""})

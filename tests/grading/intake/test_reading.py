@@ -5,8 +5,9 @@ from accounts.errors import Refused
 from assignments.models import StoredFile
 from documents import limits
 from grading.intake import uploads
-from grading.jobs import queue, read, runner
+from grading.jobs import read
 from grading.models import Job, Upload, UploadItem
+from grading.queue import claiming, runner
 from tests.making import run_jobs, student_user
 from tests.sending import accept, counted, docx, essay, outcomes, send, table, zipped
 
@@ -80,15 +81,15 @@ def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, mo
         run_jobs("reading")
     assert Job.objects.filter(kind="assess").count() == 2  # grading did not wait for the rest
 
-    queue.give_back(Job.objects.filter(kind="read"), "")
+    claiming.give_back(Job.objects.filter(kind="read"), "")
     run_jobs("reading")
     assert outcomes(upload) == ["added", "added", "failed", "skipped", "skipped"]
 
 
 def test_a_reader_that_has_lost_its_claim_stores_nothing(assignment):
     upload = accept(assignment, {"Ana Rivera.txt": essay(1)})
-    stale = queue.claim("reading")
-    queue.give_back(Job.objects.filter(kind="read"), "")
+    stale = claiming.claim("reading")
+    claiming.give_back(Job.objects.filter(kind="read"), "")
     read.run(stale)
     assert outcomes(upload) == []
     run_jobs("reading")

@@ -6,16 +6,16 @@ import pytest
 from django.urls import reverse
 
 from assignments.prompts import CriterionSpec, RequirementSpec
-from grading.accommodations import set_machine_scores, set_waivers
-from grading.assigning import assign
-from grading.calibration.ladder import Ladder
-from grading.feedback import Edits, Met, Verdict
-from grading.intake.moving import move_submission
-from grading.marking import marking_of
+from grading.calibration.status import Ladder
+from grading.feedback.content import Edits, Met, Verdict
+from grading.intake.reassign import move_submission
 from grading.models import Score
-from grading.reviews import save_edits
-from grading.scorers import Learner
-from grading.submissions import Work, hand_in
+from grading.review.services import save_edits
+from grading.review.state import marking_of
+from grading.scorers.learners import Learner
+from grading.setup.assigning import assign
+from grading.students.accommodations import set_machine_scores, set_waivers
+from grading.submissions.services import Work, hand_in
 from mlcore.task import Basis
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
@@ -151,7 +151,7 @@ def test_a_teachers_verdict_moves_the_general_scorer_and_what_it_learns(assignme
 
 
 def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkeypatch):
-    monkeypatch.setattr("grading.scorers.MOST_EXAMPLES", 2)
+    monkeypatch.setattr("grading.scorers.learners.MOST_EXAMPLES", 2)
     ana, ben, chloe = (make_assessed(assignment, s) for s in assignment.classroom.students.all())
     learner = Learner.of(assignment, assignment.version.rubric[0].key)
     first, second = (requirement.key for requirement in assignment.version.requirement_list)

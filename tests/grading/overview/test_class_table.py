@@ -3,9 +3,9 @@ import re
 import pytest
 from django.urls import reverse
 
-from grading.jobs import queue
-from grading.marking import marking_of
 from grading.models import CopyNotice, Release, Score, Suggestion
+from grading.queue import claiming
+from grading.review.state import marking_of
 from mlcore.findings import Answer, Flag
 from tests.making import ESSAY, confirm, make_assessed, make_assignment, make_class
 
@@ -109,8 +109,8 @@ def test_hiding_names_and_suggestions(owner_client, table, essays, assignment):
     assert table("score_from=1").context["rows"] == []
     assert len({row.name for row in table().context["rows"]}) == 5
     Suggestion.objects.update(score_first=True)
-    queue.enqueue("assess", essays[0].pk, assignment=assignment)
-    queue.fail(assignment.jobs.filter(subject=essays[0].pk), "It broke.")
+    claiming.enqueue("assess", essays[0].pk, assignment=assignment)
+    claiming.fail(assignment.jobs.filter(subject=essays[0].pk), "It broke.")
     for route in ("assignment", "history", "accept", "insights", "scorer", "progress"):
         text = owner_client.get(reverse(route, args=[assignment.pk])).text
         assert re.findall(r"\b(?:Ana|ben|Cy)\b", text) == [], route
@@ -167,7 +167,7 @@ def test_releasing_and_taking_back_are_in_the_history(owner_client, essays, assi
 
 
 def test_a_long_table_is_sorted_whole_and_then_shown_a_page_at_a_time(table, essays, monkeypatch):
-    monkeypatch.setattr("grading.views.class_table.ROWS_A_PAGE", 2)
+    monkeypatch.setattr("grading.overview.views.class_table.ROWS_A_PAGE", 2)
     assert [initials(table(f"sort=-name&page={n}")) for n in (1, 2, 3, 99)] == [
         "ED",
         "CB",

@@ -5,11 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from grading import reviews
-from grading.feedback import Edits
-from grading.jobs import queue
+from grading.feedback.content import Edits
 from grading.models import Job, Upload, UploadItem
-from grading.submissions import Work, hand_in
+from grading.queue import claiming
+from grading.review import services as reviews
+from grading.submissions.services import Work, hand_in
 from mlcore.findings import Flag
 from tests.making import confirm, make_assessed, make_assignment, make_class, student_user
 
@@ -38,7 +38,7 @@ def test_home_counts_what_needs_attention(owner_client, teacher, outsider):
         reviews.release(submission=essay, by=teacher)
     reviews.save_edits(submission=essay, by=teacher, edits=Edits(comment="One more thing"))
     hand_in(assignment=assignment, student=failed, work=Work("Words."))
-    queue.fail(Job.objects.filter(kind="assess"), "It broke.")
+    claiming.fail(Job.objects.filter(kind="assess"), "It broke.")
     hand_in(assignment=assignment, student=waiting, work=Work("Words."))
     upload = Upload.objects.create(assignment=assignment, by=teacher)
     upload.items.create(name="who.txt", outcome=UploadItem.Outcome.UNMATCHED)
@@ -111,7 +111,7 @@ def test_home_shows_a_draft_that_follows_a_release_until_it_is_opened(owner_clie
 
 
 def test_a_long_grid_is_shown_a_page_of_students_at_a_time(owner_client, assignment, monkeypatch):
-    monkeypatch.setattr("grading.views.classroom.ROWS_A_PAGE", 2)
+    monkeypatch.setattr("grading.overview.views.classroom.ROWS_A_PAGE", 2)
     students = list(assignment.classroom.students.all())
     confirm(make_assessed(assignment, students[2]), 3)
     url = reverse("class", args=[assignment.classroom_id])

@@ -6,11 +6,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from assignments.prompts import ArticleSpec, CriterionSpec
-from grading.accommodations import set_waivers
-from grading.assigning import set_main_points
-from grading.display.articles import sentences_of
-from grading.feedback import Edits, Met, Verdict
-from grading.reviews import save_edits
+from grading.feedback.articles import sentences_of
+from grading.feedback.content import Edits, Met, Verdict
+from grading.review.services import save_edits
+from grading.setup.assigning import set_main_points
+from grading.students.accommodations import set_waivers
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment
 
 pytestmark = pytest.mark.services

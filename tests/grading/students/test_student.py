@@ -7,12 +7,12 @@ from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.files import store_file
 from assignments.models import StoredFile
-from grading import reviews
-from grading.accommodations import set_excused, set_waivers
-from grading.feedback import Edits, Met
-from grading.marking import marking_of
+from grading.feedback.content import Edits, Met
 from grading.models import Job, Suggestion, TrainedScorer
-from grading.scorers import Learner
+from grading.review import services as reviews
+from grading.review.state import marking_of
+from grading.scorers.learners import Learner
+from grading.students.accommodations import set_excused, set_waivers
 from tests.making import confirm, make_assessed, make_class, student_user
 
 pytestmark = pytest.mark.services

@@ -1,1 +1,0 @@
-"""How essays, articles, names and scores are shown, on whichever page."""

@@ -1,0 +1,1 @@
+"""Files that a learning management system takes."""

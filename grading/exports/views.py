@@ -1,0 +1,171 @@
+"""The Hand back tab: the grade table, and every download."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_teachers
+from accounts.errors import Refused
+from assignments.access import get_assignment
+from assignments.models import Assignment
+from grading.exports import cells, gradebooks, grades
+from grading.exports.lms.moodle import fill_worksheet
+from grading.exports.lms.worksheet import MAX_WORKSHEET_BYTES
+from grading.exports.pdf import files as feedback_files
+from grading.exports.pdf.fonts import printable
+from grading.intake.roster_match import moodle_ids
+from grading.web.downloads import attachment
+
+_CSV = "text/csv; charset=utf-8"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def _with_assignment(
+    view: Callable[[SignedIn, Assignment], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """Finds the assignment, and shows any refusal on the tab."""
+
+    @wraps(view)
+    def found(request: SignedIn, assignment_id: int) -> HttpResponse:
+        assignment = get_assignment(request.user, assignment_id)
+        try:
+            return view(request, assignment)
+        except Refused as error:
+            return _tab(request, assignment, status=400, refusal=str(error))
+
+    return found
+
+
+@for_teachers
+@_with_assignment
+def hand_back(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    if request.method != "POST":
+        return _tab(request, assignment)
+    typed = {s: request.POST.get(_field(s), "") for s in grades.table_scores(assignment)}
+    grades.set_conversion(
+        assignment=assignment,
+        points=_number(request.POST.get("points", "")),
+        grades={score: _number(text) for score, text in typed.items() if text.strip()},
+    )
+    messages.success(request, "The grade table was saved.")
+    return redirect("hand-back", assignment.pk)
+
+
+def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: Any) -> HttpResponse:
+    results, fits = grades.results(assignment), grades.table_fits(assignment)
+    confirmed = [result.student for result in results if result.marking]
+    saved = {score: f"{grade:g}" for score, grade in assignment.conversion} if fits else {}
+    participants = moodle_ids(assignment)
+    context = {
+        "assignment": assignment,
+        "students": len(results),
+        "confirmed": len(confirmed),
+        "not_counted": grades.marked_but_not_counted(assignment),
+        "fits": fits,
+        "scale": grades.overall_scale(assignment.version.rubric),
+        "points": request.POST.get("points", f"{assignment.points_possible:g}"),
+        "table": [
+            {
+                "score": f"{score:g}",
+                "field": _field(score),
+                "typed": request.POST.get(_field(score), saved.get(score, "")),
+                "grade": f"{grades.rounded(grades.grade(assignment, score)):g}" if fits else "",
+            }
+            for score in reversed(grades.table_scores(assignment))
+        ],
+        "without_canvas_id": sum(not (s.canvas_id or s.sis_id or s.username) for s in confirmed),
+        "without_moodle_id": sum(student.pk not in participants for student in confirmed),
+        "unprintable": [student for student in confirmed if not printable(student.name)],
+    }
+    return render(request, "intake/hand_back.html", context | more, status=status)
+
+
+def _field(score: float) -> str:
+    return f"grade-{score:g}"
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise Refused(f"“{text}” is not a number.") from None
+
+
+def _name(assignment: Assignment, ending: str) -> str:
+    return f"{assignment.classroom} - {assignment.title} - {ending}"
+
+
+@for_teachers
+@_with_assignment
+def grades_csv(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    data = cells.to_csv(gradebooks.class_rows(assignment))
+    return attachment(data, _name(assignment, "grades.csv"), _CSV)
+
+
+@for_teachers
+@_with_assignment
+def grades_xlsx(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    data = cells.to_xlsx(gradebooks.class_rows(assignment), "Grades")
+    return attachment(data, _name(assignment, "grades.xlsx"), _XLSX)
+
+
+@for_teachers
+@_with_assignment
+def canvas(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    number = request.GET.get("number", "").strip()
+    if number and not (number.isascii() and number.isdecimal()):
+        raise Refused("The Canvas assignment number is made of digits, such as 5512.")
+    data = cells.to_csv(gradebooks.canvas_rows(assignment, number))
+    return attachment(data, _name(assignment, "Canvas.csv"), _CSV)
+
+
+@for_teachers
+@require_POST
+@_with_assignment
+def moodle(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    if not (files := request.FILES.getlist("worksheet")):
+        raise Refused("Choose the worksheet that you downloaded from Moodle.")
+    filled = fill_worksheet(assignment=assignment, data=files[0].read(MAX_WORKSHEET_BYTES + 1))
+    if filled.left_out and "anyway" not in request.POST:
+        return _tab(request, assignment, left_out=filled.left_out)
+    return attachment(filled.data, _name(assignment, "Moodle.csv"), _CSV)
+
+
+@for_teachers
+@_with_assignment
+def feedback_pdf(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    data = feedback_files.class_pdf(assignment, _printing(request))
+    return attachment(data, _name(assignment, "feedback.pdf"), "application/pdf")
+
+
+@for_teachers
+@_with_assignment
+def feedback_zip(request: SignedIn, assignment: Assignment) -> HttpResponse:
+    data = feedback_files.feedback_zip(assignment, _printing(request))
+    return attachment(data, _name(assignment, "feedback.zip"), "application/zip")
+
+
+def _printing(request: SignedIn) -> feedback_files.Printing:
+    paper = request.GET.get("paper", "a4")
+    if paper not in feedback_files.PAPERS:
+        raise Refused("Choose A4 or Letter paper.")
+    return feedback_files.Printing(paper, "two-sided" in request.GET)
+
+
+_TAB = "assignments/<int:assignment_id>/hand-back/"
+
+urlpatterns = [
+    path(_TAB, hand_back, name="hand-back"),
+    path(_TAB + "grades.csv", grades_csv, name="grades-csv"),
+    path(_TAB + "grades.xlsx", grades_xlsx, name="grades-xlsx"),
+    path(_TAB + "canvas.csv", canvas, name="grades-canvas"),
+    path(_TAB + "moodle.csv", moodle, name="grades-moodle"),
+    path(_TAB + "feedback.pdf", feedback_pdf, name="feedback-pdf"),
+    path(_TAB + "feedback.zip", feedback_zip, name="feedback-zip"),
+]

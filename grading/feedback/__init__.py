@@ -1,0 +1,1 @@
+"""What a student is told about an essay, and how it is drawn and worded."""

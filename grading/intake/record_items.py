@@ -1,0 +1,163 @@
+"""Gives each thing that was read its place: a submission, a wait for the teacher, or a message."""
+
+import hashlib
+import re
+from dataclasses import asdict, replace
+
+from django.db.models import QuerySet
+
+from accounts.models import Student
+from assignments.files import store_file
+from assignments.models import StoredFile
+from documents.hints import StudentHint
+from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
+from documents.lms import hint_from_path
+from grading.intake.create_submissions import has_own_words, place
+from grading.intake.roster_match import Roll
+from grading.intake.scores import import_score
+from grading.models import Upload, UploadItem
+
+Outcome = UploadItem.Outcome
+
+_ONLY_DIRECTIONS = "The file holds the template’s directions and no writing of the student’s own."
+_NAMELESS = re.compile(
+    r"^(?!(?:Thumbs\.db|desktop\.ini|\.DS_Store)$)(?P<start>[._~$]{0,2}).*?"
+    r"(?P<ending>\.\w{1,5})?(?:, sheet .*?)?(?P<row>, row \d+)?$"
+)
+_SECOND_COPY = re.compile(r" ?\(\d+\)(?=\.zip|\.csv|\.xlsx|/)")
+
+
+def file_item(upload: Upload, found: Item, roll: Roll) -> None:
+    """Call in a transaction."""
+    if upload.student_id:
+        found = _as_own_draft(upload, found)
+    match found:
+        case Skipped():
+            _skip(upload, found, roll)
+        case ColumnQuestion():
+            _ask(upload, found)
+        case Failure() if found.picture and found.original and not upload.anchors:
+            blank = Essay(found.name, found.id, "", found.hint)
+            _take(upload, replace(blank, original=found.original, filename=found.filename), roll)
+        case Failure():
+            _refuse(upload, found, found.message, roll)
+        case Essay() if not has_own_words(upload.assignment, found.text):
+            _refuse(upload, found, _ONLY_DIRECTIONS, roll)
+        case Essay():
+            _take(upload, found, roll)
+
+
+def _as_own_draft(upload: Upload, found: Item) -> Item:
+    """A student hands in one essay, and has no say in its score or in whose it is."""
+    if isinstance(found, Skipped):
+        return found
+    if upload.items.filter(submission__isnull=False).exists():
+        return Skipped(found.name, "Only the first essay is handed in.")
+    if isinstance(found, ColumnQuestion):
+        return Failure(found.name, "", "This is a table. Send your essay as a document.")
+    found = replace(found, hint=StudentHint())
+    return replace(found, score=None) if isinstance(found, Essay) else found
+
+
+def _skip(upload: Upload, found: Skipped, roll: Roll) -> None:
+    path = found.name.replace(" › ", "/")
+    student = upload.student or roll.student(hint_from_path(path))
+    # Any part of the path may name a student whom no erasure could then find.
+    nameless = _NAMELESS.sub(r"\g<start>…\g<ending>\g<row>", path.rpartition("/")[2])
+    name = found.name if student else nameless
+    upload.items.create(name=name, outcome=Outcome.SKIPPED, message=found.reason, student=student)
+
+
+def _refuse(upload: Upload, found: Essay | Failure, message: str, roll: Roll) -> None:
+    hint = _hint(found)
+    upload.items.create(
+        name=found.name,
+        outcome=Outcome.FAILED,
+        message=message,
+        student=upload.student or roll.student(hint),
+        stored_hint=asdict(hint),
+    )
+
+
+def _ask(upload: Upload, found: ColumnQuestion) -> None:
+    item = UploadItem(upload=upload, name=found.name, outcome=Outcome.QUESTION)
+    item.digest = _digest(found.original, *found.columns)
+    if asked := _earlier(item).filter(outcome=Outcome.QUESTION).exclude(upload=upload).first():
+        item.outcome, item.repeats = Outcome.REPEAT, asked
+    else:
+        item.held = {"columns": found.columns, "preview": found.preview, "filename": found.filename}
+        item.original = _stored(found)
+    item.save()
+
+
+def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
+    hint = StudentHint() if upload.anchors else _hint(essay)
+    student = upload.student or roll.student(hint)
+    origins = _origins(upload, essay, hint, student)
+    item = UploadItem(
+        upload=upload,
+        name=essay.name,
+        outcome=Outcome.UNMATCHED,
+        stored_hint=asdict(hint),
+        digest=_digest(essay.text or essay.original),
+        origin=origins[0],
+        score=essay.score,
+    )
+    if first := _earlier(item).filter(origin__in=origins, repeats=None).first():
+        item.outcome, item.repeats, item.submission = Outcome.REPEAT, first, first.submission
+        item.save()
+        if item.submission:
+            import_score(item)
+            if student and student.pk == item.submission.student_id:
+                roll.remember(hint, item.submission)
+        return
+    item.original = _stored(essay)
+    item.held = {
+        "text": essay.text,
+        "set_aside": essay.heading,
+        "ocr": essay.ocr,
+        "filename": essay.filename,
+    }
+    if student or upload.anchors:
+        place(item, student, roll)
+    else:
+        item.save()
+
+
+def _earlier(item: UploadItem) -> QuerySet[UploadItem]:
+    return UploadItem.objects.filter(
+        digest=item.digest,
+        upload__assignment=item.upload.assignment_id,
+        upload__anchors=item.upload.anchors,
+    )
+
+
+def _hint(found: Essay | Failure) -> StudentHint:
+    """In a table that names nobody, the id column is all there is to know a student by."""
+    from_id_column = found.id and not found.id.startswith(found.filename)
+    if from_id_column and found.hint == StudentHint():
+        return replace(found.hint, username=found.id)
+    return found.hint
+
+
+def _identity(hint: StudentHint) -> str:
+    return hint.lms_id or hint.email or hint.username or hint.name
+
+
+def _origins(upload: Upload, essay: Essay, hint: StudentHint, student: Student | None) -> list[str]:
+    """What tells this file from a classmate's identical one. It outlasts a move."""
+    if upload.anchors or upload.student_id:
+        return [_digest("sent by", str(upload.student_id))]
+    if _identity(hint):
+        return [_digest(hint.lms, _identity(hint))]
+    by_path = _digest(_SECOND_COPY.sub("", essay.name), essay.heading)
+    return [_digest(essay.id, str(student.pk)), by_path] if student else [by_path]
+
+
+def _digest(*parts: str | bytes) -> str:
+    encoded = (part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(b"\0".join(encoded)).hexdigest()
+
+
+def _stored(found: Essay | ColumnQuestion) -> StoredFile | None:
+    return store_file(name=found.filename, data=found.original) if found.original else None

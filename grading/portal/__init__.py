@@ -1,0 +1,1 @@
+"""The student’s side: what they may see, and how they hand in."""

@@ -1,0 +1,51 @@
+"""What changed from one draft to the next."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from rapidfuzz.distance import Indel
+
+from grading.feedback.content import Checked, Feedback, Met
+
+_WORD = re.compile(r"\S+ ?|\s")  # with its space and punctuation, which alone would match anywhere
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Literal["kept", "removed", "added"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    newly_met: tuple[Checked, ...]
+    no_longer_met: tuple[Checked, ...]
+
+
+def word_changes(before: str, after: str) -> list[Change]:
+    """Without the removed parts it reads as `after`; without the added, as `before`'s words."""
+    old, new = _WORD.findall(before), _WORD.findall(after)
+    blocks = Indel.opcodes([p.rstrip(" ") for p in old], [p.rstrip(" ") for p in new])
+    changes, i, j = [], 0, 0
+    for same in blocks.as_matching_blocks():
+        # A lone "the" that two different sentences share is chance, and would shred them both.
+        if same.size == 1 and same.a > i and same.b > j and old[same.a] != "\n":
+            continue
+        changes += [
+            Change("removed", "".join(old[i : same.a])),
+            Change("added", "".join(new[j : same.b])),
+            Change("kept", "".join(new[same.b : same.b + same.size])),
+        ]
+        i, j = same.a + same.size, same.b + same.size
+    return [change for change in changes if change.text]
+
+
+def progress(before: Feedback, after: Feedback) -> Progress:
+    """Of the requirements that both drafts were checked for."""
+    was = {line.key: line.met for line in before.requirements}
+    short = (Met.NO, Met.PARTLY, Met.UNSURE)
+    return Progress(
+        tuple(r for r in after.requirements if r.met == Met.YES and was.get(r.key) in short),
+        tuple(r for r in after.requirements if r.met == Met.NO and was.get(r.key) == Met.YES),
+    )

@@ -1,0 +1,48 @@
+"""Where one student stands on each of their assignments."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from accounts.models import Student
+from assignments.models import Assignment, Submission
+from grading.portal.drafts import assignments_for
+
+
+@dataclass(frozen=True)
+class Standing:
+    assignment: Assignment
+    submissions: list[Submission]  # hidden ones too, so a student's page may only count them
+    excused: bool
+    earlier_class: bool
+
+    @property
+    def released(self) -> bool:
+        return any(hasattr(submission, "release") for submission in self.submissions)
+
+    @property
+    def drafts_used(self) -> int:
+        return sum(submission.by_student for submission in self.submissions)
+
+    @property
+    def closed(self) -> bool:
+        return self.earlier_class or self.assignment.classroom.archived
+
+    @property
+    def drafts_left(self) -> int:
+        return 0 if self.closed else max(0, self.assignment.student_drafts - self.drafts_used)
+
+
+def standings(student: Student, assignment_id: int | None = None) -> list[Standing]:
+    """Newest first, in a fixed number of queries. With an id, that one or none."""
+    assignments = assignments_for(student).select_related("classroom", "version")
+    if assignment_id is not None:
+        assignments = assignments.filter(pk=assignment_id)
+    submissions = defaultdict(list)
+    handed_in = student.submissions.filter(assignment__in=assignments).select_related("release")
+    for submission in handed_in.defer("release__snapshot").order_by("number", "pk"):
+        submissions[submission.assignment_id].append(submission)
+    excused = set(student.excusals.values_list("assignment", flat=True))
+    return [
+        Standing(a, submissions[a.pk], a.pk in excused, a.classroom_id != student.classroom_id)
+        for a in assignments
+    ]

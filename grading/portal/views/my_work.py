@@ -1,0 +1,112 @@
+"""A student's own pages: their work, each task, and the feedback on each draft."""
+
+from datetime import datetime
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+
+from accounts.access import SignedIn, for_students
+from assignments.models import Submission
+from grading.portal import writing
+from grading.portal.diff import progress, word_changes
+from grading.portal.drafts import assignments_for, draft_of, visible_submissions
+from grading.portal.overview import Standing, standings
+
+
+@for_students
+def my_work(request: SignedIn) -> HttpResponse:
+    return render(request, "my_work/list.html", {"standings": standings(request.user.student)})
+
+
+@for_students
+def my_assignment(request: SignedIn, assignment_id: int) -> HttpResponse:
+    """The newest feedback, or the task until there is some."""
+    student = request.user.student
+    assignment = get_object_or_404(assignments_for(student), pk=assignment_id)
+    drafts = visible_submissions(student).filter(assignment=assignment)
+    if found := list(drafts.select_related("release")):
+        return _feedback_page(request, max(found, key=_last_news))
+    return _task_page(request, assignment_id)
+
+
+@for_students
+def my_task(request: SignedIn, assignment_id: int) -> HttpResponse:
+    return _task_page(request, assignment_id)
+
+
+@for_students
+def my_draft(request: SignedIn, submission_id: int) -> HttpResponse:
+    return _feedback_page(request, _submission(request, submission_id))
+
+
+@for_students
+def my_changes(request: SignedIn, submission_id: int) -> HttpResponse:
+    return _feedback_page(request, _submission(request, submission_id), changes=True)
+
+
+def get_standing(request: SignedIn, assignment_id: int) -> Standing:
+    if found := standings(request.user.student, assignment_id):
+        return found[0]
+    raise Http404
+
+
+def frame(request: SignedIn, standing: Standing) -> dict[str, object]:
+    """What my_work/base.html shows on every page of an assignment."""
+    student, assignment = request.user.student, standing.assignment
+    drafts = visible_submissions(student).filter(assignment=assignment)
+    waivers = student.waivers.filter(assignment=assignment)
+    return {
+        "assignment": assignment,
+        "excused": standing.excused,
+        "closed": standing.closed,
+        "drafts_left": standing.drafts_left,
+        "drafts_used": standing.drafts_used,
+        "handed_in": bool(standing.submissions),
+        "tabs": list(drafts.values("pk", "number")),
+        "waived": waivers.values_list("requirement_key", flat=True),
+        "reading": writing.is_being_read(assignment, student),
+        "upload_problem": writing.upload_problem(assignment, student),
+    }
+
+
+def _last_news(submission: Submission) -> datetime:
+    released = hasattr(submission, "release")
+    return submission.release.released_at if released else submission.created_at
+
+
+def _submission(request: SignedIn, pk: int) -> Submission:
+    return get_object_or_404(visible_submissions(request.user.student), pk=pk)
+
+
+def _task_page(request: SignedIn, assignment_id: int) -> HttpResponse:
+    standing = get_standing(request, assignment_id)
+    unsent = writing.unsent_text(standing.assignment, request.user.student)
+    return render(request, "my_work/task.html", {**frame(request, standing), "unsent": unsent})
+
+
+def _feedback_page(
+    request: SignedIn, submission: Submission, *, changes: bool = False
+) -> HttpResponse:
+    drafts = visible_submissions(request.user.student).filter(assignment=submission.assignment_id)
+    earlier = drafts.filter(number__lt=submission.number).last()
+    draft, previous = draft_of(submission), draft_of(earlier) if earlier else None
+    context = {
+        **frame(request, get_standing(request, submission.assignment_id)),
+        "draft": draft,
+        "previous": previous,
+        "progress": previous and progress(previous.feedback, draft.feedback),
+    }
+    if changes and previous:
+        context["changes"] = word_changes(previous.feedback.text, draft.feedback.text)
+        return render(request, "my_work/changes.html", context)
+    return render(request, "my_work/draft.html", context)
+
+
+urlpatterns = [
+    path("my/", my_work, name="my-work"),
+    path("my/<int:assignment_id>/", my_assignment, name="my-assignment"),
+    path("my/<int:assignment_id>/task/", my_task, name="my-task"),
+    path("my/drafts/<int:submission_id>/", my_draft, name="my-draft"),
+    path("my/drafts/<int:submission_id>/changes/", my_changes, name="my-changes"),
+]

@@ -1,0 +1,112 @@
+"""A student's editor: typing with autosave, or uploading a file."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_students
+from accounts.errors import Refused
+from documents.errors import Unreadable
+from documents.limits import check_file_size
+from grading.portal import writing
+from grading.portal.drafts import draft_of, visible_submissions
+from grading.portal.overview import Standing
+from grading.portal.views.my_work import frame, get_standing
+
+
+class TurnForm(forms.Form):
+    used = forms.IntegerField()
+
+
+@for_students
+def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
+    standing, student = get_standing(request, assignment_id), request.user.student
+    assignment = standing.assignment
+    if request.method != "POST":
+        if not standing.drafts_left:
+            return redirect("my-assignment", assignment_id)
+        return _editor(request, standing, *writing.text_to_open(assignment, student))
+    text = request.POST.get("text", "")
+    try:
+        if "save" in request.POST:
+            writing.save_working_draft(assignment=assignment, student=student, text=text)
+            messages.success(request, "Saved. You have not handed it in yet.")
+            return redirect("my-writing", assignment_id)
+        draft = writing.hand_in_text(
+            assignment=assignment, student=student, text=text, used=_used(request)
+        )
+    except writing.SentTwice:
+        return redirect("my-assignment", assignment_id)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        kept, earlier = writing.text_to_open(assignment, student)
+        changed = text.splitlines() != kept.splitlines()  # only then may autosave replace anything
+        return _editor(request, standing, text, earlier, unsaved=changed)
+    return redirect("my-draft", draft.pk)
+
+
+@for_students
+@require_POST
+def my_autosave(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment, text = get_standing(request, assignment_id).assignment, request.POST.get("text")
+    try:
+        if text is None or not assignment.student_drafts:
+            raise Refused("This task does not take drafts.")
+        writing.save_working_draft(assignment=assignment, student=request.user.student, text=text)
+    except Refused as refusal:
+        return HttpResponse(str(refusal), content_type="text/plain; charset=utf-8", status=422)
+    return HttpResponse(status=204)
+
+
+@for_students
+@require_POST
+def my_upload(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment, file = get_standing(request, assignment_id).assignment, request.FILES.get("file")
+    try:
+        if file is None:
+            raise Refused("Choose a file first.")
+        check_file_size(file.size or 0)
+        writing.hand_in_file(
+            assignment=assignment,
+            student=request.user.student,
+            by=request.user,
+            file=(file.name or "", file.read()),
+            used=_used(request),
+        )
+    except writing.SentTwice as refusal:
+        messages.info(request, str(refusal))
+    except (Refused, Unreadable) as refusal:
+        messages.error(request, str(refusal))
+        return redirect("my-writing", assignment_id)
+    return redirect("my-assignment", assignment_id)
+
+
+def _used(request: SignedIn) -> int:
+    form = TurnForm(request.POST)
+    if not form.is_valid():
+        raise Refused("This page is out of date. Try again.")
+    return int(form.cleaned_data["used"])
+
+
+def _editor(
+    request: SignedIn, standing: Standing, text: str, earlier: str = "", *, unsaved: bool = False
+) -> HttpResponse:
+    drafts = visible_submissions(request.user.student).filter(assignment=standing.assignment)
+    latest = drafts.last()
+    context = {
+        "text": text,
+        "earlier": earlier,
+        "unsaved": unsaved,
+        "latest": latest and draft_of(latest),
+    }
+    return render(request, "my_work/write.html", {**frame(request, standing), **context})
+
+
+urlpatterns = [
+    path("my/<int:assignment_id>/write/", my_writing, name="my-writing"),
+    path("my/<int:assignment_id>/autosave/", my_autosave, name="my-autosave"),
+    path("my/<int:assignment_id>/upload/", my_upload, name="my-upload"),
+]

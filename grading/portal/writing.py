@@ -1,0 +1,107 @@
+"""A student writes or uploads a draft of their own."""
+
+from django.db import transaction
+
+from accounts.errors import Refused
+from accounts.models import Student, User
+from assignments.models import Assignment, Submission
+from documents.limits import MAX_ESSAY_CHARACTERS
+from grading.intake.uploads import accept_upload
+from grading.models import Job, Upload, UploadItem
+from grading.portal.drafts import draft_of, visible_submissions
+from grading.portal.overview import standings
+from grading.submissions.services import Work, checked_text, hand_in
+
+MAX_SAVED_CHARACTERS = 2 * MAX_ESSAY_CHARACTERS  # so that too long a draft is kept while it is cut
+
+
+class SentTwice(Refused):
+    """The form was sent again, and the first sending stands."""
+
+
+def unsent_text(assignment: Assignment, student: Student) -> str:
+    """What they have typed and not handed in."""
+    working = student.working_drafts.filter(assignment=assignment).first()
+    return working.text if working else ""
+
+
+def text_to_open(assignment: Assignment, student: Student) -> tuple[str, str]:
+    """What the editor starts with, and any typing that a file was handed in after."""
+    own = student.submissions.filter(assignment=assignment, by_student=True)
+    working = student.working_drafts.filter(assignment=assignment).exclude(text="").first()
+    if working and not own.filter(created_at__gt=working.saved_at).exists():
+        return working.text, ""
+    latest, typed = latest_text(assignment, student), working.text if working else ""
+    return (latest, typed) if latest else (typed, "")
+
+
+def latest_text(assignment: Assignment, student: Student) -> str:
+    latest = visible_submissions(student).filter(assignment=assignment).last()
+    return draft_of(latest).feedback.text if latest else ""
+
+
+def save_working_draft(*, assignment: Assignment, student: Student, text: str) -> None:
+    if len(text) > MAX_SAVED_CHARACTERS:
+        raise Refused(f"An essay can have at most {MAX_ESSAY_CHARACTERS:,} characters.")
+    text = text.replace("\r\n", "\n").replace("\0", "")
+    student.working_drafts.update_or_create(assignment=assignment, defaults={"text": text})
+
+
+@transaction.atomic
+def hand_in_text(*, assignment: Assignment, student: Student, text: str, used: int) -> Submission:
+    """`used` is how many drafts they had handed in when their page was drawn."""
+    text, stale = checked_text(text), _is_stale(assignment, student, used)
+    same = text == latest_text(assignment, student)
+    if stale and same:
+        raise SentTwice("You have handed this in already.")
+    if stale:
+        raise Refused("You have just handed in another draft, so this one was not sent.")
+    if same:
+        raise Refused("This is the same as your last draft. Change something first.")
+    student.working_drafts.filter(assignment=assignment).delete()
+    return hand_in(assignment=assignment, student=student, work=Work(text), by_student=True)
+
+
+@transaction.atomic
+def hand_in_file(
+    *, assignment: Assignment, student: Student, by: User, file: tuple[str, bytes], used: int
+) -> Upload:
+    if _is_stale(assignment, student, used):
+        raise SentTwice("You have just handed in a draft, so that file was not sent again.")
+    return accept_upload(assignment=assignment, by=by, files=[file], student=student)
+
+
+def is_being_read(assignment: Assignment, student: Student) -> bool:
+    uploads = student.uploads.filter(assignment=assignment).values("pk")
+    jobs = Job.objects.filter(kind="read", subject__in=uploads)
+    return jobs.exclude(state=Job.State.FAILED).exists()
+
+
+def upload_problem(assignment: Assignment, student: Student) -> str:
+    """Why their latest file made no draft, unless they have handed one in since."""
+    upload = student.uploads.filter(assignment=assignment).order_by("pk").last()
+    if upload is None or is_being_read(assignment, student):
+        return ""
+    own = student.submissions.filter(assignment=assignment, by_student=True)
+    if own.filter(created_at__gte=upload.created_at).exists():
+        return ""
+    items = list(upload.items.all())
+    if any(item.outcome == UploadItem.Outcome.REPEAT for item in items):
+        return "You have handed in that essay already."
+    if any(item.outcome == UploadItem.Outcome.ADDED for item in items):
+        return ""
+    reason = next((item.message for item in items if item.message), "Try again, or paste its text.")
+    return f"I couldn’t read your file. {reason}"
+
+
+def _is_stale(assignment: Assignment, student: Student, used: int) -> bool:
+    """Whether a draft has come in since their page was drawn. Refuses if there are none left."""
+    Student.objects.select_for_update(no_key=True).get(pk=student.pk)  # a second click waits here
+    # In this order: a file that has just been read is counted among the drafts.
+    reading = is_being_read(assignment, student)
+    found = standings(student, assignment.pk)
+    if reading or any(standing.drafts_used > used for standing in found):
+        return True
+    if not any(standing.drafts_left for standing in found):
+        raise Refused("You can’t hand in any more drafts for this task.")
+    return False

@@ -1,0 +1,1 @@
+"""The queue of background work: claims, leases and the runner."""

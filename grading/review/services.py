@@ -1,0 +1,191 @@
+"""A teacher's decisions: edits, scores, release. Each leaves a line in the history."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.errors import Refused
+from accounts.models import User
+from assignments.models import Submission
+from grading.feedback.content import Edits, Met, answers_to_score, to_json
+from grading.models import Release, Review, Score, Suggestion
+from grading.review.edits import checked_edits
+from grading.review.state import Marking, marking_of
+from grading.scorers.learners import request_refresh, request_refresh_of_all
+from mlcore.findings import Rung
+
+
+class Conflict(Refused):
+    """The review has changed since the caller read it."""
+
+
+@transaction.atomic
+def save_edits(
+    *, submission: Submission, by: User, edits: Edits, version: int | None = None
+) -> Review:
+    """`version` is the review's as the caller last saw it, 0 if there was none."""
+    marking, review = _locked(submission, version)
+    edits = checked_edits(edits, marking.submission.text, marking.assignment.version)
+    if edits != marking.edits:
+        review.edits = to_json(edits)
+        _save(review, by)
+    if edits.verdicts != marking.edits.verdicts and marking.assessment and not marking.confirmed:
+        request_refresh(marking.assignment)
+        recount(marking, edits)
+    return review
+
+
+@transaction.atomic
+def confirm_scores(
+    *,
+    submission: Submission,
+    by: User,
+    scores: Mapping[str, float],
+    how: Score.How = Score.How.TEACHER,
+    version: int | None = None,
+    seen: Mapping[str, float] | None = None,
+) -> Review:
+    """Scores go by criterion key. `seen` is what the page suggested, in case it has refreshed."""
+    marking, review = _locked(submission, version)
+    rubric = {criterion.key: criterion for criterion in marking.assignment.version.rubric}
+    changed = False
+    for key, value in scores.items():
+        if key not in rubric:
+            raise Refused("That criterion is not in this assignment’s rubric.")
+        criterion, score = rubric[key], marking.scores.get(key)
+        if not criterion.scale.holds(value):
+            raise Refused(
+                f"{criterion.name}: {value:g} is not on the scale {criterion.scale}, "
+                f"which goes in steps of {criterion.step:g}."
+            )
+        if score and (score.value, score.how) == (value, how):
+            continue
+        was = f", was {score.value:g}" if score else ""
+        if score is None:
+            score = marking.scores[key] = Score(review=review, criterion_key=key)
+            if how != Score.How.IMPORTED and (suggestion := marking.suggestions.get(key)):
+                shown = (seen or {}).get(key, suggestion.score)
+                score.suggested = shown if criterion.scale.holds(shown) else suggestion.score
+                score.suggested_by = suggestion.model
+        score.value, score.how, changed = value, how, True
+        score.save()
+        record(submission, by, f"{criterion.name}: {value:g} {how.label}{was}")
+    pending = {k: v for k, v in marking.edits.pending_scores.items() if k not in scores}
+    if changed or pending != marking.edits.pending_scores:
+        review.edits = to_json(replace(marking.edits, pending_scores=pending))
+        review.confirmed_at = timezone.now() if rubric.keys() <= marking.scores.keys() else None
+        _save(review, by)
+    if changed and how != Score.How.BULK:
+        request_refresh_of_all(marking.assignment)
+    return review
+
+
+def needs_a_look(marking: Marking) -> str:
+    """Why this essay must not be accepted in bulk, or nothing if it may be."""
+    rubric = [c for c in marking.assignment.version.rubric if c.key not in marking.scores]
+    suggestions = [(c, marking.suggestions.get(c.key)) for c in rubric]
+    if marking.flags:
+        return "flagged"
+    if marking.near_copy:
+        return "much like a classmate’s essay"
+    if any(suggestion is None for _, suggestion in suggestions):
+        return "no suggested score"
+    if marking.submission.revision and marking.submission.revision.ocr:
+        return "read from a picture"
+    if any(line.met == Met.UNSURE for line in marking.requirements):
+        return "a requirement to check"
+    if marking.edits.pending_scores:
+        return "you began scoring it"
+    # Two neighbouring levels of a short scale are as sure as a suggestion gets.
+    if any(s and s.high - s.low > max(c.step, (c.maximum - c.minimum) / 2) for c, s in suggestions):
+        return "an uncertain score"
+    return ""
+
+
+def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
+    """Accepts the suggestions for those that need no look, and says how many they were."""
+    accepted = 0
+    for marking in candidates:
+        if marking.confirmed or needs_a_look(marking):
+            continue
+        scores = {k: s.score for k, s in marking.suggestions.items() if k not in marking.scores}
+        try:
+            confirm_scores(
+                submission=marking.submission,
+                by=by,
+                scores=scores,
+                how=Score.How.BULK,
+                version=marking.version,
+            )
+        except Conflict:  # a colleague got there first, and their decision stands
+            continue
+        accepted += 1
+    return accepted
+
+
+@transaction.atomic
+def release(*, submission: Submission, by: User, version: int | None = None) -> Release:
+    marking, review = _locked(submission, version)
+    if submission.student_id is None:
+        raise Refused("An anchor essay has no student to release it to.")
+    if not marking.confirmed:
+        raise Refused("Confirm a score for every criterion before you release.")
+    feedback = marking.feedback()
+    # Made before the findings, it is out of date from the start, and so is offered again.
+    covers = review.version - marking.being_graded
+    released, _ = Release.objects.update_or_create(
+        submission=submission,
+        defaults={"snapshot": to_json(feedback), "review_version": covers},
+    )
+    scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
+    record(submission, by, f"Released: {scores}")
+    return released
+
+
+def release_all(*, candidates: Iterable[Marking], by: User) -> int:
+    """Releases those that are settled and new to their student, and says how many."""
+    due = [m for m in candidates if m.to_release and not m.held_back]
+    for marking in due:
+        release(submission=marking.submission, by=by)
+    return len(due)
+
+
+@transaction.atomic
+def withdraw(*, submission: Submission, by: User) -> None:
+    if Release.objects.filter(submission=submission).delete()[0]:
+        record(submission, by, "Release taken back")
+
+
+def record(submission: Submission, by: User | None, description: str) -> None:
+    submission.events.create(by=by, description=description)
+
+
+def _locked(submission: Submission, version: int | None) -> tuple[Marking, Review]:
+    fresh = Submission.objects.select_for_update().get(pk=submission.pk)
+    review, _ = Review.objects.get_or_create(
+        submission=fresh, defaults={"revision_id": fresh.revision_id}
+    )
+    if version is not None and version != review.version:
+        raise Conflict(f"{review.updated_by or 'Someone'} changed this review after you opened it.")
+    return marking_of(fresh), review
+
+
+def recount(marking: Marking, edits: Edits) -> None:
+    """A share of requirements is plain arithmetic, so it need not wait for the worker."""
+    from mlcore.scoring.ladder import share_met  # slow to import, and most commands do without
+
+    version = marking.assignment.version
+    keys = [requirement.key for requirement in version.requirement_list]
+    answers = answers_to_score(keys, marking.answers, edits.verdicts, marking.waived)
+    for criterion in version.rubric:
+        old = marking.suggestions.get(criterion.key)
+        if old and old.model == Rung.REQUIREMENTS and (new := share_met(answers, criterion.scale)):
+            Suggestion.objects.filter(pk=old.pk).update(**vars(new))
+
+
+def _save(review: Review, by: User) -> None:
+    review.version += 1
+    review.updated_by = by
+    review.save()

@@ -1,0 +1,95 @@
+"""What a teacher decides with one button: release, take back, excuse."""
+
+from collections import Counter
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_teachers, get_student
+from accounts.errors import Refused
+from assignments.access import get_assignment, get_submission
+from grading.review import services as reviews
+from grading.review.state import markings
+from grading.students.accommodations import set_excused
+from grading.web.returning import go_back
+
+
+class SeenForm(forms.Form):
+    version = forms.IntegerField()  # of the review, so that nobody releases what they have not seen
+
+
+@for_teachers
+@require_POST
+def release(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    seen = SeenForm(request.POST)
+    version = seen.cleaned_data["version"] if seen.is_valid() else None
+    try:
+        reviews.release(submission=submission, by=request.user, version=version)
+    except Refused as refusal:
+        messages.error(request, f"Not released. {refusal}")
+    else:
+        messages.success(request, "Released. The student can now see the score and feedback.")
+    return go_back(request, "review", submission.pk)
+
+
+@for_teachers
+@require_POST
+def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    reviews.withdraw(submission=submission, by=request.user)
+    messages.success(request, "Taken back. The student can no longer see it.")
+    drafts = submission.assignment.submissions.filter(student=submission.student_id)
+    for other in drafts.filter(release__isnull=False):
+        messages.warning(request, f"They can still see your marking of draft {other.number}.")
+    return go_back(request, "review", submission.pk)
+
+
+@for_teachers
+@require_POST
+def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    essays = markings(assignment, text=False)
+    count = reviews.release_all(candidates=essays, by=request.user)
+    messages.success(request, f"Released {count} essay{pluralize(count)}.")
+    held = Counter(essay.held_back for essay in essays if essay.to_release and essay.held_back)
+    for reason, number in held.items():
+        messages.warning(request, f"Held back {number} {reason}. Release again when that is done.")
+    return go_back(request, "assignment", assignment.pk)
+
+
+@for_teachers
+@require_POST
+def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    released = list(assignment.submissions.filter(release__isnull=False))
+    for submission in released:
+        reviews.withdraw(submission=submission, by=request.user)
+    messages.success(request, f"Took back {len(released)} release{pluralize(released)}.")
+    return go_back(request, "assignment", assignment.pk)
+
+
+@for_teachers
+@require_POST
+def excuse(request: SignedIn, assignment_id: int, student_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    student = get_student(request.user, student_id)
+    try:
+        excused = request.POST.get("excused") == "on"
+        set_excused(assignment=assignment, student=student, excused=excused)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return go_back(request, "assignment", assignment.pk)
+
+
+urlpatterns = [
+    path("submissions/<int:submission_id>/release/", release, name="release"),
+    path("submissions/<int:submission_id>/take-back/", withdraw, name="withdraw"),
+    path("assignments/<int:assignment_id>/release/", release_all, name="release-all"),
+    path("assignments/<int:assignment_id>/take-back/", withdraw_all, name="withdraw-all"),
+    path("assignments/<int:assignment_id>/excuse/<int:student_id>/", excuse, name="excuse"),
+]

@@ -1,0 +1,61 @@
+"""The review workspace, and the preview of what its student will see."""
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_teachers
+from assignments.access import get_submission
+from assignments.models import Submission
+from grading.models import Job
+from grading.queue import claiming
+from grading.review.preferences import Preferences
+from grading.review.state import marking_of
+from grading.review.workspace.navigation import Route, Walk
+from grading.review.workspace.page import review_context
+from grading.web.returning import go_back
+
+
+@for_teachers
+def review(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    if submission.opened_at is None:
+        Submission.objects.filter(pk=submission.pk).update(opened_at=timezone.now())
+    preferences, route = Preferences.of(request), Route.named(request.GET.get("route", ""))
+    drafts = submission.assignment.submissions.filter(student=submission.student_id or 0)
+    notices = submission.copy_notices.select_related("other__student")
+    context = review_context(marking_of(submission), preferences) | {
+        "walk": Walk(request.user, submission, route, preferences),
+        "save_url": route.to(submission.pk, "review-save"),
+        "preview_url": route.to(submission.pk, "review-preview"),
+        "excused": submission.assignment.excusals.filter(student=submission.student_id).exists(),
+        "drafts": list(drafts.order_by("number")),
+        "copies": [(notice, preferences.author(notice.other)) for notice in notices],
+        "saved_comments": list(request.user.saved_comments.all()),
+    }
+    return render(request, "review/workspace.html", context)
+
+
+@for_teachers
+def preview(request: SignedIn, submission_id: int) -> HttpResponse:
+    marking = marking_of(get_submission(request.user, submission_id))
+    back = Route.named(request.GET.get("route", "")).to(submission_id)
+    context = review_context(marking, Preferences.of(request)) | {"review_url": back}
+    return render(request, "review/preview.html", context)
+
+
+@for_teachers
+@require_POST
+def retry(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    claiming.retry(Job.objects.filter(kind="assess", subject=submission.pk))
+    return go_back(request, "review", submission.pk)
+
+
+urlpatterns = [
+    path("submissions/<int:submission_id>/", review, name="review"),
+    path("submissions/<int:submission_id>/preview/", preview, name="review-preview"),
+    path("submissions/<int:submission_id>/retry/", retry, name="review-retry"),
+]

@@ -1,0 +1,1 @@
+"""Which scores teach which suggestions, and the scorers trained on them."""

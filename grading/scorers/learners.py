@@ -1,0 +1,128 @@
+"""Whose scores teach which suggestions."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import msgspec
+from django.db.models import QuerySet
+
+from assignments.files import read_file
+from assignments.models import Assignment, Prompt, Requirement, Submission, Waiver
+from grading.feedback.content import Edits, answers_to_score
+from grading.models import Assessment, Job, Score, TrainedScorer
+from grading.queue import claiming
+from mlcore.findings import Example, Findings
+from mlcore.scoring import FEATURES_VERSION, FITS_KEPT, MOST_EXAMPLES
+
+
+class Rulings:
+    """Teachers' waivers and verdicts, which a scorer takes over what the machine found."""
+
+    def __init__(self, assignments: QuerySet[Assignment]) -> None:
+        self._keys: dict[int, list[str]] = defaultdict(list)
+        requirements = Requirement.objects.filter(version__in=assignments.values("version"))
+        for version, key in requirements.values_list("version", "key"):
+            self._keys[version].append(key)
+        self._waived: dict[tuple[int, int | None], set[str]] = defaultdict(set)
+        waivers = Waiver.objects.filter(assignment__in=assignments)
+        for assignment, student, key in waivers.values_list(
+            "assignment", "student", "requirement_key"
+        ):
+            self._waived[assignment, student].add(key)
+
+    def findings(self, submission: Submission, assessment: Assessment) -> Findings:
+        found, review = assessment.findings(submission.text), getattr(submission, "review", None)
+        verdicts = msgspec.convert(review.edits, Edits).verdicts if review else {}
+        waived = self._waived[submission.assignment_id, submission.student_id]
+        keys = self._keys[assessment.version_id]
+        return replace(found, answers=answers_to_score(keys, found.answers, verdicts, waived))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A criterion of one teacher's use of a prompt, or of everyone's if an admin pooled it."""
+
+    prompt: Prompt
+    teacher_id: int | None
+    criterion_key: str
+
+    @classmethod
+    def of(cls, assignment: Assignment, criterion_key: str = "") -> "Learner":
+        prompt = assignment.version.prompt
+        return cls(prompt, None if prompt.pooled else assignment.teacher_id, criterion_key)
+
+    @classmethod
+    def behind(cls, scorer: TrainedScorer) -> "Learner":
+        return cls(scorer.prompt, scorer.teacher_id, scorer.criterion_key)
+
+    def assignments(self) -> QuerySet[Assignment]:
+        every = Assignment.objects.filter(version__prompt=self.prompt)
+        return every if self.teacher_id is None else every.filter(teacher=self.teacher_id)
+
+    def scores(self) -> QuerySet[Score]:
+        """The scores that may be learnt from."""
+        return (
+            Score.objects.filter(
+                review__submission__assignment__in=self.assignments(),
+                review__submission__assessment__features__version=FEATURES_VERSION,
+                criterion_key=self.criterion_key,
+            )
+            .exclude(how=Score.How.BULK)
+            .exclude(review__submission__student__machine_scores=False)
+        )
+
+    def examples(self, most: int | None = None) -> dict[int, Example]:
+        """By submission id, oldest first. `most` keeps only the latest."""
+        scores = self.scores().select_related(
+            "review__submission__assessment", "review__submission__revision"
+        )
+        rulings = Rulings(self.assignments())
+        latest = list(scores.order_by("-pk")[:most])
+        essays = ((score.review.submission, score.value) for score in reversed(latest))
+        return {s.pk: Example(rulings.findings(s, s.assessment), value) for s, value in essays}
+
+    def latest_examples(self) -> tuple[Example, ...]:
+        """Those that suggestions adapt to. Their essays are loaded again only after a change."""
+        essay = "review__submission__"
+        marks = self.scores().values_list(
+            *("pk", "value", "review__version", f"{essay}student"),
+            *(f"{essay}assessment", f"{essay}assessment__created_at"),
+        )
+        waivers = Waiver.objects.filter(assignment__in=self.assignments()).values_list()
+        return _examples(self, (tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), frozenset(waivers)))
+
+    def scorers(self) -> QuerySet[TrainedScorer]:
+        return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)
+
+    def usable_scorers(self) -> QuerySet[TrainedScorer]:
+        return self.scorers().filter(weights__isnull=False, features_version=FEATURES_VERSION)
+
+    def active_scorer(self) -> TrainedScorer | None:
+        return self.usable_scorers().filter(active=True).first()
+
+    def active_weights(self) -> bytes | None:
+        scorer = self.usable_scorers().filter(active=True).select_related("weights").first()
+        return read_file(scorer.weights) if scorer and scorer.weights else None
+
+
+@lru_cache(FITS_KEPT)
+def _examples(learner: Learner, state: Hashable) -> tuple[Example, ...]:
+    """`state` is only the cache's key."""
+    return tuple(learner.examples(MOST_EXAMPLES).values())
+
+
+def request_refresh(assignment: Assignment, *, priority: int = claiming.URGENT) -> None:
+    waiting = Job.objects.filter(kind="refresh", subject=assignment.pk, state=claiming.WAITING)
+    if not waiting.filter(priority__lt=priority).exists():
+        claiming.enqueue("refresh", assignment.pk, assignment=assignment, priority=priority)
+
+
+def request_refresh_of_all(assignment: Assignment, *, priority: int = claiming.URGENT) -> None:
+    """Refreshes this assignment, then the others that learn from the same scores."""
+    others = Learner.of(assignment).assignments().exclude(pk=assignment.pk)
+    later = max(priority, claiming.NORMAL)
+    # In one order for every caller, or two teachers' saves could deadlock on these rows.
+    for one in sorted([assignment, *others.filter(classroom__archived=False)], key=lambda a: a.pk):
+        request_refresh(one, priority=priority if one is assignment else later)

@@ -1,0 +1,1 @@
+"""Setting work: writing a prompt, and assigning it to a class."""

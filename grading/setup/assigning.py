@@ -1,0 +1,145 @@
+"""Setting a prompt for a class, and changing, reusing or deleting the assignment."""
+
+from collections.abc import Iterable
+from dataclasses import astuple
+from datetime import datetime
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.errors import Refused
+from accounts.models import Classroom, User
+from assignments.files import delete_unused_files
+from assignments.models import Assignment, Prompt, PromptVersion
+from assignments.prompts import PromptSpec, edit_prompt
+from documents.cleaning import clean_line
+from grading.feedback.content import Edits, to_json
+from grading.models import Review
+from grading.queue import claiming
+from grading.review.edits import ArticleShift, onto_version
+from grading.review.services import record
+from grading.scorers.learners import request_refresh, request_refresh_of_all
+from grading.scorers.training import forget
+from grading.submissions.services import request_grading
+from mlcore.task import Passage
+
+MAX_STUDENT_DRAFTS = 50
+
+
+@transaction.atomic
+def assign(
+    *,
+    classroom: Classroom,
+    prompt: Prompt,
+    by: User,
+    title: str = "",
+    due_at: datetime | None = None,
+    student_drafts: int = 0,
+) -> Assignment:
+    _refuse_retired(prompt)
+    assignment = classroom.assignments.create(
+        version=prompt.latest,
+        teacher=by,
+        title=clean_line(title) or prompt.title,
+        due_at=due_at,
+        student_drafts=student_drafts,
+    )
+    request_refresh(assignment)  # derives the main points
+    return assignment
+
+
+@transaction.atomic
+def reuse(*, assignment: Assignment, classroom: Classroom, by: User) -> Assignment:
+    """The same version and settings for another class, with nothing about the students."""
+    _refuse_retired(assignment.version.prompt)
+    copy = Assignment.objects.get(pk=assignment.pk)
+    copy.pk, copy._state.adding = None, True
+    copy.classroom, copy.teacher = classroom, by
+    copy.save()
+    request_refresh(copy)
+    return copy
+
+
+@transaction.atomic
+def change_settings(
+    *, assignment: Assignment, title: str, due_at: datetime | None, student_drafts: int
+) -> None:
+    """A new due date decides afresh which of the students' own drafts were late."""
+    if due_at != assignment.due_at:
+        own = assignment.submissions.filter(by_student=True)
+        own.update(late=False)
+        if due_at:
+            own.filter(created_at__gt=due_at).update(late=True)
+    assignment.title = clean_line(title) or assignment.version.prompt.title
+    assignment.due_at, assignment.student_drafts = due_at, student_drafts
+    assignment.save(update_fields=["title", "due_at", "student_drafts"])
+
+
+@transaction.atomic
+def set_main_points(*, assignment: Assignment, points: Iterable[Passage] | None) -> None:
+    """With none, a worker derives them again."""
+    assignment.main_points = None if points is None else sorted(map(astuple, set(points)))
+    articles = dict(enumerate(assignment.version.task.articles))
+    if not all(0 <= p.start < p.end <= len(articles.get(p.article, "")) for p in assignment.points):
+        raise Refused("A main point lies outside the article.")
+    assignment.save(update_fields=["main_points"])
+    if points is None:
+        request_refresh(assignment)
+
+
+@transaction.atomic
+def delete_assignment(*, assignment: Assignment) -> None:
+    """With its essays, their files, and every scorer that learnt from them."""
+    claiming.lock_assignment(assignment.pk)
+    forget(submissions=assignment.submissions.only("pk", "assignment"))
+    request_refresh_of_all(assignment)
+    files = {
+        *assignment.submissions.values_list("original", flat=True),
+        *assignment.uploads.values_list("items__original", flat=True),
+        *assignment.uploads.values_list("unread__file", flat=True),
+    }
+    assignment.delete()
+    delete_unused_files(filter(None, files))
+
+
+@transaction.atomic
+def revise_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
+    """`edit_prompt`, and new main points for the assignments whose articles it changed."""
+    version = edit_prompt(prompt=prompt, spec=spec)
+    for assignment in version.assignments.filter(main_points__isnull=True):
+        request_refresh(assignment)
+    return version
+
+
+@transaction.atomic
+def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
+    """Grades everything again. Reviews stay; one lacking a score for a new criterion reopens."""
+    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    old, new = assignment.version, assignment.version.prompt.latest
+    if old == new:
+        return
+    shift = ArticleShift(old.task.articles, new.task.articles)
+    points = [astuple(moved) for point in assignment.points if (moved := shift.passage(point))]
+    assignment.version, assignment.main_points = new, points or None
+    assignment.save(update_fields=["version", "main_points"])
+
+    submissions = list(assignment.submissions.select_for_update())  # before reviews, as a save does
+    keys = {criterion.key for criterion in new.rubric}
+    reviews = Review.objects.filter(submission__assignment=assignment)
+    for review in reviews.select_for_update().prefetch_related("scores"):
+        review.edits = to_json(onto_version(msgspec.convert(review.edits, Edits), shift, new))
+        complete = keys <= {score.criterion_key for score in review.scores.all()}
+        review.confirmed_at = (review.confirmed_at or timezone.now()) if complete else None
+        review.version += 1
+        review.updated_by = by
+        review.save()
+    for submission in submissions:
+        request_grading(submission)
+        record(submission, by, f"Moved to version {new.number} of the prompt")
+    request_refresh(assignment)
+
+
+def _refuse_retired(prompt: Prompt) -> None:
+    if prompt.status == Prompt.Status.RETIRED:
+        raise Refused(f"“{prompt}” has been retired. Copy it to use it again.")

@@ -1,0 +1,183 @@
+"""Setting a prompt for a class, and an assignment's Settings tab."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, classrooms_of, for_teachers, get_classroom
+from accounts.errors import Refused
+from accounts.models import Classroom
+from assignments.access import get_assignment, prompts_for
+from assignments.changes import changes
+from assignments.models import Assignment, Prompt
+from grading.feedback.articles import overlaps, sentences_of
+from grading.models import Review
+from grading.setup import assigning
+
+_YEAR = "Check the year."
+
+
+class SettingsForm(forms.Form):
+    title = forms.CharField(
+        max_length=200, required=False, help_text="Leave it empty to use the prompt’s title."
+    )
+    due_at = forms.DateTimeField(
+        label="Due",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        validators=[
+            MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC), _YEAR),
+            MaxValueValidator(datetime(2200, 1, 1, tzinfo=UTC), _YEAR),
+        ],
+        help_text="Optional. Students can still hand in afterwards, and are marked late.",
+    )
+    student_drafts = forms.IntegerField(
+        label="Drafts each student may hand in",
+        min_value=0,
+        max_value=assigning.MAX_STUDENT_DRAFTS,
+        initial=0,
+        help_text="Students get automatic feedback on each draft, but no score until you release "
+        "it. With 0, only you upload essays.",
+    )
+
+
+class PromptField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Any) -> str:
+        return " · ".join(filter(None, (obj.title, obj.grade_level, str(obj.owner))))
+
+
+class AssignForm(SettingsForm):
+    field_order = ["prompt"]
+    prompt = PromptField(Prompt.objects.none(), empty_label="Choose a prompt")
+
+    def __init__(self, prompts: QuerySet[Prompt], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["prompt"].queryset = prompts  # type: ignore[attr-defined]
+
+
+@for_teachers
+def assign(request: SignedIn, classroom_id: int) -> HttpResponse:
+    classroom = get_classroom(request.user, classroom_id)
+    prompts = prompts_for(request.user).exclude(status=Prompt.Status.RETIRED)
+    chosen = {"prompt": request.GET.get("prompt")}
+    form = AssignForm(prompts.select_related("owner"), request.POST or None, initial=chosen)
+    if form.is_valid():
+        assignment = assigning.assign(classroom=classroom, by=request.user, **form.cleaned_data)
+        messages.success(request, f"“{assignment}” is set for {classroom}.")
+        return redirect("assignment", assignment.pk)
+    context = {"classroom": classroom, "form": form, "any": prompts.exists()}
+    return render(request, "assigning/assign.html", context)
+
+
+@for_teachers
+def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    present = {name: getattr(assignment, name) for name in SettingsForm.base_fields}
+    form = SettingsForm(request.POST or None, initial=present)
+    if form.is_valid():
+        assigning.change_settings(assignment=assignment, **form.cleaned_data)
+        return _back(request, assignment, "Saved.")
+    version, points = assignment.version, assignment.points
+    latest = version.prompt.latest
+    context = {
+        "assignment": assignment,
+        "form": form,
+        "articles": [
+            (article, [(s, text, any(overlaps(s, p) for p in points)) for s, text in sentences])
+            for article in version.article_list
+            for sentences in [sentences_of(article).items()]
+        ],
+        "classrooms": _other_classes(request, assignment),
+        "essays": assignment.submissions.count(),
+    }
+    if latest != version:
+        confirmed = Review.objects.filter(submission__assignment=assignment).exclude(
+            confirmed_at=None
+        )
+        new_criteria = {c.key for c in latest.rubric} - {c.key for c in version.rubric}
+        reopened = confirmed.count() if new_criteria else 0
+        context |= {"latest": latest, "changes": [*changes(version, latest)], "reopened": reopened}
+    return render(request, "assigning/settings.html", context)
+
+
+@for_teachers
+@require_POST
+def main_points(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    if request.POST.get("version") != str(assignment.version_id):
+        return _refuse(request, assignment, "The prompt has changed. Tick the main points again.")
+    if "derive" in request.POST:
+        assigning.set_main_points(assignment=assignment, points=None)
+        return _back(request, assignment, "Sourcemark is choosing the main points again.")
+    ticked = set(request.POST.getlist("point"))
+    sentences = (s for article in assignment.version.article_list for s in sentences_of(article))
+    points = [s for s in sentences if f"{s.article}-{s.start}" in ticked]
+    assigning.set_main_points(assignment=assignment, points=points)
+    return _back(request, assignment, "The main points are saved.")
+
+
+@for_teachers
+@require_POST
+def move(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    assigning.move_to_latest_version(assignment=assignment, by=request.user)
+    return _back(request, assignment, "Moved to the newest version. Essays are being read again.")
+
+
+@for_teachers
+@require_POST
+def reuse(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    classrooms = {str(c.pk): c for c in _other_classes(request, assignment)}
+    classroom = classrooms.get(request.POST.get("classroom", ""))
+    if classroom is None:
+        return _refuse(request, assignment, "Choose another of your classes.")
+    try:
+        copy = assigning.reuse(assignment=assignment, classroom=classroom, by=request.user)
+    except Refused as error:
+        return _refuse(request, assignment, str(error))
+    return _back(request, copy, f"Set for {classroom}. Check its due date.")
+
+
+@for_teachers
+@require_POST
+def delete(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    if not request.POST.get("sure"):
+        return _refuse(request, assignment, "Nothing was deleted. Tick the box to confirm.")
+    assigning.delete_assignment(assignment=assignment)
+    messages.success(request, f"“{assignment}” is deleted.")
+    return redirect("class", assignment.classroom_id)
+
+
+def _other_classes(request: SignedIn, assignment: Assignment) -> QuerySet[Classroom]:
+    return classrooms_of(request.user).filter(archived=False).exclude(pk=assignment.classroom_id)
+
+
+def _back(request: SignedIn, assignment: Assignment, news: str) -> HttpResponse:
+    messages.success(request, news)
+    return redirect("assignment-settings", assignment.pk)
+
+
+def _refuse(request: SignedIn, assignment: Assignment, reason: str) -> HttpResponse:
+    messages.error(request, reason)
+    return redirect("assignment-settings", assignment.pk)
+
+
+_AT = "assignments/<int:assignment_id>/"
+urlpatterns = [
+    path("classes/<int:classroom_id>/assign/", assign, name="assign"),
+    path(_AT + "settings/", settings, name="assignment-settings"),
+    path(_AT + "main-points/", main_points, name="assignment-main-points"),
+    path(_AT + "move/", move, name="assignment-move"),
+    path(_AT + "reuse/", reuse, name="assignment-reuse"),
+    path(_AT + "delete/", delete, name="assignment-delete"),
+]

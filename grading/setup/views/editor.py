@@ -1,0 +1,101 @@
+"""The prompt editor. Every button posts the whole form and gets it back, so nothing is lost."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from accounts.access import SignedIn, for_teachers
+from accounts.errors import Refused
+from assignments.access import get_prompt, may_edit, prompts_for
+from assignments.models import Prompt
+from assignments.prompts import PromptSpec, create_prompt, has_submissions, spec_of
+from assignments.rubrics import BASES, RUBRICS
+from documents.limits import MAX_FILE_BYTES
+from grading.setup.assigning import revise_prompt
+from grading.setup.prompt_editor import previews
+from grading.setup.prompt_editor.form import ArticleRow, Sheet
+from grading.setup.prompt_editor.form_actions import press
+
+
+@for_teachers
+def new(request: SignedIn) -> HttpResponse:
+    blank = Sheet.of(PromptSpec("", "", RUBRICS["evidence"].criteria))
+    blank.articles.append(ArticleRow())
+    return _editor(request, None, blank)
+
+
+@for_teachers
+def edit(request: SignedIn, prompt_id: int) -> HttpResponse:
+    prompt = get_prompt(request.user, prompt_id)
+    if not may_edit(request.user, prompt):
+        raise PermissionDenied
+    return _editor(request, prompt, Sheet.of(spec_of(prompt.latest)))
+
+
+def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpResponse:
+    button, focus, problem = request.POST.get("button", "save"), "", ""
+    if request.method == "POST":
+        sheet = Sheet.posted(request.POST)
+        _attend_to_files(request, sheet)
+        try:
+            if button == "save":
+                return _save(request, prompt, sheet)
+            if button == "try":
+                trial = previews.start_trial(
+                    owner=request.user, spec=sheet.spec(), essay=sheet.essay
+                )
+                sheet.trial = str(trial.pk)
+            focus = press(sheet, button)
+        except Refused as error:
+            problem = str(error)
+    grades = prompts_for(request.user).exclude(grade_level="").order_by("grade_level")
+    context = {
+        "prompt": prompt,
+        "sheet": sheet,
+        "problems": {button: problem},
+        "focus": focus,
+        "trial": previews.trial_state(sheet.trial, request.user),
+        "makes_version": prompt and has_submissions(prompt.latest),
+        "grades": grades.values_list("grade_level", flat=True).distinct(),
+        "rubrics": RUBRICS,
+        "bases": BASES,
+    }
+    return render(request, "editor/editor.html", context)
+
+
+def _attend_to_files(request: SignedIn, sheet: Sheet) -> None:
+    for index, row in enumerate(sheet.articles):
+        if file := request.FILES.get(f"article-upload-{index}"):
+            data = file.read(MAX_FILE_BYTES + 1)
+            previews.start_reading(row=row, owner=request.user, name=str(file), data=data)
+        if row.file:
+            previews.collect_article(row, request.user)
+
+
+def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpResponse:
+    spec = sheet.spec()
+    if news := next((row.news for row in sheet.articles if row.news), ""):
+        raise Refused(news)
+    if prompt is None:
+        prompt = create_prompt(owner=request.user, spec=spec)
+        messages.success(request, "Saved. You can now set it for a class.")
+        return redirect("prompt", prompt.pk)
+    with transaction.atomic():
+        stored = Prompt.objects.select_for_update().get(pk=prompt.pk).latest
+        sheet.check_unchanged(spec_of(stored))
+        before, after = stored.number, revise_prompt(prompt=prompt, spec=spec).number
+    news = (
+        f"Saved as version {after}, because essays have been handed in for version {before}. "
+        "Each assignment keeps its version until you move it, in its Settings."
+    )
+    messages.success(request, news if after > before else "Saved.")
+    return redirect("prompt", prompt.pk)
+
+
+urlpatterns = [
+    path("prompts/new/", new, name="prompt-new"),
+    path("prompts/<int:prompt_id>/edit/", edit, name="prompt-edit"),
+]

@@ -1,0 +1,68 @@
+"""Arrangements for one student. No classmate can see them."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.errors import Refused
+from accounts.models import Student
+from assignments.models import Assignment
+from grading.models import Review, Suggestion
+from grading.queue import claiming
+from grading.review.services import recount
+from grading.review.state import markings
+from grading.scorers.learners import request_refresh, request_refresh_of_all
+from grading.scorers.training import forget
+
+
+def set_excused(*, assignment: Assignment, student: Student, excused: bool) -> None:
+    _check_set_for(assignment, student)
+    if excused:
+        assignment.excusals.get_or_create(student=student)
+    else:
+        assignment.excusals.filter(student=student).delete()
+
+
+@transaction.atomic
+def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[str]) -> bool:
+    """Waives these requirements and no others, and says whether that is a change.
+
+    A confirmed score stays, and a release changes only when it is made again.
+    """
+    _check_set_for(assignment, student)
+    if not set(keys) <= {requirement.key for requirement in assignment.version.requirement_list}:
+        raise Refused("That requirement is not part of this assignment.")
+    claiming.lock_assignment(assignment.pk)
+    waivers = assignment.waivers.filter(student=student)
+    if set(keys) == set(waivers.values_list("requirement_key", flat=True)):
+        return False
+    waivers.exclude(requirement_key__in=keys).delete()
+    for key in keys:
+        assignment.waivers.get_or_create(student=student, requirement_key=key)
+    # Marks what was released as changed, so that the teacher is offered a new release.
+    drafts = assignment.submissions.filter(student=student, release__isnull=False)
+    Review.objects.filter(submission__in=drafts).update(version=F("version") + 1)
+    request_refresh(assignment)  # its job is locked before any suggestion, as in the worker
+    for marking in markings(assignment, assignment.submissions.filter(student=student)):
+        recount(marking, marking.edits)
+    return True
+
+
+@transaction.atomic
+def set_machine_scores(*, student: Student, on: bool) -> None:
+    """Off, no score is suggested for their essays and no scorer keeps anything learnt from them."""
+    student.machine_scores = on
+    if not Student.objects.filter(pk=student.pk, machine_scores=not on).update(machine_scores=on):
+        return
+    if not on:
+        Suggestion.objects.filter(assessment__revision__submission__student=student).delete()
+        forget(submissions=student.submissions.all())
+    for assignment in Assignment.objects.filter(submissions__student=student).distinct():
+        request_refresh_of_all(assignment)
+
+
+def _check_set_for(assignment: Assignment, student: Student) -> None:
+    in_class = student.classroom_id == assignment.classroom_id
+    if not (in_class or assignment.submissions.filter(student=student).exists()):
+        raise Refused(f"This assignment was not set for {student}.")

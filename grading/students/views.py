@@ -1,0 +1,139 @@
+"""The teacher's page on one student: history, accommodations, details and moving them."""
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import prefetch_related_objects
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
+from accounts.errors import Refused
+from accounts.forms.classes import StudentForm
+from accounts.models import Classroom
+from assignments.access import get_assignment
+from grading.feedback.content import Feedback
+from grading.models import Release
+from grading.portal.overview import standings
+from grading.review.state import released_feedback
+from grading.students.accommodations import set_excused, set_machine_scores, set_waivers
+from grading.students.reassign import has_work, move_student, remove_student
+
+
+class MoveForm(forms.Form):
+    # A colleague's class too: that is how a student reaches a new teacher.
+    to = forms.ModelChoiceField(Classroom.objects.filter(archived=False))
+    excuse = forms.BooleanField(required=False)
+
+
+@for_teachers
+def student_page(request: SignedIn, student_id: int) -> HttpResponse:
+    student = get_student(request.user, student_id)
+    form = StudentForm(request.POST or None, instance=get_student(request.user, student_id))
+    if form.is_valid():
+        messages.success(request, f"{form.save()}’s details are saved.")
+        return redirect("student", student_id)
+    history = standings(student)
+    prefetch_related_objects([standing.assignment for standing in history], "version__requirements")
+    mine = set(classrooms_of(request.user).values_list("pk", flat=True))
+    releases = Release.objects.filter(submission__student=student)
+    levels = {release.submission_id: released_feedback(release).levels for release in releases}
+    waived = list(student.waivers.values_list("assignment", "requirement_key"))
+    others = Classroom.objects.filter(archived=False).exclude(pk=student.classroom_id)
+    context = {
+        "student": student,
+        "form": form,
+        "has_work": has_work(student),
+        "classes": others.prefetch_related("teachers"),
+        "history": [
+            {
+                "standing": standing,
+                "mine": standing.assignment.classroom_id in mine,
+                "drafts": [(draft, levels.get(draft.pk)) for draft in standing.submissions],
+                "waived": {key for pk, key in waived if pk == standing.assignment.pk},
+            }
+            for standing in history
+        ],
+    }
+    return render(request, "students/student.html", context)
+
+
+@for_teachers
+def student_draft(request: SignedIn, student_id: int, submission_id: int) -> HttpResponse:
+    """Serves a new teacher too, so it shows only what the earlier one released."""
+    student = get_student(request.user, student_id)
+    submission = get_object_or_404(student.submissions.all(), pk=submission_id)
+    release = getattr(submission, "release", None)
+    feedback = released_feedback(release) if release else Feedback(submission.text)
+    context = {"student": student, "submission": submission, "release": release}
+    return render(request, "students/draft.html", {**context, "feedback": feedback})
+
+
+@for_teachers
+@require_POST
+def accommodate(request: SignedIn, student_id: int, assignment_id: int) -> HttpResponse:
+    student = get_student(request.user, student_id)
+    assignment = get_assignment(request.user, assignment_id)
+    try:
+        with transaction.atomic():
+            set_excused(assignment=assignment, student=student, excused="excused" in request.POST)
+            keys = request.POST.getlist("waived")
+            changed = set_waivers(assignment=assignment, student=student, keys=keys)
+        messages.success(request, f"Saved for “{assignment}”.")
+        scored = assignment.submissions.filter(student=student, review__scores__isnull=False)
+        if changed and scored.exists():
+            advice = "Their score was given before this change. Check that it is still fair."
+            messages.warning(request, advice)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("student", student_id)
+
+
+@for_teachers
+@require_POST
+def machine_scores(request: SignedIn, student_id: int) -> HttpResponse:
+    student = get_student(request.user, student_id)
+    if (wanted := request.POST.get("turn")) in ("on", "off"):
+        set_machine_scores(student=student, on=wanted == "on")
+        messages.success(request, f"Machine scores are {wanted} for {student}.")
+    return redirect("student", student_id)
+
+
+@for_teachers
+@require_POST
+def move(request: SignedIn, student_id: int) -> HttpResponse:
+    student, form = get_student(request.user, student_id), MoveForm(request.POST)
+    if not form.is_valid():
+        messages.error(request, "Choose a class to move them to.")
+        return redirect("student", student_id)
+    old = student.classroom_id
+    excused = move_student(student=student, **form.cleaned_data)
+    messages.success(request, f"{student} is now in {student.classroom}, with all their work.")
+    if excused:
+        tasks = f"{excused} assignment{pluralize(excused)}"
+        messages.info(request, f"They are excused from {tasks} that had already fallen due.")
+    return redirect("roster", old)
+
+
+@for_teachers
+@require_POST
+def remove(request: SignedIn, student_id: int) -> HttpResponse:
+    student = get_student(request.user, student_id)
+    leavers = remove_student(student=student)
+    kept = f" Their work is kept, in the archived class “{leavers}”." if leavers else ""
+    messages.success(request, f"Removed {student}.{kept}")
+    return redirect("roster", student.classroom_id)
+
+
+_STUDENT = "students/<int:student_id>/"
+urlpatterns = [
+    path(_STUDENT, student_page, name="student"),
+    path(_STUDENT + "drafts/<int:submission_id>/", student_draft, name="student-draft"),
+    path(_STUDENT + "assignments/<int:assignment_id>/", accommodate, name="student-accommodate"),
+    path(_STUDENT + "machine-scores/", machine_scores, name="student-machine-scores"),
+    path(_STUDENT + "move/", move, name="student-move"),
+    path(_STUDENT + "remove/", remove, name="student-remove"),
+]

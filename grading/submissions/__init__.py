@@ -1,0 +1,1 @@
+"""Handing in, correcting, regrading and deleting one essay."""

@@ -1,0 +1,203 @@
+"""Handing in, correcting and regrading. Each leaves the grading owed in the same transaction."""
+
+from dataclasses import dataclass, replace
+
+import msgspec
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.errors import Refused
+from accounts.models import Student, User
+from assignments.files import delete_unused_files
+from assignments.models import Assignment, StoredFile, Submission
+from documents.cleaning import clean_text
+from documents.directions import set_aside
+from documents.limits import MAX_ESSAY_CHARACTERS
+from grading.feedback.content import Edits, to_json
+from grading.models import Assessment, Lane, Review, UploadItem
+from grading.queue import claiming
+from grading.review.edits import onto_corrected_text
+from grading.review.services import record
+from grading.scorers.learners import request_refresh_of_all
+from grading.scorers.training import forget
+from mlcore.text import words
+
+
+@dataclass(frozen=True)
+class Work:
+    """What was handed in, already normalised. No text means a picture to be marked by eye."""
+
+    text: str
+    set_aside: str = ""
+    ocr: bool = False
+    filename: str = ""
+    original: StoredFile | None = None
+    late: bool = False
+    with_directions: str = ""
+
+    def without(self, directions: str) -> "Work":
+        """With the template's directions set aside, unless they are all that there is."""
+        text, found = set_aside(self.text, directions)
+        if not (text and found):
+            return self
+        aside = f"{self.set_aside}\n{found}".strip()
+        return replace(self, text=text, set_aside=aside, with_directions=self.text)
+
+
+def checked_text(text: str) -> str:
+    """Typed text, normalised, or `Refused`."""
+    text = clean_text(text)
+    if not text:
+        raise Refused("The essay is empty.")
+    if len(text) > MAX_ESSAY_CHARACTERS:
+        raise Refused(f"An essay can have at most {MAX_ESSAY_CHARACTERS:,} characters.")
+    return text
+
+
+@transaction.atomic
+def hand_in(
+    *,
+    assignment: Assignment,
+    student: Student | None,
+    work: Work,
+    by_student: bool = False,
+    may_count: bool = True,
+) -> Submission:
+    """A new draft, or an anchor if there is no student.
+
+    It becomes the draft that counts unless a teacher has confirmed the one that does.
+    `may_count=False` is for a second file, which leaves the first in place.
+    """
+    number, counts = next_draft(lock_drafts(assignment), student, may_count)
+    overdue = by_student and assignment.due_at is not None and timezone.now() > assignment.due_at
+    submission = assignment.submissions.create(
+        student=student,
+        number=number,
+        counts=counts,
+        by_student=by_student,
+        late=work.late or overdue,
+        filename=work.filename,
+        original=work.original,
+    )
+    if work.text:
+        _add_revision(submission, work.without(assignment.directions), urgent=by_student)
+    return submission
+
+
+@transaction.atomic
+def correct_text(*, submission: Submission, by: User, text: str) -> None:
+    """Makes a new revision and grades it. Scores and any release stay; the teacher's spans move."""
+    drafts = lock_drafts(submission.assignment).submissions
+    submission = drafts.select_for_update().get(pk=submission.pk)
+    text, revision = checked_text(text), submission.revision
+    if revision and revision.text == text and not revision.ocr:  # saving OCR text confirms it
+        return
+    work = Work(text, revision.set_aside if revision else "")
+    revise(submission=submission, by=by, work=work, urgent=True)
+    record(submission, by, "Text corrected")
+
+
+def revise(*, submission: Submission, by: User, work: Work, urgent: bool = False) -> None:
+    """Call with the drafts locked, and then the submission."""
+    old = submission.text
+    _add_revision(submission, work, urgent=urgent, by=by)
+    if review := Review.objects.filter(submission=submission).first():
+        edits = msgspec.convert(review.edits, Edits)
+        review.edits = to_json(onto_corrected_text(edits, old, work.text))
+        review.revision = submission.revision
+        review.version += 1
+        review.updated_by = by
+        review.save()
+
+
+@transaction.atomic
+def choose_draft(*, submission: Submission, by: User) -> None:
+    """Makes this the student's draft that is marked and exported."""
+    if submission.student_id is None:
+        return
+    assignment = lock_drafts(submission.assignment)
+    drafts = assignment.submissions.filter(student=submission.student_id)
+    UploadItem.objects.filter(submission__in=drafts).update(one_of_several=False)
+    if drafts.filter(pk=submission.pk, counts=False).exists():
+        drafts.update(counts=False)
+        drafts.filter(pk=submission.pk).update(counts=True)
+        record(submission, by, f"Draft {submission.number} chosen to count")
+        request_comparison(assignment)
+
+
+@transaction.atomic
+def delete_submission(*, submission: Submission) -> None:
+    """The student's latest other draft, if any, counts in its place."""
+    assignment, original = lock_drafts(submission.assignment), submission.original_id
+    claiming.cancel("assess", [submission.pk])
+    forget(submissions=[submission])
+    submission.delete()
+    close_gap(assignment, submission)
+    delete_unused_files([original] if original else [])
+    request_refresh_of_all(assignment)
+
+
+def lock_drafts(assignment: Assignment) -> Assignment:
+    """Whoever numbers drafts, revises one or changes which counts takes this lock first."""
+    claiming.lock_assignment(assignment.pk)
+    return assignment
+
+
+def next_draft(
+    assignment: Assignment, student: Student | None, may_count: bool
+) -> tuple[int, bool]:
+    """The number of a student's next draft, and whether it counts. If so, theirs no longer does."""
+    if student is None:
+        return 1, True
+    earlier = assignment.submissions.filter(student=student)
+    confirmed = earlier.filter(counts=True, review__confirmed_at__isnull=False)
+    counts = may_count and not confirmed.exists()
+    if counts:
+        earlier.filter(counts=True).update(counts=False)
+    return (earlier.aggregate(last=Max("number"))["last"] or 0) + 1, counts
+
+
+def close_gap(assignment: Assignment, gone: Submission) -> None:
+    """Leaves a draft that counts, and the Moodle id, with a student who has lost a draft."""
+    drafts = assignment.submissions.filter(student=gone.student_id, student__isnull=False)
+    if latest := drafts.order_by("number").last():
+        if not drafts.filter(counts=True).exists():
+            drafts.filter(pk=latest.pk).update(counts=True)
+        if gone.moodle_id:
+            drafts.filter(pk=latest.pk).update(moodle_id=gone.moodle_id)
+    request_comparison(assignment)
+
+
+def request_comparison(assignment: Assignment) -> None:
+    claiming.enqueue("compare", assignment.pk, assignment=assignment, priority=claiming.LAST)
+
+
+def request_grading(submission: Submission, *, urgent: bool = False) -> None:
+    """Call with the drafts locked, in the transaction that changed what is to be graded."""
+    if submission.revision_id is None:
+        return
+    claiming.enqueue(
+        "assess",
+        submission.pk,
+        assignment=submission.assignment,
+        lane=Lane.DRAFTS if urgent else Lane.GRADING,
+        priority=claiming.URGENT if urgent else claiming.NORMAL,
+    )
+    Assessment.objects.filter(current_for=submission).update(current_for=None)
+
+
+def _add_revision(
+    submission: Submission, work: Work, *, urgent: bool, by: User | None = None
+) -> None:
+    """`urgent` says that someone is waiting at the page."""
+    submission.revision = submission.revisions.create(
+        text=work.text,
+        set_aside=work.set_aside,
+        with_directions=work.with_directions,
+        word_count=len(words(work.text)),
+        ocr=work.ocr,
+        corrected_by=by,
+    )
+    submission.save(update_fields=["revision"])
+    request_grading(submission, urgent=urgent)

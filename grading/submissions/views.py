@@ -1,0 +1,111 @@
+"""One submission's text, file and drafts."""
+
+import re
+from pathlib import PurePosixPath
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from accounts.access import SignedIn, for_teachers
+from accounts.errors import Refused
+from assignments.access import get_submission
+from assignments.files import read_file
+from assignments.models import StoredFile, Submission
+from grading.intake.reassign import move_submission
+from grading.review.preferences import Preferences
+from grading.submissions.services import choose_draft, correct_text, delete_submission
+from grading.web.downloads import attachment
+from grading.web.returning import go_back
+
+# By content, never by name. SVG is left out, since it can hold scripts.
+_PICTURES = {
+    "image/png": rb"\x89PNG\r\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"RIFF....WEBP",
+    "image/bmp": rb"BM....\0\0\0\0",
+    "image/avif": rb"....ftypavif",
+}
+
+
+@for_teachers
+def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission, refusal = get_submission(request.user, submission_id), ""
+    if request.method == "POST":
+        try:
+            return _act(request, submission)
+        except Refused as error:
+            refusal = str(error)
+    assignment, revision = submission.assignment, submission.revision
+    drafts = assignment.submissions.filter(student=submission.student_id, student__isnull=False)
+    by_eye = submission.original if not revision or revision.ocr else None
+    preferences = Preferences.of(request)
+    context = {
+        "assignment": assignment,
+        "submission": submission,
+        "text": request.POST.get("text", submission.text),
+        "refusal": refusal,
+        "author": preferences.author(submission),
+        "blind": preferences.hide_names,
+        "picture": by_eye and picture_type(read_file(by_eye)),
+        "drafts": drafts.order_by("number"),
+        "others": [s for s in assignment.classroom.students.all() if s != submission.student],
+    }
+    return render(request, "intake/submission_text.html", context, status=400 if refusal else 200)
+
+
+def _act(request: SignedIn, submission: Submission) -> HttpResponse:
+    match request.POST.get("action"):
+        case "correct":
+            shown = str(submission.revision_id or "")
+            if request.POST.get("revision", shown) != shown:
+                raise Refused(
+                    "Not saved. The text has been corrected since this page was opened. "
+                    "Look at it in another tab, then save again to replace it with this."
+                )
+            correct_text(submission=submission, by=request.user, text=request.POST.get("text", ""))
+            messages.success(request, "Text saved. Any change is graded again.")
+        case "count":
+            choose_draft(submission=submission, by=request.user)
+            messages.success(request, f"Draft {submission.number} is the one that counts.")
+            return go_back(request, "submission-text", submission.pk)
+        case "move":
+            students = {str(s.pk): s for s in submission.assignment.classroom.students.all()}
+            if not (student := students.get(request.POST.get("student", ""))):
+                raise Refused("Choose the student who wrote it.")
+            move_submission(submission=submission, student=student, by=request.user)
+            messages.success(request, f"Moved to {student}. It is not released.")
+        case "delete":
+            delete_submission(submission=submission)
+            messages.success(request, "The essay was deleted.")
+            return redirect("assignment", submission.assignment_id)
+    return redirect("submission-text", submission.pk)
+
+
+@for_teachers
+def original(request: SignedIn, submission_id: int) -> HttpResponse:
+    submission = get_submission(request.user, submission_id)
+    preferences, name = Preferences.of(request), submission.filename
+    if preferences.hide_names:
+        name = preferences.author(submission) + PurePosixPath(name).suffix
+    return original_response(submission.original, name)
+
+
+def original_response(file: StoredFile | None, name: str) -> HttpResponse:
+    if file is None:
+        raise Http404
+    data = read_file(file)
+    return attachment(data, name, picture_type(data) or "application/octet-stream")
+
+
+def picture_type(data: bytes) -> str:
+    """The media type of a picture that a browser can show, or nothing."""
+    return next((kind for kind, start in _PICTURES.items() if re.match(start, data, re.S)), "")
+
+
+urlpatterns = [
+    path("submissions/<int:submission_id>/text/", submission_text, name="submission-text"),
+    path("submissions/<int:submission_id>/original/", original, name="original"),
+]

@@ -1,0 +1,1 @@
+"""Responses that the views of several features share."""
