@@ -10,8 +10,8 @@ from django.db import transaction
 from accounts.errors import Refused
 from accounts.models import Classroom, Student, User
 from documents.cleaning import clean_line
-from documents.names import name_words
-from documents.rosters import RosterEntry
+from documents.identity.names import name_words
+from documents.tables.rosters import RosterEntry
 
 MAX_ROSTER = 2_000
 _IDS = ("canvas_id", "sis_id", "email", "username")

@@ -18,10 +18,10 @@ from pathlib import Path
 
 import psutil
 
-from documents.isolation import read_with_time_limit
+from documents.identity.matching import Candidate, Matcher
 from documents.items import Essay
-from documents.matching import Candidate, Matcher
-from documents.reading import read_document
+from documents.read import read_document
+from documents.sandbox.isolation import read_with_time_limit
 
 FILES = Path(__file__).parent.parent / "tests/documents/files"
 SMALL, LARGE = 30, 300

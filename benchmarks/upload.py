@@ -25,7 +25,7 @@ from benchmarks.reading import (
     word_file,
     zipped,
 )
-from documents.matching import Candidate
+from documents.identity.matching import Candidate
 
 
 def main() -> int:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from documents import limits
 from documents.errors import Unreadable
 from documents.formats.document import Document
-from documents.headings import names_in_margins, split_heading
+from documents.identity.headings import names_in_margins, split_heading
+from documents.identity.names import Subject
 from documents.items import Essay, Failure
-from documents.names import Subject
-from documents.reading import require_writing
+from documents.read import require_writing
 
 
 def make_essay(blank: Essay, document: Document) -> Essay | Failure:

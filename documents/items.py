@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from documents.hints import StudentHint
+from documents.identity.hints import StudentHint
 
 
 @dataclass(frozen=True)

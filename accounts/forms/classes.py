@@ -3,9 +3,9 @@ from django.core.files.uploadedfile import UploadedFile
 
 from accounts.models import Classroom, Student
 from documents.errors import Unreadable
-from documents.kinds import Kind, identify
+from documents.formats.detect import Kind, identify
 from documents.limits import MEGABYTE, megabytes
-from documents.rosters import RosterEntry, parse_pasted_roster, read_roster
+from documents.tables.rosters import RosterEntry, parse_pasted_roster, read_roster
 
 MAX_ROSTER_BYTES = 2 * MEGABYTE  # small, because it is read in the request
 

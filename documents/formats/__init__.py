@@ -1,1 +1,1 @@
-"""One reader for each file format. `documents.reading` chooses between them."""
+"""One reader for each file format. `documents.read` chooses between them."""

@@ -7,11 +7,11 @@ from email import message_from_bytes
 from typing import cast
 from xml.etree.ElementTree import Element
 
+from documents.formats.detect import identify
 from documents.formats.document import Document
 from documents.formats.package import Package
 from documents.formats.pasted import with_pasted_pages
-from documents.kinds import identify
-from documents.reading import extract
+from documents.read import extract
 
 _LEFT_OUT = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
 _RUNS_ON = ("pPr/rPr/del", "pPr/rPr/moveFrom", "pPr/framePr[@dropCap='drop']")

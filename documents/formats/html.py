@@ -7,9 +7,9 @@ from html.parser import HTMLParser
 
 from documents.decoding import decode
 from documents.errors import Unreadable
+from documents.formats.detect import LINK
 from documents.formats.document import Document
 from documents.formats.plain import paragraphs
-from documents.kinds import LINK
 
 _BLOCK = re.compile(
     r"p|div|h[1-6]|li|[oud]l|d[td]|t[rdh]|table|caption|blockquote|pre|section|article|main|aside"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from documents.errors import Unreadable
+from documents.formats.detect import LOCKED
 from documents.formats.document import Document
 from documents.formats.package import Package
 from documents.formats.pasted import with_pasted_pages
-from documents.kinds import LOCKED
 
 _LEFT_OUT = {"tracked-changes", "annotation", "note-citation", "title", "desc", "binary-data"}
 _HIDDEN_FIELDS = {"hidden-text", "placeholder"}

@@ -8,11 +8,11 @@ import pypdfium2.raw as raw
 
 from documents import limits
 from documents.errors import Unreadable, UnreadablePicture
+from documents.formats.detect import LOCKED
 from documents.formats.document import Document
-from documents.kinds import LOCKED
-from documents.pages.lines import Page
-from documents.pages.reflow import reflow
-from documents.pages.text_layer import read_layer
+from documents.formats.page_layout.lines import Page
+from documents.formats.page_layout.reflow import reflow
+from documents.formats.page_layout.text_layer import read_layer
 
 _GARBLED = re.compile("[\x00-\x1f\ufffd\ue000-\uf8ff]")
 _STRAY_CHARACTERS = 300
@@ -91,7 +91,7 @@ def _may_be_scan(page: pdfium.PdfPage, layer: Page) -> bool:
 
 def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -> None:
     """Replace the pages that OCR finds more in. A poor page among good ones is kept, not lost."""
-    from documents.pages import ocr
+    from documents.formats.page_layout import ocr
 
     ocr.check_page_count(len(places))
     untyped = 0

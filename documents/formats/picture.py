@@ -10,8 +10,8 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from documents import limits
 from documents.errors import Unreadable, UnreadablePicture
 from documents.formats.document import Document
-from documents.pages import ocr
-from documents.pages.reflow import reflow
+from documents.formats.page_layout import ocr
+from documents.formats.page_layout.reflow import reflow
 
 _FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "WEBP", "BMP", "AVIF", "HEIF")
 _NARROWEST_PAGE = 400

@@ -13,8 +13,8 @@ from accounts.models import Student
 from assignments.files import delete_unused_files
 from assignments.models import Assignment, Submission
 from documents.cleaning import clean_line
-from documents.lms import hint_from_path
-from documents.matching import display_name, name_key
+from documents.identity.lms import hint_from_path
+from documents.identity.matching import display_name, name_key
 from grading.intake.create_submissions import place
 from grading.intake.roster_match import Roll
 from grading.models import UploadItem

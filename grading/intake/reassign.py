@@ -5,7 +5,7 @@ from django.db import transaction
 from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.models import Submission
-from documents.names import same_name
+from documents.identity.names import same_name
 from grading.intake.roster_match import Roll
 from grading.models import Suggestion
 from grading.review.services import record, withdraw

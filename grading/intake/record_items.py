@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from accounts.models import Student
 from assignments.files import store_file
 from assignments.models import StoredFile
-from documents.hints import StudentHint
+from documents.identity.hints import StudentHint
+from documents.identity.lms import hint_from_path
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
-from documents.lms import hint_from_path
 from grading.intake.create_submissions import has_own_words, place
 from grading.intake.roster_match import Roll
 from grading.intake.scores import import_score

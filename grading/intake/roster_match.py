@@ -2,8 +2,8 @@
 
 from accounts.models import Student
 from assignments.models import Assignment, Submission
-from documents.hints import StudentHint
-from documents.matching import Candidate, Match, Matcher
+from documents.identity.hints import StudentHint
+from documents.identity.matching import Candidate, Match, Matcher
 
 
 class Roll:

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from documents.errors import Unreadable
-from documents.isolation import read_document_with_time_limit
+from documents.sandbox.isolation import read_document_with_time_limit
 from grading.models import ArticleFile, Job
 from grading.queue import claiming
 

@@ -9,11 +9,11 @@ from django.db.models import F
 
 from assignments.files import delete_unused_files, read_file
 from assignments.models import Assignment
-from documents.archives import File
-from documents.isolation import read_with_time_limit
+from documents.formats.archives import File
+from documents.identity.lms import in_order_handed_in, is_working_copy
+from documents.identity.typed_work import read_receipt
 from documents.items import Essay, Failure, Item, Skipped
-from documents.lms import in_order_handed_in, is_working_copy
-from documents.typed_work import read_receipt
+from documents.sandbox.isolation import read_with_time_limit
 from grading.intake.matching import match_again, name_failures
 from grading.intake.record_items import file_item
 from grading.intake.roster_match import Roll

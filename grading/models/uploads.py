@@ -5,7 +5,7 @@ from django.db import models
 
 from accounts.models import Student, User
 from assignments.models import Assignment, StoredFile, Submission
-from documents.hints import StudentHint
+from documents.identity.hints import StudentHint
 
 
 class Upload(models.Model):

@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from assignments.models import PromptVersion
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.overview.rows import Row
 from grading.review.state import Status
 

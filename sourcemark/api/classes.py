@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from accounts.access import classrooms_of, get_classroom
 from accounts.classes import add_students, create_class
-from documents.rosters import RosterEntry
+from documents.tables.rosters import RosterEntry
 from sourcemark.api.base import Endpoint, Fields, Pages
 
 

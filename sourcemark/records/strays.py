@@ -6,7 +6,7 @@ from itertools import groupby
 from django.db.models import Q
 
 from accounts.models import Student
-from documents.lms import hint_from_path
+from documents.identity.lms import hint_from_path
 from grading.intake.roster_match import Roll
 from grading.models import UploadItem
 

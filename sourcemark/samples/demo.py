@@ -11,7 +11,7 @@ from accounts.models import Role, Student, User
 from assignments.models import Prompt
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
 from assignments.rubrics import RUBRICS
-from documents.rosters import RosterEntry
+from documents.tables.rosters import RosterEntry
 from grading.intake.uploads import accept_upload
 from grading.setup.assigning import assign
 

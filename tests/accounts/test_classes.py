@@ -11,7 +11,7 @@ from accounts.codes import user_for_code
 from accounts.errors import Refused
 from accounts.forms.classes import MAX_ROSTER_BYTES
 from accounts.models import Classroom
-from documents.rosters import RosterEntry
+from documents.tables.rosters import RosterEntry
 
 pytestmark = pytest.mark.services
 

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
-from documents.batches import read_upload
+from documents.uploads import read_upload
 
 FILES = Path(__file__).parent / "files"
 ESSAY = "The town should keep its night ferry, because nurses cross the river after dark."

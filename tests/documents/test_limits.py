@@ -2,9 +2,9 @@ import pytest
 from PIL import Image
 
 from documents import limits
-from documents.batches import read_upload
 from documents.errors import Unreadable
-from documents.reading import read_document
+from documents.read import read_document
+from documents.uploads import read_upload
 from tests.documents.building import ESSAY, docx, only, pdf, run, saved, xlsx, zipped
 
 BLANK = Image.new("L", (2000, 1000), "white")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from accounts.errors import Refused
 from documents import limits
 from documents.cleaning import clean_line
-from documents.columns import Column, Layout
 from documents.decoding import decode
 from documents.errors import Unreadable
-from documents.hints import StudentHint
-from documents.names import name_words
-from documents.separated import split_rows
+from documents.identity.hints import StudentHint
+from documents.identity.names import name_words
+from documents.tables.columns import Column, Layout
+from documents.tables.csv import split_rows
 
 MAX_WORKSHEET_BYTES = 5 * limits.MEGABYTE  # it is read while the teacher waits
 

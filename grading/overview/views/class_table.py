@@ -7,7 +7,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
 from grading.overview.rows import ROWS_A_PAGE, anchor_rows, student_rows

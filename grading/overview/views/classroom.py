@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers, get_classroom
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.overview.counts import tallies
 from grading.overview.grid import grid
 from grading.overview.rows import ROWS_A_PAGE

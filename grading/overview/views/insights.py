@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.feedback.content import Met
 from grading.overview import insights
 from grading.review.preferences import Preferences

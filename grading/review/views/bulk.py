@@ -8,7 +8,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.review.preferences import Preferences
 from grading.review.services import accept_in_bulk, needs_a_look
 from grading.review.standings import standings

@@ -6,7 +6,7 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.models import Event
 from grading.review.preferences import Preferences
 

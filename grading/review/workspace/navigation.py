@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from assignments.models import Submission
-from documents.names import name_order
+from documents.identity.names import name_order
 from grading.overview.counts import TO_REVIEW, counted, current_assignments
 from grading.review.preferences import Preferences
 

@@ -10,10 +10,10 @@ from accounts.errors import Refused
 from documents.cleaning import clean_text
 from documents.decoding import decode
 from documents.errors import Unreadable
-from documents.isolation import read_document_with_time_limit, read_with_time_limit
+from documents.formats.detect import Kind, identify
 from documents.items import ColumnQuestion, Essay, Failure, Skipped
-from documents.kinds import Kind, identify
 from documents.limits import MAX_UPLOAD_BYTES, megabytes
+from documents.sandbox.isolation import read_document_with_time_limit, read_with_time_limit
 from mlcore.task import Requirement, Scale, Task
 
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")

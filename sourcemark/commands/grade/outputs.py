@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from documents.identity.matching import display_name
 from documents.items import Essay, Failure
-from documents.matching import display_name
 from grading.exports.cells import Cell, to_csv
 from mlcore.findings import Answer, Findings, Suggestion
 from mlcore.task import Task

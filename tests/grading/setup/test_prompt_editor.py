@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from assignments.models import Prompt
 from assignments.prompts import spec_of
-from documents.reading import Document
+from documents.read import Document
 from grading.models import ArticleFile, Job, Lane, Trial
 from grading.queue import claiming
 from grading.setup.prompt_editor.previews import discard_old_errands

@@ -1,0 +1,125 @@
+"""What is on a page but not in its text: headers, footers and numbers in the margin."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from documents.formats.page_layout.lines import Line, Page, rows
+from documents.formats.plain import ENDS_SENTENCE
+
+# Shares of a page's height: where running heads may be, and where nothing else usually is.
+_EDGE = 0.13
+_MARGIN = 0.075
+_PAGE_NUMBER = re.compile(r"[-–\s]*(?:page |p\. ?)?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?[-–\s]*", re.I)
+_SECTION = re.compile(r"(?:question|answer|part|paragraph|reason|section|source|task) \d", re.I)
+_LABEL_WORDS = 9
+
+
+def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
+    """The pages without their furniture, and the text of their headers and footers."""
+    edges = [_edge_lines(page) for page in pages]
+    numbered = [_numbered_lines(page, number) for number, page in enumerate(pages, 1)]
+    if sum(map(bool, numbered)) > 1:
+        edges = [[*dict.fromkeys(edge + more)] for edge, more in zip(edges, numbered, strict=True)]
+    repeats = Counter(
+        key for page, lines in zip(pages, edges, strict=True) for key in _keys(page, lines)
+    )
+    stripped, margins = [], []
+    for number, (page, lines) in enumerate(zip(pages, edges, strict=True), 1):
+        running = [
+            line
+            for line in lines
+            if line.furniture
+            or _is_page_number(line, number)
+            or repeats[_key(page, line)] >= max(2, len(pages) // 3)
+            or _stands_in_margin(line, page, lines)
+        ]
+        margins += [line.text for line in running]
+        kept = [line for line in page.lines if line not in running]
+        stripped.append(replace(page, lines=_without_marks(kept)))
+    return stripped, "\n".join(margins)
+
+
+def _edge_lines(page: Page) -> list[Line]:
+    """The outermost lines, where they are near the edge and not the end of a run of prose."""
+    by_height = rows(page.lines)
+    if len(by_height) < 2:
+        outer = [line for line in page.lines if line.furniture or _PAGE_NUMBER.fullmatch(line.text)]
+    else:
+        outer = [line for line in page.lines if line.furniture]
+        # OCR pads its boxes, so the same gap is fewer of their heights.
+        least_gap = 1.0 if page.scanned else 1.5
+        for inward in (by_height, by_height[::-1]):
+            for depth in range(1, min(4, len(inward))):
+                last, following = inward[depth - 1][0], inward[depth][0]
+                if abs(last.middle - following.middle) > least_gap * following.height:
+                    outer += [line for row in inward[:depth] for line in row]
+                    break
+    return [line for line in outer if not _EDGE < line.middle / page.height < 1 - _EDGE]
+
+
+def _numbered_lines(page: Page, number: int) -> list[Line]:
+    """A running head such as "Rivera 2" may sit right on top of the text."""
+    return [
+        line
+        for line in page.lines
+        if line.text.endswith(f" {number}") and not _EDGE < line.middle / page.height < 1 - _EDGE
+    ]
+
+
+def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
+    return {_key(page, line) for line in lines}
+
+
+def _key(page: Page, line: Line) -> tuple[str, bool]:
+    """Equal for a running head on every page. Only a short one may differ in its numbers."""
+    numbered = _is_label(line) and not _SECTION.match(line.text)
+    text = re.sub(r"\d+", "#", line.text) if numbered else line.text
+    return text, line.middle < page.height / 2
+
+
+def _is_page_number(line: Line, number: int) -> bool:
+    """A number alone, a line that ends in "Page 1", or a right-hand "Rivera 1"."""
+    return bool(
+        _PAGE_NUMBER.fullmatch(line.text)
+        or re.search(rf"\bPage {number}(?: of \d+)?$", line.text)
+        or (re.fullmatch(rf"\S+(?: \S+)? {number}", line.text) and line.left > 25 * line.height)
+    )
+
+
+def _stands_in_margin(line: Line, page: Page, edge: list[Line]) -> bool:
+    """A header on a single page: small, short, and apart from text that keeps to the margins."""
+    body = [other for other in page.lines if other not in edge]
+    if page.scanned or not body or not _is_label(line):
+        return False
+    if line.height > 1.05 * median(other.height for other in body):
+        return False
+    gap = min(abs(other.middle - line.middle) for other in body)
+    if line.middle > page.height / 2 and gap > 6 * line.height:
+        return True
+    steps = [other[0].middle - one[0].middle for one, other in pairwise(rows(body))]
+    apart = gap > max(2 * line.height, 1.15 * min(steps, default=0))
+    return apart and _in_margin(line, page) and not any(_in_margin(other, page) for other in body)
+
+
+def _in_margin(line: Line, page: Page) -> bool:
+    return not _MARGIN < line.middle / page.height < 1 - _MARGIN
+
+
+def _is_label(line: Line) -> bool:
+    return len(line.text.split()) <= _LABEL_WORDS and not ENDS_SENTENCE.search(line.text)
+
+
+def _without_marks(lines: list[Line]) -> list[Line]:
+    """Drop paragraph numbers left of the text, and footnote marks set apart from their words."""
+    words = [line for line in lines if not line.text.isdigit()]
+    edge = min((line.left for line in words if len(line.text) > 20), default=0)
+
+    def is_mark(number: Line) -> bool:
+        beside = [line for line in words if line.level_with(number)]
+        raised = any(number.bottom < line.bottom - line.height / 5 for line in beside)
+        return bool(beside) and ((number.left + number.right) / 2 < edge or raised)
+
+    return [line for line in lines if not (re.fullmatch(r"\d{1,3}", line.text) and is_mark(line))]

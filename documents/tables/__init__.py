@@ -1,0 +1,1 @@
+"""CSV files and spreadsheets, and the essays or students in them."""

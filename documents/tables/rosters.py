@@ -1,0 +1,183 @@
+"""Class lists: pasted, a table, a Canvas gradebook export or OneRoster's users.csv."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from documents import limits
+from documents.cleaning import clean_line, clean_text
+from documents.decoding import decode
+from documents.errors import Unreadable
+from documents.formats.archives import File, unpack
+from documents.formats.detect import Kind, identify
+from documents.identity.names import EMAIL, given_name_first, looks_like_name
+from documents.tables.columns import Column, Layout, meaning
+from documents.tables.csv import HEADER_SEARCH_ROWS, Rows, split_rows
+from documents.tables.table import make_table, read_rows
+
+# A comma and a space stand inside a name: "Rivera, Ana".
+_CELL_BREAK = re.compile(r"[;\t]|,(?! )")
+_NUMBERING = re.compile(r"^(?:\d+[.)]?\s+|\d+[.)]|[-*•●]\s*)")
+_CLASS_TITLE = re.compile(r"(?:period|class|block|year|grade|total)\b.*\d.*|class list", re.I)
+_NOT_STUDENTS = {"Points Possible", "Student, Test", "Test Student"}
+
+
+@dataclass(frozen=True)
+class RosterEntry:
+    name: str
+    email: str = ""
+    username: str = ""
+    canvas_id: str = ""
+    sis_id: str = ""
+    section: str = ""
+
+
+def read_roster(name: str, data: bytes) -> list[RosterEntry]:
+    """The students in a file, or `Unreadable` if there are none."""
+    limits.check_file_size(len(data))
+    kind = identify(name, data)
+    if kind is Kind.ZIP:
+        entries = _from_oneroster(name, data)
+    elif kind is Kind.TEXT:
+        entries = parse_pasted_roster(decode(data) or "")
+    elif kind is Kind.XLSX:
+        sheets = list(read_rows(name, data).values())
+        headed = [entry for rows in sheets for entry in _from_table(rows) or []]
+        entries = headed or next(filter(None, map(_from_rows, sheets)), [])
+    else:
+        raise Unreadable("This file is not a table. Paste the names, or upload a .csv or .xlsx.")
+    if not entries:
+        raise Unreadable("No students were found. Give the list a column headed Name or Email.")
+    return _without_repeats(entries)
+
+
+def parse_pasted_roster(text: str) -> list[RosterEntry]:
+    """The students in a pasted table, or in a list with one on each line."""
+    lines = [line for line in text.splitlines() if clean_text(line)]
+    if len(lines) > limits.MAX_TABLE_ROWS:
+        raise limits.table_too_large()
+    headers = (re.split(r"[,;|\t]", line) for line in lines[:HEADER_SEARCH_ROWS])
+    entries = _from_table(split_rows(text)) if any(map(_names_people, headers)) else None
+    if entries is None:
+        people = _people_in(lines[0]) if len(lines) == 1 else chain(*map(_addressees, lines))
+        entries = _from_rows(map(_CELL_BREAK.split, people))
+    return _without_repeats(entries)
+
+
+def _without_repeats(entries: list[RosterEntry]) -> list[RosterEntry]:
+    """Two lines with only the same name may be two students. With the same address they are one."""
+    kept = {
+        entry if entry.email or entry.username or entry.canvas_id or entry.sis_id else place: entry
+        for place, entry in enumerate(entries)
+    }
+    return list(kept.values())
+
+
+def _from_oneroster(name: str, data: bytes) -> list[RosterEntry]:
+    files = {
+        file.filename.lower(): file.data
+        for file in unpack(name, data)
+        if isinstance(file, File) and file.filename.lower() in ("users.csv", "roles.csv")
+    }
+    if "users.csv" not in files:
+        raise Unreadable("The zip has no users.csv. Unpack it and upload the class list itself.")
+    entries = parse_pasted_roster(decode(files["users.csv"]) or "")
+    if "roles.csv" not in files:
+        return entries
+    # Version 1.2 says who is a student in a file of its own.
+    header, *rows = split_rows(decode(files["roles.csv"]) or "") or [[]]
+    roles = [dict(zip(header, row, strict=False)) for row in rows]
+    students = {role.get("userSourcedId") for role in roles if role.get("role") == "student"}
+    return [entry for entry in entries if entry.sis_id in students]
+
+
+def _names_people(header: Sequence[str]) -> bool:
+    wanted = {Column.NAME, Column.GIVEN_NAME, Column.FAMILY_NAME, Column.EMAIL, Column.USERNAME}
+    return not wanted.isdisjoint(map(meaning, header))
+
+
+def _from_table(rows: Rows) -> list[RosterEntry] | None:
+    """The students in rows that have a header; None if they have none."""
+    table = make_table(rows)
+    if not table or not _names_people(table.header):
+        return None
+    layout = Layout(table.header)
+    headers = [header.casefold() for header in table.header]
+    canvas = "student" in headers and "id" in headers and "section" in headers
+    entries: list[RosterEntry] = []
+    for row in table.rows:
+        if len(table.header) - table.overflow == 1:
+            # Under a lone "Name" stands a pasted list, whose lines may hold addresses too.
+            entries += _from_rows([_CELL_BREAK.split(", ".join(row))])
+            continue
+        if table.overflow and row[-table.overflow]:
+            row = _with_name_rejoined(row, layout)
+        name = layout.name(row)
+        role, status = (layout.cell(row, column).lower() for column in (Column.ROLE, Column.STATUS))
+        if name in _NOT_STUDENTS or status == "tobedeleted":
+            continue
+        if role and not re.search("student|pupil|learner", role):
+            continue
+        username, email = layout.cell(row, Column.USERNAME), layout.cell(row, Column.EMAIL)
+        # "n/a" is nobody's address.
+        email = address[0] if (address := EMAIL.search(f"{email} {username}")) else ""
+        if not any(map(str.isalnum, name + email + username)):
+            continue
+        plain_id = layout.cell(row, Column.ID)
+        entries.append(
+            RosterEntry(
+                name=given_name_first(name) or email or username,
+                email=email,
+                username=username,
+                canvas_id=plain_id if canvas else "",
+                sis_id=layout.cell(row, Column.SIS_ID),
+                section=layout.cell(row, Column.SECTION),
+            )
+        )
+    return entries
+
+
+def _with_name_rejoined(row: tuple[str, ...], layout: Layout) -> tuple[str, ...]:
+    """A row with a cell too many may hold "Rivera, Ana" without its quotation marks."""
+    for at in layout.places(Column.NAME):
+        if " " not in row[at] and looks_like_name(name := f"{row[at]}, {row[at + 1]}"):
+            return (*row[:at], name, *row[at + 2 :])
+    return row
+
+
+def _addressees(line: str) -> list[str]:
+    """Split a line of "Name <address>" pairs. A second bare address is a parent's."""
+    return _people_in(line) if line.count("<") > 1 else [line]
+
+
+def _people_in(line: str) -> list[str]:
+    """Split a line that lists several people, as an email's To field does."""
+    ends = [address.end() for address in EMAIL.finditer(line)]
+    if len(ends) > 1:
+        return [line[start:end] for start, end in pairwise([0, *ends])]
+    parts = line.split(";" if ";" in line else ",")
+    several = ";" in line or len(parts) > 2 or all(" " in part.strip() for part in parts)
+    return [given_name_first(part) for part in parts] if several and not ends else [line]
+
+
+def _from_rows(rows: Iterable[Sequence[str]]) -> list[RosterEntry]:
+    """Rows with no header: an address is the email, and numbers and logins are not the name."""
+    entries = []
+    for row in rows:
+        email = next((found[0] for cell in row if (found := EMAIL.search(cell))), "")
+        parts = [_name_part(EMAIL.sub("", cell)) for cell in row]
+        parts = [part for part in parts if any(map(str.isalpha, part))]
+        plain = [part for part in parts if not part.islower() and not re.search(r"\d", part)]
+        # After both halves of a name, a lone letter is a set or a sex.
+        while len(plain) > 2 and len(plain[-1]) == 1:
+            plain.pop()
+        if (name := " ".join(plain or parts) or email) and not _CLASS_TITLE.fullmatch(name):
+            entries.append(RosterEntry(name, email))
+    return entries
+
+
+def _name_part(cell: str) -> str:
+    cell = clean_line(re.sub(r'[<>"]|\(\)|mailto:', "", cell))
+    pieces = re.sub(r"\s\(?\d{4,}\)?$", "", _NUMBERING.sub("", cell)).strip(" -–").split(",")
+    return given_name_first(",".join(piece for piece in pieces if not piece.strip().isdigit()))
