@@ -83,6 +83,15 @@ class Rung(StrEnum):
 
 
 @dataclass(frozen=True)
+class Reason:
+    """Why a score was suggested, for the teacher. It may point at a span of the essay."""
+
+    text: str
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True)
 class Suggestion:
     score: float  # on the scale
     raw_score: float
@@ -90,3 +99,4 @@ class Suggestion:
     high: float
     model: Rung
     examples: int = 0  # how many scored essays it learnt from
+    reasons: tuple[Reason, ...] = ()

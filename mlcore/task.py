@@ -59,17 +59,45 @@ def _whole(number: float) -> bool:
 
 
 class Basis(StrEnum):
-    """What a rubric criterion judges, which decides what can be said with no scored essays."""
+    """What a criterion with no trait is scored on."""
 
-    CONTENT = "content"  # overall quality or use of the article
+    CONTENT = "content"  # overall quality
     REQUIREMENTS = "requirements"  # the share of task requirements met
-    OTHER = "other"  # language, organisation and the like: needs scored examples
+    OTHER = "other"  # nothing, until there are scored examples
+
+
+class Trait(StrEnum):
+    """A quality of writing that can be judged with no scored essays."""
+
+    OVERALL = "overall"
+    CLAIM = "claim"
+    EVIDENCE = "evidence"
+    REASONING = "reasoning"
+    ORGANISATION = "organisation"
+    COHESION = "cohesion"
+    VOCABULARY = "vocabulary"
+    SENTENCE_STRUCTURE = "sentence_structure"
+    GRAMMAR = "grammar"
+    CONVENTIONS = "conventions"
+    TASK_COMPLETION = "task_completion"
+
+
+# These are judged alike whatever the essay is about.
+LANGUAGE_TRAITS = frozenset(
+    {Trait.COHESION, Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.GRAMMAR, Trait.CONVENTIONS}
+)
 
 
 @dataclass(frozen=True)
 class Criterion:
     scale: Scale
     basis: Basis = Basis.CONTENT
+    trait: Trait | None = None
+
+    @property
+    def judged(self) -> Trait | None:
+        """The trait that it is scored on. None leaves that to `basis`."""
+        return self.trait or (Trait.OVERALL if self.basis == Basis.CONTENT else None)
 
 
 @dataclass(frozen=True)
@@ -87,11 +115,20 @@ class Passage:
     end: int
 
 
+class Writing(StrEnum):
+    """How much writing a task expects."""
+
+    SHORT_ANSWER = "short_answer"
+    PARAGRAPH = "paragraph"
+    ESSAY = "essay"
+
+
 @dataclass(frozen=True)
 class Task:
     instructions: str
     articles: tuple[str, ...] = ()
     requirements: tuple[Requirement, ...] = ()
+    writing: Writing | None = None  # None to go by the wording: see `mlcore.writing`
 
     def quote(self, passage: Passage) -> str:
         return self.articles[passage.article][passage.start : passage.end]
