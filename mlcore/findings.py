@@ -37,6 +37,27 @@ class Answer:
     unsure: bool = False  # near the threshold: shown as "check this"
 
 
+class Slip(StrEnum):
+    """A kind of language mark."""
+
+    SPELLING = "spelling"
+    PUNCTUATION = "punctuation"
+    CAPITALS = "capitals"
+    GRAMMAR = "grammar"
+    OTHER_LANGUAGE = "other_language"
+
+
+@dataclass(frozen=True)
+class LanguageMark:
+    """A slip in spelling, punctuation, capitals or grammar, or words that are not English."""
+
+    start: int
+    end: int
+    kind: Slip
+    message: str  # never gives the correction away
+    correction: str | None = None  # what replaces the span, where that is sure
+
+
 @dataclass(frozen=True)
 class Flag:
     """A reason for the teacher to look. Never shown to students."""

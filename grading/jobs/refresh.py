@@ -89,7 +89,12 @@ def _suggest(
         chosen = assessor().score_first(task, [found[i] for i in counted], examples, SCORE_FIRST)
         first = {counted[i] for i in chosen}
     return [
-        Suggestion(assessment=essay[1], criterion=criterion, score_first=i in first, **vars(result))
+        Suggestion(
+            assessment=essay[1],
+            criterion=criterion,
+            score_first=i in first,
+            **Suggestion.fields_of(result),
+        )
         for i, (essay, result) in enumerate(zip(essays, results, strict=True))
         if result
     ]

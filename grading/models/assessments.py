@@ -5,6 +5,7 @@ from django.db import models
 
 from assignments.models import Criterion, PromptVersion, Revision, Submission
 from mlcore.findings import Findings, Rung
+from mlcore.findings import Suggestion as Suggested
 
 
 class Assessment(models.Model):
@@ -59,6 +60,7 @@ class Suggestion(models.Model):
     high = models.FloatField()
     model = models.CharField(max_length=20, choices=MODELS)
     examples = models.PositiveIntegerField(default=0)
+    reasons = models.JSONField(default=list, blank=True)  # of `mlcore.findings.Reason`
     score_first = models.BooleanField(default=False)  # the scorer would learn most from this one
 
     class Meta:
@@ -66,6 +68,11 @@ class Suggestion(models.Model):
 
     def __str__(self) -> str:
         return f"Suggestion {self.pk}"
+
+    @staticmethod
+    def fields_of(suggestion: Suggested) -> dict[str, Any]:
+        fields: dict[str, Any] = msgspec.to_builtins(suggestion)
+        return fields
 
 
 class CopyNotice(models.Model):
