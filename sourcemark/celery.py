@@ -40,6 +40,6 @@ if settings.REDIS_URL:
 else:
     app.conf.update(
         broker_url="folder://unused",  # Kombu warns if there is no host
-        broker_transport="sourcemark.folder_transport:Transport",
+        broker_transport="sourcemark.processes.folder_transport:Transport",
         broker_transport_options={"folder": str(QUEUE_FOLDER)},
     )

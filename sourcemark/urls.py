@@ -15,7 +15,7 @@ _VIEW_MODULES = [
     "grading.students.views",
     "grading.portal.views.my_work",
     "grading.portal.views.my_writing",
-    "sourcemark.support",
+    "sourcemark.web.admin_site",
     "assignments.views.library",
     "grading.setup.views.assigning",
     "grading.setup.views.editor",

@@ -20,7 +20,7 @@ from grading.intake.uploads import accept_upload
 from grading.models import UploadItem
 from grading.review import services as reviews
 from mlcore.findings import Flag
-from sourcemark import support
+from sourcemark.web import admin_site
 from tests import making
 
 pytestmark = pytest.mark.services
@@ -61,7 +61,7 @@ def routes(patterns=None, prefix=""):
         route = prefix + str(pattern.pattern)
         if not isinstance(pattern, URLResolver):
             yield route, pattern.callback
-        elif pattern.app_name != support.site.name:
+        elif pattern.app_name != admin_site.site.name:
             yield from routes(pattern.url_patterns, route)
 
 
@@ -210,7 +210,7 @@ def test_pages_have_a_strict_policy_and_uploads_are_attachments(school):
 def test_the_support_site_is_for_admins_alone(school):
     people, _ = school
     pages = [reverse("admin:index")]
-    for model in support.site._registry:
+    for model in admin_site.site._registry:
         pages.append(reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"))
     for who, user in people.items():
         if user is None or user.role != Role.ADMIN:

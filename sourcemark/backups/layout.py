@@ -15,7 +15,7 @@ from datetime import datetime
 from django.db.migrations.state import ProjectState
 from django.db.models import Model
 
-from sourcemark.schema import Name, in_order
+from sourcemark.install.schema import Name, in_order
 
 FORMAT = 1
 MANIFEST = "manifest.json"

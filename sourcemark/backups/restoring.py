@@ -23,7 +23,7 @@ from accounts.errors import Refused
 from assignments.files import discard_objects
 from grading.submissions.regrading import regrade_outdated
 from sourcemark.backups import layout
-from sourcemark.schema import applied_migrations, from_a_later_release, in_order
+from sourcemark.install.schema import applied_migrations, from_a_later_release, in_order
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError)
 _MISFIT = (msgspec.MsgspecError, ValidationError, DataError, IntegrityError, TypeError, ValueError)

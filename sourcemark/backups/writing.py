@@ -21,7 +21,7 @@ from accounts.errors import Refused
 from assignments.files import read_object
 from sourcemark import __version__
 from sourcemark.backups import layout
-from sourcemark.schema import applied_migrations, from_a_later_release
+from sourcemark.install.schema import applied_migrations, from_a_later_release
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import os
 
 from sourcemark.cli import start_django
 from sourcemark.commands.web import address_parser
-from sourcemark.data_folder import data_folder
+from sourcemark.install.data_folder import data_folder
 
 # A school's settings must not lead the samples into its real database.
 _NOT_FOR_THE_DEMO = ("DATABASE_URL", "REDIS_URL", "SOURCEMARK_URL", "SOURCEMARK_S3_BUCKET")

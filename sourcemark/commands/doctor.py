@@ -16,9 +16,10 @@ from assignments.files import read_file
 from assignments.models import StoredFile
 from grading.models import Job
 from grading.queue import claiming
-from sourcemark import __version__, heartbeat, status
-from sourcemark.pretrained import models_on_disk
-from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
+from sourcemark import __version__
+from sourcemark.install.model_cache import models_on_disk
+from sourcemark.install.schema import applied_migrations, from_a_later_release, pending_migrations
+from sourcemark.processes import heartbeat, status
 
 OK, NOTE, PROBLEM = "ok", "note", "PROBLEM"
 Finding = tuple[str, str]

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from mlcore.hub import fetch_model
-from sourcemark.pretrained import copy_in, copy_out, model_names
+from sourcemark.install.model_cache import copy_in, copy_out, model_names
 
 
 def main(arguments: list[str]) -> int:

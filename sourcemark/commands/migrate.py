@@ -10,7 +10,7 @@ from django.db.migrations.exceptions import MigrationSchemaMissing
 from accounts.errors import Refused
 from grading.submissions.regrading import regrade_outdated
 from sourcemark.backups.upgrades import save_upgrade_backup
-from sourcemark.schema import applied_migrations, from_a_later_release, pending_migrations
+from sourcemark.install.schema import applied_migrations, from_a_later_release, pending_migrations
 
 
 def migrate() -> None:

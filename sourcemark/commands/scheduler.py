@@ -12,9 +12,9 @@ from django.db import InterfaceError, OperationalError, close_old_connections
 
 from assignments.files import update_object_store
 from grading.queue.claiming import sweep
-from sourcemark import heartbeat
-from sourcemark.housekeeping import tidy
-from sourcemark.supervisor import end_with_supervisor
+from sourcemark.processes import heartbeat
+from sourcemark.processes.housekeeping import tidy
+from sourcemark.processes.supervisor import end_with_supervisor
 
 logger = logging.getLogger(__name__)
 

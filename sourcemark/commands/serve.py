@@ -15,7 +15,7 @@ from mlcore.hub import ModelSettings, fetch_model
 from sourcemark.celery import QUEUE_FOLDER
 from sourcemark.commands.migrate import migrate
 from sourcemark.commands.web import address_parser, check_free
-from sourcemark.supervisor import Supervisor
+from sourcemark.processes.supervisor import Supervisor
 
 _EVERYWHERE = ("0.0.0.0", "::")
 

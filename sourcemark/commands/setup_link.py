@@ -6,7 +6,7 @@ from django.conf import settings
 
 from accounts.errors import Refused
 from accounts.links import first_admin_path
-from sourcemark.schema import pending_migrations
+from sourcemark.install.schema import pending_migrations
 
 
 def main(arguments: list[str]) -> int:

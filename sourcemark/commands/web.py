@@ -11,8 +11,8 @@ from waitress.channel import HTTPChannel
 
 from accounts.errors import Refused
 from documents.limits import MAX_UPLOAD_BYTES
-from sourcemark import full_disk
-from sourcemark.supervisor import end_with_supervisor
+from sourcemark.processes.supervisor import end_with_supervisor
+from sourcemark.web import full_disk
 
 
 def port(text: str) -> int:

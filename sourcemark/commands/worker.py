@@ -14,10 +14,10 @@ from celery.exceptions import SecurityWarning
 from grading.models import Lane
 from grading.queue import claiming, runner
 from grading.tasks import work_unasked
-from sourcemark import heartbeat
 from sourcemark.celery import app
-from sourcemark.pretrained import models_on_disk
-from sourcemark.supervisor import Supervisor, end_with_supervisor, supervised
+from sourcemark.install.model_cache import models_on_disk
+from sourcemark.processes import heartbeat
+from sourcemark.processes.supervisor import Supervisor, end_with_supervisor, supervised
 
 logger = logging.getLogger(__name__)
 

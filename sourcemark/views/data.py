@@ -13,7 +13,7 @@ from accounts.access import SignedIn, for_admins
 from accounts.models import Student
 from documents.cleaning import clean_line
 from sourcemark.backups.writing import backup_chunks, backup_name
-from sourcemark.records.retention import (
+from sourcemark.privacy.retention import (
     expired_essays,
     finished_classes,
     retention_months,

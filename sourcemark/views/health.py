@@ -6,7 +6,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from accounts.access import for_anyone
-from sourcemark.schema import pending_migrations
+from sourcemark.install.schema import pending_migrations
 
 
 @for_anyone

@@ -12,9 +12,9 @@ from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
 from accounts.models import Student, User
 from grading.models import TrainedScorer, UnreadFile, UploadItem
 from grading.portal.drafts import assignments_for
-from sourcemark.records.erasure import erase_student
-from sourcemark.records.export import export_student
-from sourcemark.records.strays import strays_of
+from sourcemark.privacy.erasure import erase_student
+from sourcemark.privacy.export import export_student
+from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 
 @for_teachers
@@ -34,22 +34,24 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
     if _beyond_reach(request.user, student):
         return _ask_an_admin(request, student)
     own = classrooms_of(request.user).filter(pk=student.classroom_id).exists()
-    strays = strays_of(student)
+    unmatched = unmatched_uploads_of(student)
     if request.method == "POST" and request.POST.get("sure"):
         ticked = request.POST.getlist("also")
-        erase_student(student=student, also=[i.pk for i in strays.perhaps if str(i.pk) in ticked])
+        erase_student(
+            student=student, also=[i.pk for i in unmatched.perhaps if str(i.pk) in ticked]
+        )
         messages.success(request, "The student and all their work have been erased.")
         return redirect("roster", student.classroom_id) if own else redirect("data")
     in_class = {"upload__assignment__classroom": student.classroom_id}
     awaiting = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
-    listed = [item.pk for item in strays.theirs + strays.perhaps]
+    listed = [item.pk for item in unmatched.theirs + unmatched.perhaps]
     others = UploadItem.objects.filter(**in_class, outcome__in=awaiting).exclude(pk__in=listed)
     context = {
         "student": student,
         "own": own,
         "essays": student.submissions.count(),
         "scorers": TrainedScorer.objects.filter(learnt_from__student=student).distinct().count(),
-        "strays": strays,
+        "unmatched": unmatched,
         "unsorted": others.count()
         + UnreadFile.objects.filter(**in_class, upload__student=None).count(),
     }

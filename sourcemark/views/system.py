@@ -14,8 +14,9 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedIn, for_admins
 from grading.models import Job
 from grading.queue import claiming
-from sourcemark import __version__, status
-from sourcemark.pretrained import model_names
+from sourcemark import __version__
+from sourcemark.install.model_cache import model_names
+from sourcemark.processes import status
 
 _GROUPS_SHOWN = 50
 

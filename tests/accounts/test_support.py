@@ -4,7 +4,7 @@ from django.urls import reverse
 from accounts.codes import issue_code
 from accounts.tokens import create_token
 from grading.review.services import release
-from sourcemark.support import site
+from sourcemark.web.admin_site import site
 from tests.making import PASSWORD, confirm
 
 

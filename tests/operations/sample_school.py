@@ -13,7 +13,7 @@ from grading.review.services import release, save_edits
 from grading.students.accommodations import set_excused, set_waivers
 from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.scoring import FEATURES_VERSION
-from sourcemark.records.retention import set_retention
+from sourcemark.privacy.retention import set_retention
 from tests import making
 
 WEIGHTS = bytes(range(256)) * 4

@@ -69,7 +69,7 @@ def test_the_deployment_checks_are_clean_behind_https(tmp_path):
 
 def test_the_web_process_shows_the_system_tab_without_torch(tmp_path):
     script = (
-        "import sys, sourcemark.wsgi, sourcemark.urls, sourcemark.pretrained as models;"
+        "import sys, sourcemark.wsgi, sourcemark.urls, sourcemark.install.model_cache as models;"
         "models.models_on_disk(); sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], env=environment(**laptop(tmp_path)), check=True)
@@ -100,7 +100,7 @@ def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):
 
 def test_every_setting_and_command_is_documented():
     page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
-    sources = ("sourcemark/settings.py", "sourcemark/data_folder.py", "mlcore/hub.py")
+    sources = ("sourcemark/settings.py", "sourcemark/install/data_folder.py", "mlcore/hub.py")
     code = "".join((ROOT / name).read_text(encoding="utf-8") for name in sources)
     pattern = r"SOURCEMARK_[A-Z0-9_]+"
     assert set(re.findall(pattern, page)) == set(re.findall(pattern, code))

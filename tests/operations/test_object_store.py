@@ -17,7 +17,7 @@ from assignments.models import DiscardedFile, StoredFile
 from sourcemark.backups.restoring import restore
 from sourcemark.backups.writing import backup_chunks
 from sourcemark.commands import backup, doctor
-from sourcemark.records.erasure import erase_student
+from sourcemark.privacy.erasure import erase_student
 from tests.operations.sample_school import ANA, WEIGHTS
 from tests.operations.tables import contents
 from tests.processes import laptop, sourcemark

@@ -23,10 +23,10 @@ from grading.models import Job, Score, TrainedScorer, Trial, Upload, Worker
 from grading.setup.prompt_editor.previews import start_trial
 from grading.students.reassign import move_student, remove_student
 from grading.submissions.services import delete_submission
-from sourcemark.housekeeping import tidy
-from sourcemark.records.erasure import erase_student
-from sourcemark.records.retention import retention_months, set_retention
-from sourcemark.records.strays import Strays, strays_of
+from sourcemark.privacy.erasure import erase_student
+from sourcemark.privacy.retention import retention_months, set_retention
+from sourcemark.privacy.unmatched_uploads import UnmatchedUploads, unmatched_uploads_of
+from sourcemark.processes.housekeeping import tidy
 from tests import making
 from tests.operations.sample_school import ANA
 from tests.operations.tables import contents
@@ -118,7 +118,7 @@ def test_files_that_await_a_student_go_if_theirs_or_if_ticked(assignment, owner_
 
     url = reverse("student-erase", args=[noor.pk])
     page = owner_client.get(url)
-    assert [item.name for item in page.context["strays"].perhaps] == names[2:4]
+    assert [item.name for item in page.context["unmatched"].perhaps] == names[2:4]
     assert "2 uploaded files in their name" in page.text and "1 other uploaded file" in page.text
     ticked = items.filter(name__in=["Nur Haddad.txt", "scan.txt"])  # the last was never offered
     owner_client.post(url, {"sure": "on", "also": [item.pk for item in ticked]})
@@ -130,7 +130,7 @@ def test_a_file_is_only_perhaps_theirs_after_a_namesake_has_left(assignment, stu
     namesake = assignment.classroom.students.create(name=students[0].name)
     item = send(assignment, {"Ana Rivera.txt": essay(1)}).items.get()
     move_student(student=namesake, to=making.make_class(teacher, names=()))
-    assert strays_of(students[0]) == Strays(perhaps=[item])
+    assert unmatched_uploads_of(students[0]) == UnmatchedUploads(perhaps=[item])
 
 
 def test_deleting_an_essay_deletes_the_scorer_that_learnt_from_it(school, ana):

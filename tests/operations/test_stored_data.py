@@ -16,7 +16,7 @@ from grading.models import TrainedScorer
 from grading.review.state import Status, markings, released_feedback
 from sourcemark import __version__
 from sourcemark.backups.restoring import restore
-from sourcemark.records.retention import retention_months
+from sourcemark.privacy.retention import retention_months
 from tests import making
 from tests.operations.make_stored_data import STORED
 from tests.operations.sample_school import ANA, WEIGHTS

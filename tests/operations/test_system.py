@@ -15,7 +15,7 @@ from grading.queue import claiming
 from mlcore.findings import Features
 from mlcore.scoring import FEATURES_VERSION
 from sourcemark.commands.migrate import migrate
-from sourcemark.logs import PrivateFormatter
+from sourcemark.web.logs import PrivateFormatter
 from tests import making
 from tests.operations.tables import contents
 

@@ -1,4 +1,4 @@
-"""Deletes what has had its day. The scheduler runs it every hour."""
+"""Deletes expired records and unused files. The scheduler runs it every hour."""
 
 from datetime import timedelta
 
@@ -14,8 +14,8 @@ from assignments.files import delete_unused_files
 from grading.models import Worker
 from grading.setup.prompt_editor.previews import discard_old_errands
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
-from sourcemark.records.erasure import empty_the_log
-from sourcemark.records.retention import apply_retention
+from sourcemark.privacy.erasure import empty_the_log
+from sourcemark.privacy.retention import apply_retention
 
 
 def tidy() -> None:

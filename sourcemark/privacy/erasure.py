@@ -16,7 +16,7 @@ from grading.models import Upload
 from grading.queue import claiming
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
-from sourcemark.records.strays import strays_of
+from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 
 def belongings(*groups: Sequence[Model]) -> NestedObjects:
@@ -52,8 +52,10 @@ def erase_student(*, student: Student, also: Container[int] = ()) -> None:
     users = list(User.objects.filter(student=student))
     if users:
         _sign_out(users[0])
-    strays = strays_of(student)
-    erase(students, users, strays.theirs + [item for item in strays.perhaps if item.pk in also])
+    unmatched = unmatched_uploads_of(student)
+    erase(
+        students, users, unmatched.theirs + [item for item in unmatched.perhaps if item.pk in also]
+    )
 
 
 @transaction.atomic

@@ -14,12 +14,12 @@ Outcome = UploadItem.Outcome
 
 
 @dataclass
-class Strays:
+class UnmatchedUploads:
     theirs: list[UploadItem] = field(default_factory=list)  # as the roster now stands
     perhaps: list[UploadItem] = field(default_factory=list)  # a like name, or a namesake's
 
 
-def strays_of(student: Student) -> Strays:
+def unmatched_uploads_of(student: Student) -> UnmatchedUploads:
     items = UploadItem.objects.filter(
         Q(outcome=Outcome.UNMATCHED) | Q(outcome=Outcome.FAILED, student=None),
         upload__assignment__classroom=student.classroom_id,
@@ -27,7 +27,7 @@ def strays_of(student: Student) -> Strays:
     ).select_related("upload__assignment")
     # A namesake may have left the class since, which makes the name no surer.
     namesakes = Student.objects.filter(name__iexact=student.name).exclude(pk=student.pk).exists()
-    found = Strays()
+    found = UnmatchedUploads()
     in_order = items.order_by("upload__assignment_id", "pk")
     for assignment, waiting in groupby(in_order, lambda item: item.upload.assignment):
         roll = Roll(assignment)

@@ -11,7 +11,7 @@ from accounts.models import Classroom, Student
 from assignments.models import Assignment, Submission
 from grading.queue import claiming
 from sourcemark.models import Retention
-from sourcemark.records.erasure import erase, erase_student
+from sourcemark.privacy.erasure import erase, erase_student
 
 
 def retention_months() -> int | None:

@@ -13,7 +13,7 @@ from django.db.models.functions import Now
 
 from grading.models import Lane, Worker
 from grading.queue.claiming import live_workers
-from sourcemark.pretrained import models_on_disk
+from sourcemark.install.model_cache import models_on_disk
 
 _HOST = f"{socket.gethostname()}:"
 NAME = f"{_HOST}{os.getpid()}"

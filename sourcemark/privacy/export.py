@@ -12,8 +12,8 @@ from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.feedback.plain_text import feedback_text
 from grading.review.state import released_feedback
-from sourcemark.records.erasure import belongings, files_of
-from sourcemark.records.strays import strays_of
+from sourcemark.privacy.erasure import belongings, files_of
+from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 _SECRETS = ("password", "code_digest")
 _ABOUT = """\
@@ -27,7 +27,7 @@ records.json   every stored record, including scores and comments that were neve
 
 def export_student(student: Student, target: IO[bytes]) -> None:
     users = list(User.objects.filter(student=student))
-    found = belongings([student], users, strays_of(student).theirs)
+    found = belongings([student], users, unmatched_uploads_of(student).theirs)
     records = {
         model._meta.label: [_record(row) for row in sorted(rows, key=lambda row: row.pk)]
         for model, rows in found.data.items()
