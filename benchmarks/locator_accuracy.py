@@ -12,16 +12,16 @@ from numpy.typing import ArrayLike
 from benchmarks import corpus
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
-from mlcore.locating.calibration import fit_verifier
-from mlcore.locating.holdout import hold_out
 from mlcore.locating.locator import Locator
 from mlcore.locating.metrics import overlap_f1
 from mlcore.locating.response import respond
 from mlcore.locating.squad import Record, read_squad
-from mlcore.locating.tuning import gather, read_cases
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.task import Requirement
 from mlcore.text import Span
+from mlcore.training.reader.calibration import fit_verifier
+from mlcore.training.reader.holdout import hold_out
+from mlcore.training.reader.tuning import gather, read_cases
 
 FILES = ("requirements-dev.json", "sed/dev.json", "sed/dev-clean.json")
 Read = list[tuple[list[Reading], list[Span]]]

@@ -25,10 +25,12 @@ COMMANDS = {
     "serve": Command(_OURS + "serve:main", "Run the app and its workers."),
     "grade": Command(_OURS + "grade:main", "Grade essays without a server.", django=False),
     "locate": Command(
-        "mlcore.locating.commands:locate_main", "Answer a SQuAD 2.0 file.", django=False
+        "mlcore.locating.command:locate_main", "Answer a SQuAD 2.0 file.", django=False
     ),
     "tune-locator": Command(
-        "mlcore.locating.commands:tune_main", "Tune the locator on labelled essays.", django=False
+        "mlcore.training.reader.command:tune_main",
+        "Tune the locator on labelled essays.",
+        django=False,
     ),
     "fetch-models": Command(_OURS + "fetch_models:main", "Download the models.", django=False),
     "reset-link": Command(_OURS + "reset_link:main", "Print a link that resets a password."),

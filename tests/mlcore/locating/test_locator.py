@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, find_model
 from mlcore.locating.clauses import clauses
-from mlcore.locating.commands import locate_main
+from mlcore.locating.command import locate_main
 from mlcore.locating.locator import Locator
 from mlcore.locating.network import Reader
 from mlcore.locating.quantisation import Int8Linear

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from mlcore.locating.calibration import fit_verifier
 from mlcore.locating.response import respond
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.text import Span
+from mlcore.training.reader.calibration import fit_verifier
 
 CLAUSES = [Span(0, 20), Span(21, 40), Span(41, 60)]
 VERIFIER = RearVerifier(beta1=0.5, beta2=0.5, zeta=0, sure_no=0.2, sure_yes=0.8)

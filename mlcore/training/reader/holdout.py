@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from mlcore.locating.corpus import Case, Source
+from mlcore.training.reader.corpus import Case, Source
 
 _ONE_IN = 8
 

@@ -17,10 +17,10 @@ from torch import Tensor, nn
 
 from mlcore.errors import CannotTrain
 from mlcore.locating.attention import halve_attention
-from mlcore.locating.corpus import Case
-from mlcore.locating.mix import Lesson, lessons
 from mlcore.locating.network import Reader
 from mlcore.locating.windows import NO_CLAUSE, Window
+from mlcore.training.reader.corpus import Case
+from mlcore.training.reader.mix import Lesson, lessons
 
 logger = logging.getLogger(__name__)
 

@@ -9,21 +9,21 @@ from pathlib import Path
 from mlcore.errors import CannotTrain
 from mlcore.hub import ModelSettings
 from mlcore.locating.adapter import ADAPTER_FILE, Adapter
-from mlcore.locating.calibration import fit_verifier
-from mlcore.locating.corpus import (
+from mlcore.locating.network import Reader
+from mlcore.locating.quantisation import place
+from mlcore.locating.questions import normalise
+from mlcore.locating.reading import read
+from mlcore.locating.verification import Reading, RearVerifier
+from mlcore.training.reader.calibration import fit_verifier
+from mlcore.training.reader.corpus import (
     Case,
     fairytale_cases,
     model_written_cases,
     school_cases,
     sed_cases,
 )
-from mlcore.locating.holdout import hold_out
-from mlcore.locating.network import Reader
-from mlcore.locating.quantisation import place
-from mlcore.locating.questions import normalise
-from mlcore.locating.reading import read
-from mlcore.locating.training import Recipe, train
-from mlcore.locating.verification import Reading, RearVerifier
+from mlcore.training.reader.holdout import hold_out
+from mlcore.training.reader.loop import Recipe, train
 
 logger = logging.getLogger(__name__)
 

@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 from mlcore.hub import ModelSettings
-from mlcore.locating import training, tuning
 from mlcore.locating.adapter import ADAPTER_FILE, Adapter
-from mlcore.locating.commands import tune_main
 from mlcore.locating.locator import Locator
 from mlcore.locating.squad import build_squad
 from mlcore.task import Requirement
+from mlcore.training.reader import loop, tuning
+from mlcore.training.reader.command import tune_main
 from tests.tiny_reader import build_tiny_reader
 
 QUESTION, ANSWER = "Why?", "7 7 7."
@@ -19,7 +19,7 @@ QUESTION, ANSWER = "Why?", "7 7 7."
 def tune(tiny_folder, tmp_path, monkeypatch):
     """Runs the command on a toy task that a tiny reader can learn: find the sevens."""
     monkeypatch.setattr(tuning, "model_written_cases", list)
-    monkeypatch.setattr(training, "SAVE_EVERY", 2)
+    monkeypatch.setattr(loop, "SAVE_EVERY", 2)
     random, records = Random(0), []
     for n in range(120):
         sentences = [" ".join(random.sample("bcdefgh", 3)) + "." for _ in range(3)]
@@ -56,14 +56,14 @@ def test_a_school_tunes_electra_and_the_locator_uses_it(tune, tiny_folder, tmp_p
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(tune, tmp_path, monkeypatch, capsys, caplog):
-    save = training._save
+    save = loop._save
 
     def save_then_stop(*arguments):
         save(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(training, "_save", save_then_stop)
+        patch.setattr(loop, "_save", save_then_stop)
         assert tune("stopped") == 130
     assert tune("stopped", "--seed", "1") == 1
     assert "other data or settings" in capsys.readouterr().err

@@ -3,16 +3,16 @@ from random import Random
 
 import pytest
 
-from mlcore.locating.corpus import (
+from mlcore.locating.squad import build_squad
+from mlcore.training.reader.corpus import (
     Case,
     Source,
     fairytale_cases,
     model_written_cases,
     sed_cases,
 )
-from mlcore.locating.holdout import hold_out
-from mlcore.locating.mix import as_imperative, lessons
-from mlcore.locating.squad import build_squad
+from mlcore.training.reader.holdout import hold_out
+from mlcore.training.reader.mix import as_imperative, lessons
 
 TAGGED = """# Model-written.
 === picnic

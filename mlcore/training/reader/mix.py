@@ -7,10 +7,10 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from mlcore.locating.corpus import Case, Source
 from mlcore.locating.pronouns import switch_pronouns
 from mlcore.locating.questions import normalise
 from mlcore.locating.windows import tidy
+from mlcore.training.reader.corpus import Case, Source
 
 FAIRYTALES_PER_EPOCH = 100
 _YOU = {"I": "you", "me": "you", "my": "your", "myself": "yourself", "am": "are"}
