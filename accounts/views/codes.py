@@ -10,6 +10,7 @@ from django.urls import path, reverse
 from accounts.access import SignedIn, for_teachers, get_classroom, get_student
 from accounts.addresses import only_this_computer, public_url
 from accounts.codes import issue_code
+from accounts.locks import lock_students
 from accounts.models import Classroom, Student
 from accounts.tokens import digest
 
@@ -34,7 +35,8 @@ def _codes(request: SignedIn, classroom: Classroom, students: QuerySet[Student])
         offer = {"students": students, "without": without, "state": _state(list(students))}
         return render(request, "classes/codes.html", {**context, **offer})
     with transaction.atomic():
-        chosen = list(students.select_for_update())
+        lock_students(students)
+        chosen = list(students.all())
         # Reloading the sheet would otherwise replace the codes that were just printed.
         if request.POST.get("state") != _state(chosen):
             messages.warning(request, "No new codes were made. The latest ones still work.")

@@ -4,11 +4,12 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import User
+from assignments.locks import lock_assignment, lock_submissions
 from assignments.models import Assignment, Revision
 from documents.cleaning import clean_text
 from documents.directions import find_shared_directions, set_aside
 from grading.review.services import record
-from grading.submissions.services import Work, lock_drafts, revise
+from grading.submissions.services import Work, revise
 
 MAX_DIRECTIONS_CHARACTERS = 20_000
 _SAMPLE = 30
@@ -26,11 +27,12 @@ def set_directions(*, assignment: Assignment, by: User, directions: str) -> int:
     directions = clean_text(directions)
     if len(directions) > MAX_DIRECTIONS_CHARACTERS:
         raise Refused(f"Directions can have at most {MAX_DIRECTIONS_CHARACTERS:,} characters.")
-    lock_drafts(assignment).refresh_from_db(fields=["directions"])
+    lock_assignment(assignment.pk)
+    assignment.refresh_from_db(fields=["directions"])
     old, assignment.directions = assignment.directions, directions
     assignment.save(update_fields=["directions"])
     changed = 0
-    for submission in assignment.submissions.select_for_update():
+    for submission in lock_submissions(assignment.submissions.all()):
         if revision := submission.revision:
             work = _whole(revision, old).without(directions)
             if work.text != revision.text:

@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.files import delete_unused_files
+from assignments.locks import lock_assignment
 from assignments.models import Assignment, Submission
 from documents.cleaning import clean_line
 from documents.identity.lms import hint_from_path
@@ -18,7 +19,6 @@ from documents.identity.matching import display_name, name_key
 from grading.intake.create_submissions import place
 from grading.intake.roster_match import Roll
 from grading.models import UploadItem
-from grading.submissions.services import lock_drafts
 
 Outcome = UploadItem.Outcome
 
@@ -144,7 +144,8 @@ def discard(*, assignment: Assignment, ids: Iterable[int]) -> None:
 
 def _locked(assignment: Assignment, ids: Iterable[int] | None) -> list[UploadItem]:
     """The lock that handing in takes, so that a second click finds nothing left to settle."""
-    found = unmatched(lock_drafts(assignment)).select_related("upload")
+    lock_assignment(assignment.pk)
+    found = unmatched(assignment).select_related("upload")
     items = list(found if ids is None else found.filter(pk__in=list(ids)))
     for item in items:
         item.upload.assignment = assignment

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import Student, User
+from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
 from documents.identity.names import same_name
 from grading.intake.roster_match import Roll
@@ -11,14 +12,15 @@ from grading.models import Suggestion
 from grading.review.services import record, withdraw
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
-from grading.submissions.services import close_gap, lock_drafts, next_draft
+from grading.submissions.services import close_gap, next_draft
 
 
 @transaction.atomic
 def move_submission(*, submission: Submission, student: Student, by: User) -> None:
     """The review goes with the essay. Its release is withdrawn: that was to someone else."""
-    assignment = lock_drafts(submission.assignment)
-    before = assignment.submissions.select_for_update().get(pk=submission.pk)
+    assignment = submission.assignment
+    lock_assignment(assignment.pk)
+    before = lock_submission(submission.pk)
     if student.classroom_id != assignment.classroom_id:
         raise Refused("That student is not in this class.")
     if before.student_id == student.pk:

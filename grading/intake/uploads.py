@@ -10,6 +10,7 @@ from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.access import assignments_of
 from assignments.files import delete_unused_files, store_file
+from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
@@ -54,8 +55,9 @@ def accept_upload(
 @transaction.atomic
 def choose_essay_column(*, item: UploadItem, column: str) -> None:
     """Answers a table's question, and has it read again."""
+    lock_assignment(item.upload.assignment_id)
     waiting = UploadItem.objects.filter(pk=item.pk, outcome=UploadItem.Outcome.QUESTION)
-    if not (question := waiting.select_for_update().first()) or not question.original_id:
+    if not (question := waiting.first()) or not question.original_id:
         raise Refused("That table has been dealt with already.")
     if column not in question.held["columns"]:
         raise Refused("Choose the column that holds the essays.")

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from assignments.files import delete_unused_files, read_file
-from assignments.models import Assignment
+from assignments.locks import lock_assignment
 from documents.formats.archives import File
 from documents.identity.lms import in_order_handed_in, is_working_copy
 from documents.identity.typed_work import read_receipt
@@ -63,11 +63,10 @@ def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Itera
 
 def _still_mine(job: Job, upload: Upload, share: float) -> bool:
     """Locks out other writers, and picks up what the teacher has changed meanwhile."""
-    assignments = Assignment.objects.select_for_update(no_key=True)
-    directions = assignments.filter(pk=upload.assignment_id).values_list("directions").first()
-    if directions is None or not claiming.held(job).update(progress=share):
+    assignment = lock_assignment(upload.assignment_id)
+    if assignment is None or not claiming.held(job).update(progress=share):
         return False
-    upload.assignment.directions = directions[0]
+    upload.assignment.directions = assignment.directions
     upload.refresh_from_db(fields=["criterion_key"])
     return True
 

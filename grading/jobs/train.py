@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from assignments.files import store_file
-from assignments.models import Criterion, Submission
+from assignments.locks import lock_prompt, lock_submissions
+from assignments.models import Criterion, Prompt, Submission
 from grading.jobs.assessor import assessor
 from grading.models import Job, TrainedScorer
 from grading.queue import claiming
@@ -50,7 +51,10 @@ def _criterion(learner: Learner) -> Criterion:
 
 @transaction.atomic
 def _store(job: Job, learner: Learner, training: Training, essays: set[int]) -> None:
-    list(Submission.objects.filter(pk__in=essays).order_by("pk").select_for_update().only("pk"))
+    if not Prompt.objects.filter(pk=learner.prompt.pk).exists():
+        return
+    lock_prompt(learner.prompt.pk)
+    lock_submissions(Submission.objects.filter(pk__in=essays))
     scorer = learner.scorers().filter(pk=job.subject).first()
     if not claiming.finish(job) or scorer is None:
         return

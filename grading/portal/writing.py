@@ -3,7 +3,9 @@
 from django.db import transaction
 
 from accounts.errors import Refused
+from accounts.locks import lock_student
 from accounts.models import Student, User
+from assignments.locks import lock_assignment
 from assignments.models import Assignment, Submission
 from documents.limits import MAX_ESSAY_CHARACTERS
 from grading.intake.uploads import accept_upload
@@ -96,7 +98,8 @@ def upload_problem(assignment: Assignment, student: Student) -> str:
 
 def _is_stale(assignment: Assignment, student: Student, used: int) -> bool:
     """Whether a draft has come in since their page was drawn. Refuses if there are none left."""
-    Student.objects.select_for_update(no_key=True).get(pk=student.pk)  # a second click waits here
+    lock_assignment(assignment.pk)  # a second click waits here
+    lock_student(student.pk)
     # In this order: a file that has just been read is counted among the drafts.
     reading = is_being_read(assignment, student)
     found = standings(student, assignment.pk)

@@ -1,7 +1,4 @@
-"""The queue of work. The database is the truth; a Celery message only wakes a worker.
-
-Writers that might meet take their row locks in one order: assignment, submissions, jobs.
-"""
+"""The queue of work. The database is the truth; a Celery message only wakes a worker."""
 
 import logging
 import uuid
@@ -14,6 +11,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
+from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from grading.models import Job, Lane, Worker
 from grading.queue.kinds import KINDS
@@ -130,11 +128,6 @@ def renew(job: Job) -> None:
 
 def report_progress(job: Job, share: float) -> None:
     held(job).update(progress=share)
-
-
-def lock_assignment(pk: int) -> None:
-    """Waits for the assignment's other writers, and keeps them out until the transaction ends."""
-    Assignment.objects.select_for_update(no_key=True).filter(pk=pk).values("pk").first()
 
 
 def finish(job: Job) -> bool:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.models import User
+from assignments.locks import lock_submission
 from assignments.models import Submission
 from grading.feedback.content import Edits, Met, answers_to_score, to_json
 from grading.models import Release, Review, Score, Suggestion
@@ -163,7 +164,7 @@ def record(submission: Submission, by: User | None, description: str) -> None:
 
 
 def _locked(submission: Submission, version: int | None) -> tuple[Marking, Review]:
-    fresh = Submission.objects.select_for_update().get(pk=submission.pk)
+    fresh = lock_submission(submission.pk)
     review, _ = Review.objects.get_or_create(
         submission=fresh, defaults={"revision_id": fresh.revision_id}
     )

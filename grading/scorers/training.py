@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from assignments.files import delete_unused_files
+from assignments.locks import lock_prompt, lock_submissions
 from assignments.models import Assignment, Criterion, Prompt, Submission
 from grading.models import Job, TrainedScorer
 from grading.queue import claiming
@@ -107,7 +108,7 @@ def forget(*, submissions: Iterable[Submission]) -> None:
     """
     # A run that is storing its result holds these locks, so it is either seen here or sees us.
     essays = Submission.objects.filter(pk__in=[submission.pk for submission in submissions])
-    locked = list(essays.order_by("pk").select_for_update().values_list("pk", flat=True))
+    locked = lock_submissions(essays)
     scorers = set(TrainedScorer.objects.filter(learnt_from__in=locked).select_related("prompt"))
     for scorer in scorers:
         _refresh(Learner.behind(scorer))
@@ -116,7 +117,7 @@ def forget(*, submissions: Iterable[Submission]) -> None:
 
 
 def _locked(learner: Learner) -> Learner:
-    Prompt.objects.select_for_update(no_key=True).get(pk=learner.prompt.pk)
+    lock_prompt(learner.prompt.pk)
     return learner
 
 

@@ -11,12 +11,12 @@ from django.utils import timezone
 from accounts.errors import Refused
 from accounts.models import Classroom, User
 from assignments.files import delete_unused_files
+from assignments.locks import lock_assignment, lock_submissions
 from assignments.models import Assignment, Prompt, PromptVersion
 from assignments.prompts import PromptSpec, edit_prompt
 from documents.cleaning import clean_line
 from grading.feedback.content import Edits, to_json
 from grading.models import Review
-from grading.queue import claiming
 from grading.review.edits import ArticleShift, onto_version
 from grading.review.services import record
 from grading.scorers.learners import request_refresh, request_refresh_of_all
@@ -91,7 +91,7 @@ def set_main_points(*, assignment: Assignment, points: Iterable[Passage] | None)
 @transaction.atomic
 def delete_assignment(*, assignment: Assignment) -> None:
     """With its essays, their files, and every scorer that learnt from them."""
-    claiming.lock_assignment(assignment.pk)
+    lock_assignment(assignment.pk)
     forget(submissions=assignment.submissions.only("pk", "assignment"))
     request_refresh_of_all(assignment)
     files = {
@@ -115,7 +115,8 @@ def revise_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
 @transaction.atomic
 def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
     """Grades everything again. Reviews stay; one lacking a score for a new criterion reopens."""
-    assignment = Assignment.objects.select_for_update(no_key=True).get(pk=assignment.pk)
+    lock_assignment(assignment.pk)
+    assignment = Assignment.objects.get(pk=assignment.pk)
     old, new = assignment.version, assignment.version.prompt.latest
     if old == new:
         return
@@ -124,10 +125,10 @@ def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
     assignment.version, assignment.main_points = new, points or None
     assignment.save(update_fields=["version", "main_points"])
 
-    submissions = list(assignment.submissions.select_for_update())  # before reviews, as a save does
+    submissions = lock_submissions(assignment.submissions.all())
     keys = {criterion.key for criterion in new.rubric}
     reviews = Review.objects.filter(submission__assignment=assignment)
-    for review in reviews.select_for_update().prefetch_related("scores"):
+    for review in reviews.prefetch_related("scores"):
         review.edits = to_json(onto_version(msgspec.convert(review.edits, Edits), shift, new))
         complete = keys <= {score.criterion_key for score in review.scores.all()}
         review.confirmed_at = (review.confirmed_at or timezone.now()) if complete else None

@@ -7,9 +7,9 @@ from django.db.models import F
 
 from accounts.errors import Refused
 from accounts.models import Student
+from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from grading.models import Review, Suggestion
-from grading.queue import claiming
 from grading.review.services import recount
 from grading.review.state import markings
 from grading.scorers.learners import request_refresh, request_refresh_of_all
@@ -33,7 +33,7 @@ def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[st
     _check_set_for(assignment, student)
     if not set(keys) <= {requirement.key for requirement in assignment.version.requirement_list}:
         raise Refused("That requirement is not part of this assignment.")
-    claiming.lock_assignment(assignment.pk)
+    lock_assignment(assignment.pk)
     waivers = assignment.waivers.filter(student=student)
     if set(keys) == set(waivers.values_list("requirement_key", flat=True)):
         return False

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.files import delete_unused_files
+from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Assignment, StoredFile, Submission
 from documents.cleaning import clean_text
 from documents.directions import set_aside
@@ -69,7 +70,8 @@ def hand_in(
     It becomes the draft that counts unless a teacher has confirmed the one that does.
     `may_count=False` is for a second file, which leaves the first in place.
     """
-    number, counts = next_draft(lock_drafts(assignment), student, may_count)
+    lock_assignment(assignment.pk)
+    number, counts = next_draft(assignment, student, may_count)
     overdue = by_student and assignment.due_at is not None and timezone.now() > assignment.due_at
     submission = assignment.submissions.create(
         student=student,
@@ -88,8 +90,8 @@ def hand_in(
 @transaction.atomic
 def correct_text(*, submission: Submission, by: User, text: str) -> None:
     """Makes a new revision and grades it. Scores and any release stay; the teacher's spans move."""
-    drafts = lock_drafts(submission.assignment).submissions
-    submission = drafts.select_for_update().get(pk=submission.pk)
+    lock_assignment(submission.assignment_id)
+    submission = lock_submission(submission.pk)
     text, revision = checked_text(text), submission.revision
     if revision and revision.text == text and not revision.ocr:  # saving OCR text confirms it
         return
@@ -99,7 +101,7 @@ def correct_text(*, submission: Submission, by: User, text: str) -> None:
 
 
 def revise(*, submission: Submission, by: User, work: Work, urgent: bool = False) -> None:
-    """Call with the drafts locked, and then the submission."""
+    """Call with the assignment locked, and then the submission."""
     old = submission.text
     _add_revision(submission, work, urgent=urgent, by=by)
     if review := Review.objects.filter(submission=submission).first():
@@ -116,7 +118,8 @@ def choose_draft(*, submission: Submission, by: User) -> None:
     """Makes this the student's draft that is marked and exported."""
     if submission.student_id is None:
         return
-    assignment = lock_drafts(submission.assignment)
+    assignment = submission.assignment
+    lock_assignment(assignment.pk)
     drafts = assignment.submissions.filter(student=submission.student_id)
     UploadItem.objects.filter(submission__in=drafts).update(one_of_several=False)
     if drafts.filter(pk=submission.pk, counts=False).exists():
@@ -129,19 +132,14 @@ def choose_draft(*, submission: Submission, by: User) -> None:
 @transaction.atomic
 def delete_submission(*, submission: Submission) -> None:
     """The student's latest other draft, if any, counts in its place."""
-    assignment, original = lock_drafts(submission.assignment), submission.original_id
+    assignment, original = submission.assignment, submission.original_id
+    lock_assignment(assignment.pk)
     claiming.cancel("assess", [submission.pk])
     forget(submissions=[submission])
     submission.delete()
     close_gap(assignment, submission)
     delete_unused_files([original] if original else [])
     request_refresh_of_all(assignment)
-
-
-def lock_drafts(assignment: Assignment) -> Assignment:
-    """Whoever numbers drafts, revises one or changes which counts takes this lock first."""
-    claiming.lock_assignment(assignment.pk)
-    return assignment
 
 
 def next_draft(
@@ -174,7 +172,7 @@ def request_comparison(assignment: Assignment) -> None:
 
 
 def request_grading(submission: Submission, *, urgent: bool = False) -> None:
-    """Call with the drafts locked, in the transaction that changed what is to be graded."""
+    """Call with the assignment locked, in the transaction that changed what is to be graded."""
     if submission.revision_id is None:
         return
     claiming.enqueue(

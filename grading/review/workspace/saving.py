@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import User
+from assignments.locks import lock_submission
 from assignments.models import Submission
 from grading.review.edits import Shift
 from grading.review.services import confirm_scores, save_edits
@@ -33,7 +34,7 @@ class Saving:
 
 @transaction.atomic
 def save(*, submission: Submission, by: User, saving: Saving) -> None:
-    Submission.objects.select_for_update().get(pk=submission.pk)
+    lock_submission(submission.pk)
     marking = marking_of(submission)
     if saving.revision != marking.submission.revision_id:  # the text was corrected meanwhile
         shown = submission.revisions.filter(pk=saving.revision or 0).first()

@@ -5,6 +5,7 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
 from grading.models import Job, Lane, Suggestion, Worker
 from grading.queue import claiming, runner
@@ -199,8 +200,8 @@ def test_a_correction_waits_for_a_result_being_stored_and_holds_up_none_of_it(as
 
     teacher = Thread(target=correct)
     with transaction.atomic():
-        claiming.lock_assignment(assignment.pk)
-        Submission.objects.select_for_update(no_key=True).get(pk=submission.pk)
+        lock_assignment(assignment.pk)
+        lock_submission(submission.pk)
         teacher.start()
         teacher.join(0.5)
         assert claiming.finish(job)
