@@ -18,13 +18,13 @@ from mlcore.hub import ModelSettings
 
 
 def marked(label: Label, findings: Findings) -> Evidence | None:
-    start = label.reading.sentences[label.index].span.start
+    start = label.essay.sentences[label.index].span.start
     return next((found for found in findings.evidence if found.start == start), None)
 
 
 def links_to_quote(label: Label, evidence: Evidence) -> bool:
     """Whether the linked sentence overlaps the place in the article that the label quotes."""
-    place = fuzz.partial_ratio_alignment(label.quote or "", label.reading.source.task.articles[0])
+    place = fuzz.partial_ratio_alignment(label.quote or "", label.essay.index.task.articles[0])
     source = evidence.source
     return place is not None and place.dest_start < source.end and source.start < place.dest_end
 
@@ -58,7 +58,7 @@ def main() -> None:
             save_file(fit_aligner(others), Path(folder) / aligner.WEIGHTS_FILE)
             assessor = Assessor(ModelSettings(encoder=encoder.name, weights=Path(folder)), encoder)
             results = [
-                (label, assessor.assess(label.reading.source.task, [label.reading.text])[0])
+                (label, assessor.assess(label.essay.index.task, [label.essay.doc.text])[0])
                 for label in labels
                 if label.prompt == name
             ]

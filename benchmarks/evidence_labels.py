@@ -10,16 +10,17 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpus import Prompt
 from mlcore.evidence.aligner import clues
-from mlcore.evidence.reading import Reading, read
-from mlcore.evidence.source import Source
+from mlcore.runtime.weights import Arrays
 from mlcore.scoring.encoder import Encoder
-from mlcore.scoring.stored import Arrays
+from mlcore.text import Doc
+from mlcore.text.comparison import Comparison, compare
+from mlcore.text.index import TaskIndex
 
 
 @dataclass(frozen=True)
 class Label:
     prompt: str
-    reading: Reading
+    essay: Comparison
     index: int  # of the product's sentence that overlaps the labelled one most
     evidence: bool
     quote: str | None
@@ -28,24 +29,28 @@ class Label:
 def load_labels(data: Path, prompts: dict[str, Prompt], encoder: Encoder) -> list[Label]:
     lines = (data / "evidence-dev.jsonl").read_text(encoding="utf-8").splitlines()
     essays = [essay for essay in map(json.loads, lines) if essay["prompt"] in prompts]
-    sources = {name: Source(prompts[name].task, encoder) for name in {e["prompt"] for e in essays}}
+    sources = {
+        name: TaskIndex(prompts[name].task, encoder) for name in {e["prompt"] for e in essays}
+    }
     labels = []
     for essay in essays:
-        (reading,) = read([essay["essay"]], sources[essay["prompt"]], encoder)
-        starts, ends = np.array([sentence.span for sentence in reading.sentences]).T
+        doc = Doc(essay["essay"])
+        [encoded] = encoder.encode_docs([doc])
+        compared = compare(doc, encoded.meaning, sources[essay["prompt"]])
+        starts, ends = np.array([sentence.span for sentence in compared.sentences]).T
         for one in essay["sentences"]:
             if not one["unsure"]:
                 index = np.argmax(np.minimum(ends, one["end"]) - np.maximum(starts, one["start"]))
                 labels.append(
                     Label(
-                        essay["prompt"], reading, int(index), one["evidence"], one["source_quote"]
+                        essay["prompt"], compared, int(index), one["evidence"], one["source_quote"]
                     )
                 )
     return labels
 
 
 def fit_aligner(labels: Sequence[Label]) -> Arrays:
-    rows = np.array([clues(label.reading)[label.index] for label in labels])
+    rows = np.array([clues(label.essay)[label.index] for label in labels])
     centre, spread = rows.mean(0), rows.std(0)
     model = LogisticRegression(C=0.3, class_weight="balanced")
     model.fit((rows - centre) / spread, [label.evidence for label in labels])

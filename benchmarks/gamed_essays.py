@@ -7,8 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from benchmarks.corpus import Prompt
-from mlcore.evidence.terms import is_content
 from mlcore.text import sentences, words
+from mlcore.text.terms import is_content
 
 _LANGUAGES = ("es", "fr", "de", "pt", "it", "nl", "pl", "tr", "id", "ro", "sv", "ru", "ar", "ja")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import corpus
-from mlcore.evidence.source import Vectors
 from mlcore.hub import ModelSettings
 from mlcore.scoring.encoder import Encoder
+from mlcore.text.encoded import Vectors
 
 _WORTH_SAVING = 500
 

@@ -7,8 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.linear_model import Ridge
 
+from mlcore.runtime.weights import Arrays
 from mlcore.scoring.general import Scores, is_short_answer, spread_out
-from mlcore.scoring.stored import Arrays
 from mlcore.task import Scale
 
 _RIDGE = 0.5

@@ -18,11 +18,10 @@ from benchmarks.remembering import RememberingEncoder, parser
 from benchmarks.scoring_line import Group, fit_line
 from mlcore.assessor import Assessor
 from mlcore.evidence import aligner
-from mlcore.evidence.reading import read
-from mlcore.evidence.source import Source
 from mlcore.flags import word_order
 from mlcore.flags.padding import roles
 from mlcore.hub import SHIPPED_WEIGHTS, ModelSettings
+from mlcore.runtime.weights import Arrays
 from mlcore.scoring import general
 from mlcore.scoring.embedding import Marker, network_arrays, new_network
 from mlcore.scoring.encoder import Encoder
@@ -30,8 +29,10 @@ from mlcore.scoring.features import MEASURES, measure
 from mlcore.scoring.fitting import Lesson, fit, predict
 from mlcore.scoring.general import Scores
 from mlcore.scoring.profile import counted_sentences
-from mlcore.scoring.stored import Arrays
 from mlcore.task import Scale
+from mlcore.text import Doc
+from mlcore.text.comparison import compare
+from mlcore.text.index import TaskIndex
 
 _ESSAYS_A_PROMPT = 900
 _EPOCHS = 3
@@ -49,12 +50,14 @@ class Sample:
 def sample(prompt: Prompt, encoder: Encoder) -> Sample:
     rows = random.Random(0).sample(prompt.rows, min(_ESSAYS_A_PROMPT, len(prompt.rows)))
     marker = Marker(prompt.task, encoder)
-    readings = read([row["essay"] for row in rows], Source(prompt.task, encoder), encoder)
+    index, docs = TaskIndex(prompt.task, encoder), [Doc(row["essay"]) for row in rows]
+    encoded = zip(docs, encoder.encode_docs(docs), strict=True)
+    compared = [compare(doc, one.meaning, index) for doc, one in encoded]
     essays, measures, scores = [], [], []
-    for row, reading in zip(rows, readings, strict=True):
-        if counted := counted_sentences(roles(reading)):
-            essays.append(marker.document([reading.sentences[index].text for index in counted]))
-            values = measure(reading, counted)
+    for row, essay in zip(rows, compared, strict=True):
+        if counted := counted_sentences(roles(essay)):
+            essays.append(marker.document([essay.sentences[index].text for index in counted]))
+            values = measure(essay, counted)
             measures.append([values[name] for name in MEASURES])
             scores.append(prompt.scale.to_unit(float(row["score"])))
     lesson = Lesson(marker.article, essays, scores)

@@ -84,6 +84,7 @@ class Findings:
     features: Features = field(default_factory=Features)
     attention: tuple[float, ...] = ()  # the co-attention network's weight on each sentence
     models: Mapping[str, str] = field(default_factory=dict)  # role to name and version
+    versions: Mapping[str, str] = field(default_factory=dict)  # of each step that was run
 
 
 @dataclass(frozen=True)

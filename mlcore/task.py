@@ -130,5 +130,9 @@ class Task:
     requirements: tuple[Requirement, ...] = ()
     writing: Writing | None = None  # None to go by the wording: see `mlcore.writing`
 
+    @property
+    def has_article(self) -> bool:
+        return any(character.isalnum() for article in self.articles for character in article)
+
     def quote(self, passage: Passage) -> str:
         return self.articles[passage.article][passage.start : passage.end]

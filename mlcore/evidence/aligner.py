@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.evidence.reading import Reading, Sentence
-from mlcore.evidence.terms import content_stems
+from mlcore.analysis import Analysis
 from mlcore.findings import Evidence, Use
-from mlcore.scoring.stored import read_weights
+from mlcore.hub import ModelSettings
+from mlcore.runtime.models import Models
+from mlcore.runtime.weights import read_weights
+from mlcore.text.comparison import ComparedSentence, Comparison
+from mlcore.text.terms import content_stems
 
 WEIGHTS_FILE = "evidence.safetensors"
 _COPIED_WORDS = 8
@@ -46,11 +48,17 @@ _COMMENTS = frozenset(
 )
 
 
-def clues(reading: Reading) -> NDArray[np.float64]:
+def find_evidence(essays: Sequence[Analysis], models: Models) -> None:
+    aligner = models.get(Aligner)
+    for essay in essays:
+        essay.record({"evidence": aligner.name}, evidence=aligner.align(essay.comparison))
+
+
+def clues(essay: Comparison) -> NDArray[np.float64]:
     """A row for each sentence. None of the columns depends on the article's subject."""
-    source = reading.source
+    source = essay.index
     rows = []
-    for sentence, vector in zip(reading.sentences, reading.vectors, strict=True):
+    for sentence, vector in zip(essay.sentences, essay.vectors, strict=True):
         assert sentence.link is not None
         rows.append(
             [
@@ -69,19 +77,19 @@ def clues(reading: Reading) -> NDArray[np.float64]:
 class Aligner:
     """A logistic regression on `clues`."""
 
-    def __init__(self, path: Path) -> None:
-        arrays, self.name = read_weights(path, ["weights", "bias"])
+    def __init__(self, settings: ModelSettings) -> None:
+        arrays, self.name = read_weights(settings.weights_file(WEIGHTS_FILE), ["weights", "bias"])
         self._weights, self._bias = arrays["weights"], arrays["bias"]
 
-    def probabilities(self, reading: Reading) -> NDArray[np.float64]:
-        odds: NDArray[np.float64] = np.exp(clues(reading) @ self._weights + self._bias)
+    def probabilities(self, essay: Comparison) -> NDArray[np.float64]:
+        odds: NDArray[np.float64] = np.exp(clues(essay) @ self._weights + self._bias)
         return odds / (1 + odds)
 
-    def align(self, reading: Reading) -> tuple[Evidence, ...]:
-        if not reading.source.passages or not reading.sentences:
+    def align(self, essay: Comparison) -> tuple[Evidence, ...]:
+        if not essay.index.passages or not essay.sentences:
             return ()
-        sentences = reading.sentences
-        chances = self.probabilities(reading)
+        sentences = essay.sentences
+        chances = self.probabilities(essay)
         marked = [
             chance >= 0.5 and bool(sentence.details) and not all(sentence.repeated)
             for sentence, chance in zip(sentences, chances, strict=True)
@@ -90,7 +98,7 @@ class Aligner:
             Evidence(
                 start=sentence.span.start,
                 end=sentence.span.end,
-                source=reading.source.passages[sentence.link.index],
+                source=essay.index.passages[sentence.link.sentence],
                 use=_use(sentence),
                 confidence=round(float(chances[index]), 4),
                 specific=sentence.link.overlap >= 1.5 or any(_taken(sentence)),
@@ -101,7 +109,7 @@ class Aligner:
         )
 
 
-def _is_comment(sentence: Sentence) -> bool:
+def _is_comment(sentence: ComparedSentence) -> bool:
     """As in "This shows that…", which repeats a detail's words in order to discuss it."""
     return any(
         word in ("this", "that", "these") and _COMMENTS.intersection(sentence.words[at : at + 4])
@@ -109,13 +117,13 @@ def _is_comment(sentence: Sentence) -> bool:
     )
 
 
-def _taken(sentence: Sentence) -> list[bool]:
+def _taken(sentence: ComparedSentence) -> list[bool]:
     """The words that follow the article's wording where the prompt does not."""
     pairs = zip(sentence.from_article, sentence.from_prompt, strict=True)
     return [article and not prompt for article, prompt in pairs]
 
 
-def _use(sentence: Sentence) -> Use:
+def _use(sentence: ComparedSentence) -> Use:
     pairs = list(zip(_taken(sentence), sentence.quoted, strict=True))
     unmarked = sum(taken and not quoted for taken, quoted in pairs)
     marked = sum(taken and quoted for taken, quoted in pairs)
@@ -128,7 +136,7 @@ def _use(sentence: Sentence) -> Use:
     return Use.QUOTATION if marked or short_quotation else Use.PARAPHRASE
 
 
-def _explained(this_and_next: Sequence[Sentence], marked: Sequence[bool]) -> bool:
+def _explained(this_and_next: Sequence[ComparedSentence], marked: Sequence[bool]) -> bool:
     """Whether the writer's own comment is in the sentence or follows it."""
     for sentence, is_evidence in zip(this_and_next, marked, strict=True):
         marks = zip(sentence.words, sentence.from_article, sentence.quoted, strict=True)

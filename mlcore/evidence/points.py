@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlcore.evidence.source import Source, ends_sentence
-from mlcore.evidence.terms import content_stems, plain_words
 from mlcore.task import Passage, Task
+from mlcore.text.index import TaskIndex, ends_sentence
+from mlcore.text.terms import content_stems, plain_words
 
 _FEWEST, _MOST = 3, 8
 _SENTENCES_A_POINT = 4  # about one for each paragraph of a short article
 
 
-def main_points(source: Source) -> list[Passage]:
+def main_points(source: TaskIndex) -> list[Passage]:
     """Sentences that are central, bear on the prompt and differ from one another, in order.
 
     Maximal marginal relevance (Carbonell and Goldstein, 1998). Headings, fragments and what the

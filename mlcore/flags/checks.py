@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from mlcore.evidence.reading import Reading
-from mlcore.evidence.source import unit
-from mlcore.evidence.terms import FUNCTION_WORDS
+from mlcore.analysis import Analysis
 from mlcore.findings import Flag
-from mlcore.flags.padding import Role, off_topic_sentences
+from mlcore.flags.padding import Role, off_topic_sentences, roles
 from mlcore.flags.word_order import WordOrder
+from mlcore.runtime.models import Models
+from mlcore.text.comparison import Comparison
+from mlcore.text.encoded import unit
+from mlcore.text.terms import FUNCTION_WORDS
 
 _FEWEST_WORDS = 12
 _SHUFFLED = -3.0  # log-odds; well below 0, since a learner's short answer can dip under it
@@ -40,9 +42,15 @@ _AMBIGUOUS = frozenset(
 )
 
 
-def flags(reading: Reading, roles: Sequence[Role], order: WordOrder) -> tuple[Flag, ...]:
-    words = reading.words
-    if _not_english(reading):
+def raise_flags(essays: Sequence[Analysis], models: Models) -> None:
+    order = models.get(WordOrder)
+    for essay in essays:
+        essay.record({"flags": order.name}, flags=_flags(essay.comparison, order))
+
+
+def _flags(essay: Comparison, order: WordOrder) -> tuple[Flag, ...]:
+    words = essay.words
+    if _not_english(essay):
         reason = "This does not look like English, the only language that can be scored."
         return (Flag("not_english", f"{reason} Please read it yourself."),)
     if len(words) < _FEWEST_WORDS:
@@ -50,27 +58,27 @@ def flags(reading: Reading, roles: Sequence[Role], order: WordOrder) -> tuple[Fl
             len(words), f"are only {len(words)} words"
         )
         return (Flag("too_short", f"There {count} here. Please check that the whole essay came."),)
-    return (*_padding(reading, roles), *_disorder(words, order))
+    return (*_padding(essay), *_disorder(words, order))
 
 
-def _not_english(reading: Reading) -> bool:
-    letters = [character for character in reading.text if character.isalpha()]
+def _not_english(essay: Comparison) -> bool:
+    letters = [character for character in essay.doc.text if character.isalpha()]
     if len(letters) >= 10 and sum(map(str.isascii, letters)) < len(letters) / 2:
         return True
-    words = [word for word in reading.words if word.isalpha()]
+    words = [word for word in essay.words if word.isalpha()]
     if len(words) < 8:
         return False
-    source = reading.source
+    source = essay.index
     grammar = sum(word in FUNCTION_WORDS and word not in _AMBIGUOUS for word in words) / len(words)
     long = [word for word in words if len(word) > 3]
     known = sum(word in source.dictionary or word in source.spellings for word in long)
     return grammar < 0.1 and known < 0.6 * len(long)
 
 
-def _padding(reading: Reading, roles: Sequence[Role]) -> Iterator[Flag]:
-    sentences, total = reading.sentences, len(reading.words)
+def _padding(essay: Comparison) -> Iterator[Flag]:
+    sentences, total = essay.sentences, len(essay.words)
     by_role: Counter[Role] = Counter()
-    for sentence, role in zip(sentences, roles, strict=True):
+    for sentence, role in zip(sentences, roles(essay), strict=True):
         by_role[role] += len(sentence.words)
 
     def about(count: int) -> str:
@@ -97,24 +105,20 @@ def _padding(reading: Reading, roles: Sequence[Role]) -> Iterator[Flag]:
             f"{about(repeated)} repeat earlier ones, and count once. "
             "Please check whether something was pasted twice.",
         )
-    doubtful = sum(len(s.words) for s in compress(sentences, off_topic_sentences(reading)))
-    if (
-        by_role[Role.OFF_TOPIC] >= 0.5 * total
-        or doubtful >= 0.7 * total
-        or _far_from_prompt(reading)
-    ):
+    doubtful = sum(len(s.words) for s in compress(sentences, off_topic_sentences(essay)))
+    if by_role[Role.OFF_TOPIC] >= 0.5 * total or doubtful >= 0.7 * total or _far_from_prompt(essay):
         yield Flag(
             "off_topic",
             "I couldn't connect much of this with the task. Please check it is the right essay.",
         )
 
 
-def _far_from_prompt(reading: Reading) -> bool:
+def _far_from_prompt(essay: Comparison) -> bool:
     """With no article, the prompt is all that there is to compare an essay with."""
-    source = reading.source
+    source = essay.index
     if source.passages or not source.prompt_stems:
         return False
-    return float((source.prompt_vectors @ unit(reading.vectors.sum(0))).max()) < 0.18
+    return float((source.prompt_vectors @ unit(essay.vectors.sum(0))).max()) < 0.18
 
 
 def _disorder(words: list[str], order: WordOrder) -> Iterator[Flag]:

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from mlcore.evidence.source import RUN, prompt_text
-from mlcore.evidence.terms import Run, covered, plain_words, quoted_words, runs
 from mlcore.task import Task
+from mlcore.text import Doc
+from mlcore.text.index import RUN, prompt_text
+from mlcore.text.terms import Run, covered, plain_words, runs
 
 _SHINGLE = 3
 _FEWEST_SHARED = 7
@@ -31,8 +32,8 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
     given = {
         run for text in (prompt_text(task), *task.articles) for run in runs(plain_words(text), RUN)
     }
-    split = [plain_words(essay) for essay in essays]
-    wordings = [_own_wording(*essay, given) for essay in zip(essays, split, strict=True)]
+    docs = [Doc(essay) for essay in essays]
+    wordings = [_own_wording(doc, given) for doc in docs]
     writers = defaultdict(list)
     for index, wording in enumerate(wordings):
         for shingle in wording:
@@ -47,7 +48,7 @@ def near_copies(task: Task, essays: Sequence[str]) -> list[NearCopy]:
             sizes.update(indices)
             shared.update(combinations(indices, 2))
 
-    vocabularies = [set(words) for words in split]
+    vocabularies = [set(doc.plain) for doc in docs]
     pairs = [
         NearCopy(first, second, count / min(sizes[first], sizes[second]))
         for (first, second), count in shared.items()
@@ -62,7 +63,7 @@ def _same_vocabulary(first: set[str], second: set[str]) -> bool:
     return len(first & second) >= max(2 * _FEWEST_SHARED, _SAME_VOCABULARY * len(first | second))
 
 
-def _own_wording(essay: str, words: list[str], given: set[Run]) -> frozenset[Run]:
-    marks = zip(words, covered(words, given, RUN), quoted_words(essay), strict=True)
+def _own_wording(doc: Doc, given: set[Run]) -> frozenset[Run]:
+    marks = zip(doc.plain, covered(doc.plain, given, RUN), doc.quoted, strict=True)
     own = ["" if taken or quoted else word for word, taken, quoted in marks]
     return frozenset(shingle for shingle in runs(own, _SHINGLE) if all(shingle))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import groupby
 
-from mlcore.evidence.reading import Reading, Sentence
+from mlcore.text.comparison import ComparedSentence, Comparison
 
 _MOSTLY = 0.8
 _LONG_QUOTATION = 60  # words; beyond it, quotation marks no longer excuse copying
@@ -21,13 +21,13 @@ class Role(Enum):
     WORDLESS = auto()
 
 
-def roles(reading: Reading) -> list[Role]:
+def roles(essay: Comparison) -> list[Role]:
     """One for each sentence."""
-    pasted, off_topic = _pasted(reading), off_topic_sentences(reading, _BENEFIT_OF_DOUBT)
-    return [_role(*facts) for facts in zip(reading.sentences, pasted, off_topic, strict=True)]
+    pasted, off_topic = _pasted(essay), off_topic_sentences(essay, _BENEFIT_OF_DOUBT)
+    return [_role(*facts) for facts in zip(essay.sentences, pasted, off_topic, strict=True)]
 
 
-def _role(sentence: Sentence, pasted: bool, off_topic: bool) -> Role:
+def _role(sentence: ComparedSentence, pasted: bool, off_topic: bool) -> Role:
     if not sentence.words:
         return Role.WORDLESS
     if _share(sentence.repeated) >= _MOSTLY:
@@ -43,11 +43,11 @@ def _share(marks: Sequence[bool]) -> float:
     return sum(marks) / len(marks) if marks else 1.0
 
 
-def _pasted(reading: Reading) -> list[bool]:
+def _pasted(essay: Comparison) -> list[bool]:
     """Sentences that are the article's from end to end, unless they are a short quotation."""
     marks: list[bool] = []
-    article = " ".join(reading.source.texts)
-    for copied, group in groupby(reading.sentences, _all_from_article):
+    article = " ".join(essay.index.texts)
+    for copied, group in groupby(essay.sentences, _all_from_article):
         stretch = list(group)
         quoted = [mark for sentence in stretch for mark in sentence.quoted]
         quotation = _share(quoted) >= _MOSTLY and len(quoted) <= _LONG_QUOTATION
@@ -57,19 +57,19 @@ def _pasted(reading: Reading) -> list[bool]:
     return marks
 
 
-def _all_from_article(sentence: Sentence) -> bool:
+def _all_from_article(sentence: ComparedSentence) -> bool:
     return _share(sentence.from_article) >= 0.9 and sentence.from_article.count(False) <= 1
 
 
-def off_topic_sentences(reading: Reading, benefit: float = 0.0) -> list[bool]:
+def off_topic_sentences(essay: Comparison, benefit: float = 0.0) -> list[bool]:
     """Stretches that have nothing to do with the article. A passing general remark is kept."""
-    source = reading.source
+    source = essay.index
     if not source.passages:
-        return [False] * len(reading.sentences)
+        return [False] * len(essay.sentences)
     odds = []
-    for index, sentence in enumerate(reading.sentences):
-        to_article = float(reading.similarity[index].max())
-        to_prompt = float((source.prompt_vectors @ reading.vectors[index]).max())
+    for index, sentence in enumerate(essay.sentences):
+        to_article = float(essay.similarity[index].max())
+        to_prompt = float((source.prompt_vectors @ essay.vectors[index]).max())
         shared = len(sentence.details | (sentence.terms & source.given_stems))
         # Rounded from a logistic fit of essays' own sentences against other prompts' sentences.
         on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.evidence.terms import FUNCTION_WORDS, plain_words
-from mlcore.scoring.stored import read_weights
+from mlcore.hub import ModelSettings
+from mlcore.runtime.weights import read_weights
+from mlcore.text.terms import FUNCTION_WORDS, plain_words
 
 WEIGHTS_FILE = "word-order.safetensors"
 _ENDINGS = (
@@ -54,8 +54,8 @@ def learn(texts: Iterable[str]) -> NDArray[np.float16]:
 
 
 class WordOrder:
-    def __init__(self, path: Path) -> None:
-        arrays, self.name = read_weights(path, ["pairs"])
+    def __init__(self, settings: ModelSettings) -> None:
+        arrays, self.name = read_weights(settings.weights_file(WEIGHTS_FILE), ["pairs"])
         self._pairs = arrays["pairs"].astype(np.float32)
 
     def log_odds(self, words: Sequence[str]) -> float:

@@ -14,8 +14,8 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 
-from mlcore.evidence.terms import plain_words
 from mlcore.scoring.general import Scores
+from mlcore.text.terms import plain_words
 
 # Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
 SPREADS = {"slope": 0.25, "linear": 0.008, "curved": 0.08, "meaning": 0.18, "wording": 0.15}

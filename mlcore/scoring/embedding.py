@@ -11,13 +11,13 @@ import torch
 from torch import Tensor, nn
 
 from mlcore.errors import ModelUnavailable
-from mlcore.evidence.source import article_sentences, prompt_text
+from mlcore.runtime.weights import Arrays
 from mlcore.scoring.encoder import Encoder
 from mlcore.scoring.fitting import Prediction, run
 from mlcore.scoring.network import Batch, CoAttentionNetwork, Document, NetworkConfig, cut
-from mlcore.scoring.stored import Arrays
 from mlcore.task import Task
-from mlcore.text import sentences
+from mlcore.text import Doc, sentences
+from mlcore.text.index import article_sentences, prompt_text
 
 CONFIG = NetworkConfig(embedding=48, filters=64, hidden=64, dropout=0.3)
 _MARKS = 4  # in neither, the article, the prompt, both
@@ -50,7 +50,7 @@ class Marker:
         self._encoder = encoder
         prompt = prompt_text(task)
         asked = [prompt[start:end] for start, end in sentences(prompt)]
-        article = [task.quote(passage) for passage in article_sentences(task)]
+        article = [task.quote(passage) for passage in article_sentences([*map(Doc, task.articles)])]
         self._in_article = {piece for row in encoder.pieces(article) for piece in row}
         self._in_prompt = {piece for row in encoder.pieces(asked) for piece in row}
         self.article = Batch.of([self.document(article or asked)])

@@ -10,12 +10,26 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from mlcore.analysis import Analysis
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, fetch_model
+from mlcore.runtime.models import Models
+from mlcore.text import Doc
+from mlcore.text.encoded import Encoded
+from mlcore.text.index import task_index
 
 _MAX_PIECES = 128
 _BATCH_PIECES = 1024
 _WIDTH_STEP = 8
+
+
+def encode(essays: Sequence[Analysis], models: Models) -> None:
+    """Encode each essay and index its task: the pipeline's first step."""
+    encoder = models.get(Encoder)
+    index = task_index(essays[0].task, encoder)
+    for essay, encoded in zip(essays, encoder.encode_docs([e.doc for e in essays]), strict=True):
+        essay.index, essay.encoded = index, encoded
+        essay.record({"encoder": encoder.name})
 
 
 class _OneDnnLinear(nn.Module):
@@ -77,6 +91,12 @@ class Encoder:
             return []
         encoded = self._tokenizer(list(texts), add_special_tokens=False, verbose=False)
         return list(encoded["input_ids"])
+
+    def encode_docs(self, docs: Sequence[Doc]) -> list[Encoded]:
+        texts = [[doc[span] for span in doc.sentences] for doc in docs]
+        rows = {text: row for row, text in enumerate(dict.fromkeys(t for ts in texts for t in ts))}
+        vectors = self.encode(list(rows))
+        return [Encoded(vectors[[rows[text] for text in own]]) for own in texts]
 
     @torch.inference_mode()
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:

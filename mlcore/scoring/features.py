@@ -7,9 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
-from mlcore.evidence.reading import Reading, Sentence, read_articles
-from mlcore.evidence.source import Source, Vectors, unit
-from mlcore.evidence.terms import stem
+from mlcore.text.comparison import ComparedSentence, Comparison, compare_articles
+from mlcore.text.encoded import Vectors, unit
+from mlcore.text.index import TaskIndex
+from mlcore.text.terms import stem
 
 MEASURES = (
     *("words", "letters", "distinct_words", "terms", "sentences", "long_words", "word_length"),
@@ -54,21 +55,21 @@ _REASONING = frozenset(
 )
 
 
-def meaning(reading: Reading, counted: Sequence[int]) -> Vectors:
+def meaning(essay: Comparison, counted: Sequence[int]) -> Vectors:
     """The essay as one unit vector: its sentences' vectors, weighted by their length."""
-    weights = np.sqrt([len(reading.sentences[index].words) for index in counted], dtype=np.float32)
-    return unit(weights @ reading.vectors[list(counted)])
+    weights = np.sqrt([len(essay.sentences[index].words) for index in counted], dtype=np.float32)
+    return unit(weights @ essay.vectors[list(counted)])
 
 
-def measure(reading: Reading, counted: Sequence[int]) -> dict[str, float]:
-    values = _absolute(reading, counted)
-    return values | {name: values[name] - own for name, own in _yardstick(reading.source).items()}
+def measure(essay: Comparison, counted: Sequence[int]) -> dict[str, float]:
+    values = _absolute(essay, counted)
+    return values | {name: values[name] - own for name, own in _yardstick(essay.index).items()}
 
 
 @lru_cache(maxsize=16)
-def _yardstick(source: Source) -> dict[str, float]:
+def _yardstick(source: TaskIndex) -> dict[str, float]:
     """The article's own measures, from essay-sized samples of its sentences."""
-    article = read_articles(source)
+    article = compare_articles(source)
     samples = max(1, round(len(article.words) / _SAMPLE_WORDS))
     measured = [
         _absolute(article, range(first, len(article.sentences), samples))
@@ -77,12 +78,12 @@ def _yardstick(source: Source) -> dict[str, float]:
     return {name: fmean(values[name] for values in measured) for name in _RELATIVE}
 
 
-def _absolute(reading: Reading, counted: Sequence[int]) -> dict[str, float]:
-    sentences = [reading.sentences[index] for index in counted]
+def _absolute(essay: Comparison, counted: Sequence[int]) -> dict[str, float]:
+    sentences = [essay.sentences[index] for index in counted]
     return {
-        **_writing(sentences, reading),
-        **_use_of_article(sentences, reading),
-        **_coverage(reading, counted),
+        **_writing(sentences, essay),
+        **_use_of_article(sentences, essay),
+        **_coverage(essay, counted),
     }
 
 
@@ -91,13 +92,13 @@ def _log(count: float, start: float = 1) -> float:
     return math.log1p(count / start)
 
 
-def _writing(sentences: list[Sentence], reading: Reading) -> dict[str, float]:
+def _writing(sentences: list[ComparedSentence], essay: Comparison) -> dict[str, float]:
     words = [
         w for s in sentences for w, again in zip(s.words, s.repeated, strict=True) if not again
     ]
     distinct = set(words)
-    known = {word for word in distinct if word in reading.source.dictionary}
-    misspelt = {w for w in distinct - known if w.isalpha() and not _is_word(w, reading)}
+    known = {word for word in distinct if word in essay.index.dictionary}
+    misspelt = {w for w in distinct - known if w.isalpha() and not _is_word(w, essay)}
     smoothed = len(words) + 10
     return {
         "words": _log(len(words), 15),
@@ -113,12 +114,12 @@ def _writing(sentences: list[Sentence], reading: Reading) -> dict[str, float]:
     }
 
 
-def _is_word(word: str, reading: Reading) -> bool:
-    return word in reading.source.spellings or stem(word) in reading.source.dictionary
+def _is_word(word: str, essay: Comparison) -> bool:
+    return word in essay.index.spellings or stem(word) in essay.index.dictionary
 
 
-def _use_of_article(sentences: list[Sentence], reading: Reading) -> dict[str, float]:
-    source = reading.source
+def _use_of_article(sentences: list[ComparedSentence], essay: Comparison) -> dict[str, float]:
+    source = essay.index
     terms = {term for s in sentences for term in s.terms}
     details = {term for s in sentences for term in s.details}
     links = [s.link for s in sentences if s.link and s.link.overlap >= 1.5]
@@ -128,7 +129,7 @@ def _use_of_article(sentences: list[Sentence], reading: Reading) -> dict[str, fl
         "details": _log(len(details), 3),
         "rare_details": _log(sum(source.rarity(term) for term in sorted(details)), 2),
         "own_terms": _log(len(terms - details - source.given_stems), 3),
-        "evidence": _log(len({link.index for link in links})),
+        "evidence": _log(len({link.sentence for link in links})),
         "taken": taken / smoothed,
         "quoted": _log(sum(sum(s.quoted) for s in sentences), 10),
         "restated": sum(sum(s.from_prompt) for s in sentences) / smoothed,
@@ -136,10 +137,10 @@ def _use_of_article(sentences: list[Sentence], reading: Reading) -> dict[str, fl
     }
 
 
-def _coverage(reading: Reading, counted: Sequence[int]) -> dict[str, float]:
-    source = reading.source
-    whole = meaning(reading, counted)
-    nearest = reading.similarity[list(counted)].max(0, initial=0)  # to each article sentence
+def _coverage(essay: Comparison, counted: Sequence[int]) -> dict[str, float]:
+    source = essay.index
+    whole = meaning(essay, counted)
+    nearest = essay.similarity[list(counted)].max(0, initial=0)  # to each article sentence
     # The article's sentences that bear most on the prompt weigh most.
     bearing = np.exp(5 * source.vectors @ source.prompt_vector)
     return {

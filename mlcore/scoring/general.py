@@ -1,14 +1,14 @@
 """The general scorer: the co-attention network's score and the measures, weighed in a line."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcore.hub import ModelSettings
+from mlcore.runtime.weights import read_weights
 from mlcore.scoring.features import MEASURES
 from mlcore.scoring.profile import Profile
-from mlcore.scoring.stored import read_weights
 from mlcore.task import Scale
 
 WEIGHTS_FILE = "general.safetensors"
@@ -38,9 +38,9 @@ def columns(profiles: Sequence[Profile]) -> Scores:
 
 
 class GeneralScorer:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         required = ["centre", "spread", "weights", "level", "shape", "error", "encoder"]
-        self.arrays, self.name = read_weights(path, required)
+        self.arrays, self.name = read_weights(settings.weights_file(WEIGHTS_FILE), required)
         self.error = float(self.arrays["error"][0])
 
     def standardised(self, profiles: Sequence[Profile]) -> Scores:

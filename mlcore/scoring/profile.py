@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from safetensors.numpy import load, save
 
-from mlcore.evidence.reading import Reading
-from mlcore.evidence.source import Vectors
 from mlcore.findings import Features, Findings
 from mlcore.flags.padding import Role
+from mlcore.runtime.weights import Arrays
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.scoring.features import meaning, measure
-from mlcore.scoring.stored import Arrays
+from mlcore.text.comparison import Comparison
+from mlcore.text.encoded import Vectors
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,15 @@ def counted_sentences(roles: Sequence[Role]) -> list[int]:
     return [index for index, role in enumerate(roles) if role is Role.COUNTED]
 
 
-def features_of(reading: Reading, counted: Sequence[int], network_score: float) -> Features:
-    kept = [reading.sentences[index] for index in counted]
+def features_of(essay: Comparison, counted: Sequence[int], network_score: float) -> Features:
+    kept = [essay.sentences[index] for index in counted]
     values = {
-        **measure(reading, counted),
+        **measure(essay, counted),
         "network": network_score,
-        "padding": 1 - sum(len(sentence.words) for sentence in kept) / max(1, len(reading.words)),
+        "padding": 1 - sum(len(sentence.words) for sentence in kept) / max(1, len(essay.words)),
     }
     arrays: Arrays = {
-        "meaning": meaning(reading, counted).astype(np.float16),
+        "meaning": meaning(essay, counted).astype(np.float16),
         "counted": np.array([sentence.span for sentence in kept], np.int32).reshape(-1, 2),
     }
     return Features(FEATURES_VERSION, values, save(arrays))

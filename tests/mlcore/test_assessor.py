@@ -98,6 +98,7 @@ def test_weights_made_with_another_encoder_are_refused(encoder, tmp_path):
 
 def test_what_the_web_process_uses_does_without_torch():
     modules = "mlcore.scoring, mlcore.metrics, mlcore.evidence.points, mlcore.flags.copies"
+    modules += ", mlcore.pipeline.versions"
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; sys.exit('torch' in sys.modules)"],
         check=True,

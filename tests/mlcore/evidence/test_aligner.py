@@ -1,6 +1,5 @@
 import pytest
 
-from mlcore.evidence.terms import plain_words, quoted_words
 from mlcore.findings import Use
 from mlcore.task import Task
 from tests.mlcore.samples import ARTICLE, INSTRUCTIONS, TASK
@@ -52,17 +51,3 @@ def test_evidence_is_explained_when_the_writer_comments_on_it(assess):
     detail = "They weigh each bird and give it a metal ring."
     assert not assess(detail).evidence[0].explained
     assert assess(f"{detail} This shows how much they care about science.").evidence[0].explained
-
-
-@pytest.mark.parametrize(
-    ("text", "quoted"),
-    [
-        ('He said "go home" twice', "go home"),
-        ("The birds' nests aren't the children's", ""),
-        ("She wrote ‘it isn’t far’ there", "it isnt far"),
-        ('A stray" mark, then "a quotation" here', "a quotation"),
-    ],
-)
-def test_which_words_are_quoted(text, quoted):
-    marks = zip(plain_words(text), quoted_words(text), strict=True)
-    assert " ".join(word for word, inside in marks if inside) == quoted

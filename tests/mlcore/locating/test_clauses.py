@@ -9,8 +9,8 @@ def pieces(text):
     return [text[start:end] for start, end in clauses(text)]
 
 
-def test_ordinary_sentences_stay_whole_and_stray_stops_go():
-    assert pieces("We ate, and we left. . It rained.") == ["We ate, and we left.", "It rained."]
+def test_ordinary_sentences_stay_whole_and_keep_stray_stops():
+    assert pieces("We ate, and we left. . It rained.") == ["We ate, and we left. .", "It rained."]
 
 
 def test_a_run_on_is_cut_between_clauses():

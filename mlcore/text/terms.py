@@ -1,10 +1,10 @@
-"""Words made comparable: lower-cased, stemmed, grouped in runs, inside quotation marks or not."""
+"""Makes words comparable: in lower case, stemmed, and grouped in runs."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, lru_cache
 
-from mlcore.text import words
+from mlcore.text.cutting import Span, words
 
 _FUNCTION_WORDS = """
 a about above after again against all almost along also although always am among an and another
@@ -35,19 +35,16 @@ _NO_APOSTROPHES = str.maketrans("", "", "'’")
 Run = tuple[str, ...]
 
 
+def plain(word: str) -> str:
+    return word.translate(_NO_APOSTROPHES).lower()
+
+
 def plain_words(text: str) -> list[str]:
-    return [word.translate(_NO_APOSTROPHES).lower() for word in words(text)]
+    return [plain(word) for word in words(text)]
 
 
-def quoted_words(text: str) -> list[bool]:
-    """For each of the text's words, whether it stands inside quotation marks."""
-    marks: list[bool] = []
-    position = 0
-    for quotation in _QUOTATION.finditer(text):
-        marks += [False] * len(words(text[position : quotation.start()]))
-        marks += [True] * len(words(quotation[0]))
-        position = quotation.end()
-    return marks + [False] * len(words(text[position:]))
+def quotations(text: str) -> list[Span]:
+    return [Span(*quotation.span()) for quotation in _QUOTATION.finditer(text)]
 
 
 @cache

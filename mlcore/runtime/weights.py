@@ -24,11 +24,15 @@ def unpack(content: bytes, required: Iterable[str], what: str) -> Arrays:
     return arrays
 
 
-def read_weights(path: Path, required: Iterable[str]) -> tuple[Arrays, str]:
-    """The file's arrays, and a name that changes when they do."""
+def read_content(path: Path) -> bytes:
     try:
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise ModelUnavailable(f"The weights file {path} could not be read.") from error
+
+
+def read_weights(path: Path, required: Iterable[str]) -> tuple[Arrays, str]:
+    """Return the file's arrays, and a name that changes when they do."""
+    content = read_content(path)
     name = f"{path.stem}-{sha256(content).hexdigest()[:8]}"
     return unpack(content, required, f"The weights file {path}"), name

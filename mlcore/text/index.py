@@ -1,39 +1,31 @@
 """A task's articles and instructions, indexed once for all of its essays."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
-from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from mlcore.evidence.terms import content_stems, is_content, plain_words, runs, stem
 from mlcore.task import Passage, Task
-from mlcore.text import sentences
+from mlcore.text.doc import Doc
+from mlcore.text.encoded import DocEncoder, Vectors, unit
+from mlcore.text.terms import content_stems, is_content, plain_words, runs, stem
 
 RUN = 4  # this many words in a row, shared with the article or the prompt, were taken from it
+TASKS_KEPT = 16
 _SPELLING_MATCH = 80
 _TITLE_LINES, _TITLE_WORDS = 2, 12
 
-Vectors = NDArray[np.float32]
 
-
-class SentenceEncoder(Protocol):
-    @property
-    def vocabulary(self) -> Collection[str]: ...
-
-    def encode(self, texts: Sequence[str]) -> Vectors: ...
-
-
-def article_sentences(task: Task) -> list[Passage]:
+def article_sentences(articles: Sequence[Doc]) -> list[Passage]:
+    """Return the articles' sentences that have words."""
     return [
-        Passage(index, start, end)
-        for index, article in enumerate(task.articles)
-        for start, end in sentences(article)
-        if plain_words(article[start:end])
+        Passage(number, *span)
+        for number, article in enumerate(articles)
+        for span in article.sentences
+        if article.words[article.words_in(span)]
     ]
 
 
@@ -52,28 +44,35 @@ def _title_stems(article: str) -> frozenset[str]:
     return content_stems(plain_words(" ".join(title)))
 
 
-def unit(vector: Vectors) -> Vectors:
-    return vector / max(float(np.linalg.norm(vector)), 1e-9)
+class TaskIndex:
+    """A task's articles and prompt: their sentences, vectors and words."""
 
-
-class Source:
-    def __init__(self, task: Task, encoder: SentenceEncoder) -> None:
+    def __init__(self, task: Task, encoder: DocEncoder) -> None:
         self.task = task
         self.dictionary = encoder.vocabulary
-        self.passages = article_sentences(task)
+        self.articles = [Doc(article) for article in task.articles]
+        prompt = prompt_text(task)
+        asked, *encoded = encoder.encode_docs([Doc(prompt), *self.articles])
+        none = np.zeros((1, asked.meaning.shape[1]), np.float32)
+
+        self.passages = article_sentences(self.articles)
         self.texts = [task.quote(passage) for passage in self.passages]
-        self.vectors = encoder.encode(self.texts)
+        vectors = {
+            Passage(number, *span): vector
+            for number, (doc, one) in enumerate(zip(self.articles, encoded, strict=True))
+            for span, vector in zip(doc.sentences, one.meaning, strict=True)
+        }
+        self.vectors: Vectors = np.vstack([none[:0], *(vectors[one] for one in self.passages)])
         self.topic = unit(self.vectors.sum(0))
 
-        prompt = prompt_text(task)
-        self.prompt_vectors = encoder.encode([prompt[a:b] for a, b in sentences(prompt)] or [""])
+        self.prompt_vectors = asked.meaning if len(asked.meaning) else none
         self.prompt_vector = unit(self.prompt_vectors.sum(0))
         self.prompt_stems = content_stems(plain_words(prompt))
         # Naming the prompt's subject, or an article's title and author, shows no reading.
         self.given_stems = self.prompt_stems.union(*map(_title_stems, task.articles))
         self.prompt_runs = frozenset(runs(plain_words(prompt), RUN))
 
-        article_words = plain_words("\n".join(task.articles))
+        article_words = [word for article in self.articles for word in article.plain]
         self.runs = frozenset(runs(article_words, RUN))
         self.sentence_words = [plain_words(text) for text in self.texts]
         self.sentences_with: dict[str, list[int]] = defaultdict(list)
@@ -95,3 +94,6 @@ class Source:
             word, self.spellings, scorer=fuzz.ratio, score_cutoff=_SPELLING_MATCH
         )
         return stem(near[0] if near else word)
+
+
+task_index = lru_cache(TASKS_KEPT)(TaskIndex)

@@ -1,0 +1,34 @@
+"""One essay on its way through the pipeline."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from mlcore.findings import Findings
+from mlcore.task import Task
+from mlcore.text import Doc
+from mlcore.text.comparison import Comparison, compare
+from mlcore.text.encoded import Encoded
+from mlcore.text.index import TaskIndex
+
+
+@dataclass
+class Analysis:
+    """What the steps share. Each reads what earlier ones left, and records what it finds."""
+
+    task: Task
+    doc: Doc
+    findings: Findings
+    # Set by the encoding step, so there only for the steps that read it.
+    index: TaskIndex = field(init=False)
+    encoded: Encoded = field(init=False)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.doc, self.encoded.meaning, self.index)
+
+    def record(self, models: Mapping[str, str] | None = None, **fields: Any) -> None:
+        """Replace fields of the findings, and note by role which models found them."""
+        names = {**self.findings.models, **(models or {})}
+        self.findings = replace(self.findings, models=names, **fields)

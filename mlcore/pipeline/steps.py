@@ -1,0 +1,47 @@
+"""The steps that an essay goes through, in order. A new kind of finding is one more row."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Step:
+    """A function of `(essays: Sequence[Analysis], models: Models)`, and what it depends on.
+
+    The essays share one task. The function replaces whatever it recorded on an earlier run.
+    """
+
+    name: str
+    function: str  # named, not imported, so that reading this table loads no torch
+    reads: tuple[str, ...] = ()  # earlier steps
+    weights: tuple[str, ...] = ()  # files in the weights folder
+    pretrained: tuple[str, ...] = ()  # the fields of `ModelSettings` that name its models
+    stored: bool = True  # False if its result is not in `Findings`, so is made again when read
+
+
+STEPS = (
+    Step("encoding", "mlcore.scoring.encoder:encode", pretrained=("encoder",), stored=False),
+    Step(
+        "evidence",
+        "mlcore.evidence.aligner:find_evidence",
+        reads=("encoding",),
+        weights=("evidence.safetensors",),
+    ),
+    Step(
+        "locating",
+        "mlcore.locating.step:locate_answers",
+        weights=("locator.safetensors",),
+        pretrained=("reader",),
+    ),
+    Step(
+        "flags",
+        "mlcore.flags.checks:raise_flags",
+        reads=("encoding",),
+        weights=("word-order.safetensors",),
+    ),
+    Step(
+        "features",
+        "mlcore.scoring.step:measure_features",
+        reads=("encoding",),
+        weights=("general.safetensors",),
+    ),
+)

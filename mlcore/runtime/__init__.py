@@ -1,0 +1,1 @@
+"""Loads and runs models: weight files, pretrained networks and threads."""
