@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from mlcore.task import Passage
+from mlcore.task import Passage, RequirementKind
 
 
 class Use(StrEnum):
@@ -24,6 +24,8 @@ class Evidence:
     confidence: float
     specific: bool = True  # False when it only gestures at the detail
     explained: bool = True  # False when the writer's own comment on it was not found
+    mismatch: bool = False  # it disagrees with its source, so does not count as evidence
+    mismatch_reason: str = ""  # what disagrees, for teacher and student alike
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,31 @@ class Answer:
     start: int | None = None  # set when answered or unsure
     end: int | None = None
     unsure: bool = False  # near the threshold: shown as "check this"
+    spans: tuple[tuple[int, int], ...] = ()  # every place, where there are several
+    note: str = ""  # what was counted or is lacking: "2 of 3 details, both from Source 1"
+    kind: RequirementKind = RequirementKind.CONTENT
+
+
+class Part(StrEnum):
+    """A part of an argument."""
+
+    LEAD = "lead"
+    POSITION = "position"
+    CLAIM = "claim"
+    SUPPORT = "support"
+    COUNTERCLAIM = "counterclaim"
+    REBUTTAL = "rebuttal"
+    CONCLUSION = "conclusion"
+
+
+@dataclass(frozen=True)
+class Element:
+    """A stretch of the essay that serves as one part of its argument."""
+
+    kind: Part
+    start: int
+    end: int
+    confidence: float
 
 
 class Slip(StrEnum):
@@ -85,6 +112,12 @@ class Findings:
     attention: tuple[float, ...] = ()  # the co-attention network's weight on each sentence
     models: Mapping[str, str] = field(default_factory=dict)  # role to name and version
     versions: Mapping[str, str] = field(default_factory=dict)  # of each step that was run
+    elements: tuple[Element, ...] = ()  # in the order of the text
+
+    @property
+    def decided(self) -> tuple[Answer, ...]:
+        """The answers that a score may count: all but those left for the teacher."""
+        return tuple(one for one in self.answers if one.kind is not RequirementKind.TEACHER)
 
 
 @dataclass(frozen=True)

@@ -100,10 +100,23 @@ class Criterion:
         return self.trait or (Trait.OVERALL if self.basis == Basis.CONTENT else None)
 
 
+class RequirementKind(StrEnum):
+    """What a requirement asks for, which decides how it is checked."""
+
+    CONTENT = "content"  # something to say, found by the reader
+    ELEMENT = "element"  # a part of an argument
+    EVIDENCE = "evidence"  # details from the articles, or their explanation
+    CITATION = "citation"  # attributions and quotations
+    COUNT = "count"  # words, sentences or paragraphs
+    WORDING = "wording"  # given words, matched
+    TEACHER = "teacher"  # a matter of judgement, which is never guessed
+
+
 @dataclass(frozen=True)
 class Requirement:
     text: str
     question: str = ""  # the author's own normalised form; empty to derive it from `text`
+    kind: RequirementKind | None = None  # None to go by the wording
 
 
 @dataclass(frozen=True)

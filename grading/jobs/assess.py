@@ -2,12 +2,13 @@
 
 from django.db import transaction
 
-from assignments.models import Submission
+from assignments.models import PromptVersion, Submission
 from grading.jobs.assessor import assessor
 from grading.jobs.refresh import suggestions_for
 from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
 from grading.scorers.learners import request_refresh, request_refresh_of_all
+from mlcore.findings import Findings
 
 
 def run(jobs: list[Job]) -> None:
@@ -20,7 +21,7 @@ def run(jobs: list[Job]) -> None:
         return
     assignment = submissions[0].assignment
     version = assignment.version
-    found = assessor().assess(version.task, [submission.text for submission in submissions])
+    found = assessor().update(version.task, _known(submissions, version))
     assessments = [
         Assessment(revision=s.revision, version=version, **Assessment.fields_of(findings))
         for s, findings in zip(submissions, found, strict=True)
@@ -41,3 +42,13 @@ def run(jobs: list[Job]) -> None:
         # An essay that came with its score is only now an example.
         scored = Score.objects.filter(review__submission__in=submissions).exists()
         (request_refresh_of_all if scored else request_refresh)(assignment, priority=claiming.LAST)
+
+
+def _known(submissions: list[Submission], version: PromptVersion) -> list[Findings]:
+    """Return what is stored for each text under this prompt version, which may be nothing."""
+    current = Assessment.objects.filter(current_for__in=submissions, version=version)
+    stored = {assessment.revision_id: assessment for assessment in current}
+    return [
+        stored[s.revision_id].findings(s.text) if s.revision_id in stored else Findings(s.text)
+        for s in submissions
+    ]

@@ -7,6 +7,8 @@ from assignments.models import Criterion, PromptVersion, Revision, Submission
 from mlcore.findings import Findings, Rung
 from mlcore.findings import Suggestion as Suggested
 
+_COLUMNS = ("evidence", "answers", "flags", "features", "attention", "versions")
+
 
 class Assessment(models.Model):
     """What the models found in one revision, under one prompt version. Never edited."""
@@ -24,6 +26,8 @@ class Assessment(models.Model):
     features = models.JSONField()
     attention = models.JSONField()
     model_names = models.JSONField()
+    versions = models.JSONField(default=dict)
+    others = models.JSONField(default=dict)  # the rest, so a new kind of finding needs no column
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -33,12 +37,11 @@ class Assessment(models.Model):
     def fields_of(findings: Findings) -> dict[str, Any]:
         fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(findings))
         del fields["text"]
-        fields["model_names"] = fields.pop("models")
-        return fields
+        columns = {name: fields.pop(name) for name in _COLUMNS}
+        return {**columns, "model_names": fields.pop("models"), "others": fields}
 
     def findings(self, text: str) -> Findings:
-        parts = ("evidence", "answers", "flags", "features", "attention")
-        stored = {name: getattr(self, name) for name in parts}
+        stored = self.others | {name: getattr(self, name) for name in _COLUMNS}
         return msgspec.convert({**stored, "text": text, "models": self.model_names}, Findings)
 
 

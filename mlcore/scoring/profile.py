@@ -25,7 +25,7 @@ class Profile:
     @classmethod
     def of(cls, findings: Findings) -> "Profile":
         arrays = load(findings.features.vector)
-        answered = [answer.answered for answer in findings.answers]
+        answered = [answer.answered for answer in findings.decided]
         return cls(
             values=findings.features.values,
             meaning=arrays["meaning"].astype(np.float32),

@@ -42,13 +42,13 @@ class Scorer:
         """
         scale = criterion.scale
         if criterion.basis is Basis.REQUIREMENTS or not findings:
-            return [share_met(one.answers, scale) for one in findings]
+            return [share_met(one.decided, scale) for one in findings]
         check_scores(examples, scale)
         if not trained:
             if criterion.basis is Basis.OTHER and len(examples) < MIN_EXAMPLES_WITHOUT_BASIS:
                 return [None] * len(findings)
             if not examples and not task.has_article:
-                return [share_met(one.answers, scale) for one in findings]
+                return [share_met(one.decided, scale) for one in findings]
 
         ladder, essays = self._ladder(task, scale), self._profiles(task, findings)
         scorer = self._trained(task, trained) if trained else None

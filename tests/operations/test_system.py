@@ -12,8 +12,8 @@ from accounts.errors import Refused
 from accounts.links import password_path
 from grading.models import Assessment, Job, Lane, Worker
 from grading.queue import claiming
-from mlcore.findings import Features
-from mlcore.scoring import FEATURES_VERSION
+from mlcore.hub import ModelSettings
+from mlcore.pipeline.versions import step_versions
 from sourcemark.commands.migrate import migrate
 from sourcemark.web.logs import PrivateFormatter
 from tests import making
@@ -76,8 +76,9 @@ def test_a_database_from_a_later_release_is_left_alone(db):
 
 
 def test_an_upgrade_reads_outdated_essays_again_and_touches_no_review(assignment, students):
-    old = making.make_assessed(assignment, students[0], features=Features(FEATURES_VERSION - 1))
-    making.make_assessed(assignment, students[1])
+    current = step_versions(ModelSettings())
+    old = making.make_assessed(assignment, students[0], versions=current | {"flags": "older"})
+    making.make_assessed(assignment, students[1], versions=current)
     making.confirm(old, 1)
     before = contents()
     migrate()

@@ -34,13 +34,13 @@ def spring(essays):
 def wire_grading():
     from mlcore.assessor import Assessor
 
-    assess = Assessor.assess
+    update = Assessor.update
 
-    def wired(self, task, essays):
-        spring(essays)
-        return assess(self, task, essays)
+    def wired(self, task, findings):
+        spring([one.text for one in findings])
+        return update(self, task, findings)
 
-    Assessor.assess = wired
+    Assessor.update = wired
 
 
 def train_for_ever(jobs):
