@@ -1,1 +1,1 @@
-"""Users, roles, classes, rosters and sign-in codes."""
+"""Users, classes, enrolments and the ways to sign in."""

@@ -26,8 +26,8 @@ def _rule(name: str, allows: Callable[[User], bool] | None) -> Callable[[View], 
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if allows:
                 if not request.user.is_authenticated:
-                    door = "student-sign-in" if name == "students" else "sign-in"
-                    return redirect_to_login(request.get_full_path(), door)
+                    sign_in_page = "student-sign-in" if name == "students" else "sign-in"
+                    return redirect_to_login(request.get_full_path(), sign_in_page)
                 if not allows(request.user):
                     raise PermissionDenied
             return view(request, *args, **kwargs)
@@ -40,13 +40,13 @@ def _rule(name: str, allows: Callable[[User], bool] | None) -> Callable[[View], 
 
 for_anyone = _rule("anyone", None)
 for_users = _rule("users", lambda user: True)
-for_students = _rule("students", lambda user: user.is_student and hasattr(user, "student"))
+for_students = _rule("students", lambda user: user.is_student)
 for_teachers = _rule("teachers", lambda user: user.is_teacher)
 for_admins = _rule("admins", lambda user: user.is_admin)
 
 
 def classrooms_of(teacher: User) -> QuerySet[Classroom]:
-    """Being an admin gives no way into a colleague's class."""
+    """The classes that they teach. Being an admin gives no way into a colleague's."""
     return Classroom.objects.filter(teachers=teacher)
 
 

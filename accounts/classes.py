@@ -14,9 +14,9 @@ from documents.identity.names import name_words
 from documents.tables.rosters import RosterEntry
 
 MAX_ROSTER = 2_000
-_IDS = ("canvas_id", "sis_id", "email", "username")
+ROSTER_IDS = ("canvas_id", "sis_id", "email", "username")  # the most lasting first
 
-Identity = frozenset[tuple[str, str]]
+Ids = frozenset[tuple[str, str]]
 
 
 @transaction.atomic
@@ -63,7 +63,7 @@ def remove_teacher(*, classroom: Classroom, teacher: User) -> None:
 
 @transaction.atomic
 def hand_over_classes(*, teacher: User, to: User) -> int:
-    """The teacher stays on each class, so that reactivating them gives it back."""
+    """Adds a colleague to a deactivated teacher's classes, and returns how many there are."""
     if teacher.is_active:
         raise Refused(f"{teacher} is active, and can add a co-teacher in each class’s settings.")
     classrooms = list(teacher.classrooms.all())
@@ -116,15 +116,16 @@ def _name_alone(student: Student) -> list[object]:
 
 
 def _could_be(student: Student, entry: Student) -> bool:
-    """The most lasting id that both have decides: an email may change, a Canvas id does not."""
+    """Whether the most lasting id that both have agrees: an email may change, a Canvas id not."""
     one, other = dict(_ids(student)), dict(_ids(entry))
     return next(
-        (one[field] == other[field] for field in _IDS if field in one and field in other), True
+        (one[field] == other[field] for field in ROSTER_IDS if field in one and field in other),
+        True,
     )
 
 
 def _fill_blanks(student: Student, entry: Student) -> None:
-    blank = [f for f in (*_IDS, "section") if getattr(entry, f) and not getattr(student, f)]
+    blank = [f for f in (*ROSTER_IDS, "section") if getattr(entry, f) and not getattr(student, f)]
     if student.name in (student.email, student.username) and student.name != entry.name:
         blank.append("name")  # an earlier list had no names
     for field in blank:
@@ -136,5 +137,5 @@ def _name(person: Student | RosterEntry) -> str:
     return " ".join(name_words(person.name)) or person.name
 
 
-def _ids(person: Student | RosterEntry) -> Identity:
-    return frozenset((f, value.casefold()) for f in _IDS if (value := getattr(person, f)))
+def _ids(person: Student | RosterEntry) -> Ids:
+    return frozenset((f, value.casefold()) for f in ROSTER_IDS if (value := getattr(person, f)))

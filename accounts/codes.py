@@ -7,7 +7,8 @@ from textwrap import wrap
 
 from django.db import transaction
 
-from accounts.models import Role, Student, User
+from accounts.enrolments import person_of
+from accounts.models import Student, User
 
 # No vowels, so no words, and no letter that can be read as a digit. Twelve of these are 57 bits.
 ALPHABET = "0123456789CDFGHJKMNPQRTVWXY"
@@ -23,28 +24,35 @@ def normalised(typed: str) -> str:
 
 @transaction.atomic
 def issue_code(*, student: Student) -> str:
-    """A new code. The old one stops working, and the student is signed out everywhere."""
-    user = Student.objects.select_for_update().get(pk=student.pk).user
-    user = user or User(username=f"student-{secrets.token_hex(8)}", role=Role.STUDENT)
-    user.set_unusable_password()  # a fresh random value, and sessions are tied to the old one
-    user.save()
+    """Replaces this enrolment's code, and signs the student out everywhere."""
+    _sign_out(person_of(student))
     code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
-    student.user, student.code_digest = user, _digest(code)
-    student.save(update_fields=["user", "code_digest"])
+    student.code_digest = _digest(code)
+    student.save(update_fields=["code_digest"])
     return "-".join(wrap(code, 4))
 
 
 @transaction.atomic
 def revoke_code(*, student: Student) -> None:
-    User.objects.filter(student=student).delete()
-    student.user = student.code_digest = None
-    student.save(update_fields=["user", "code_digest"])
+    """Stops this enrolment's code, and signs the student out everywhere."""
+    user = person_of(student)
+    if user.identities.exists() or user.enrolments.count() > 1:
+        _sign_out(user)
+    else:  # the user was only there for the code
+        student.user = None
+        user.delete()
+    student.code_digest = None
+    student.save(update_fields=["code_digest"])
 
 
-def user_for_code(typed: str) -> User | None:
-    return User.objects.filter(
-        student__code_digest=_digest(normalised(typed)), is_active=True
-    ).first()
+def student_for(typed: str) -> Student | None:
+    found = Student.objects.filter(code_digest=_digest(normalised(typed)), user__is_active=True)
+    return found.select_related("user").first()
+
+
+def _sign_out(user: User) -> None:
+    user.set_unusable_password()  # a fresh random value, and sessions are tied to the old one
+    user.save(update_fields=["password"])
 
 
 def _digest(code: str) -> str:

@@ -15,12 +15,13 @@ LIFETIME = timedelta(days=7)
 
 
 def first_admin_path() -> str | None:
+    """Makes a link that creates an admin, unless there is one, and returns its path."""
     return None if _has_admin() else _issue(None)
 
 
 @transaction.atomic
 def password_path(*, user: User) -> str:
-    """Replaces any earlier link. The present password works until this one is used."""
+    """Makes a link that sets a password, replacing any earlier link, and returns its path."""
     if not user.is_active:
         raise Refused(f"{user}’s account is deactivated. An admin must reactivate it first.")
     user.links.all().delete()
@@ -33,8 +34,8 @@ def find_link(secret: str) -> Link | None:
     return link if usable else None
 
 
-def use_up(link: Link) -> None:
-    """Call in the transaction that sets the password: of two who race, one is refused."""
+def consume(link: Link) -> None:
+    """Deletes the link. Call it where the password is set: of two who race, one is refused."""
     if not Link.objects.filter(user=link.user).delete()[0]:
         raise Refused("This link has just been used.")
 

@@ -20,7 +20,8 @@ def staff() -> QuerySet[User]:
 
 
 def find_staff(login: str) -> User | None:
-    """By username or email, in any case. Compared here because SQLite folds only ASCII."""
+    """Finds a teacher by username or email, in any case."""
+    # Compared here because SQLite folds only ASCII.
     for pk, *logins in staff().values_list("pk", "username", "email"):
         if login and _folded(login) in map(_folded, logins):
             return User.objects.get(pk=pk)
@@ -30,7 +31,7 @@ def find_staff(login: str) -> User | None:
 @transaction.atomic
 def set_admin(*, user: User, admin: bool) -> None:
     if not admin:
-        _keep_an_admin(user)
+        _check_not_last_admin(user)
     user.role = Role.ADMIN if admin else Role.TEACHER
     user.is_staff = user.is_superuser = admin
     user.save(update_fields=["role", "is_staff", "is_superuser"])
@@ -38,16 +39,16 @@ def set_admin(*, user: User, admin: bool) -> None:
 
 @transaction.atomic
 def set_active(*, user: User, active: bool) -> None:
-    """A deactivated teacher is signed out and their tokens stop. Their classes and work stay."""
+    """Opens or closes an account. Closing ends its sessions and tokens, and keeps its work."""
     if not active:
-        _keep_an_admin(user)
+        _check_not_last_admin(user)
         user.links.all().delete()
     user.is_active = active
     user.save(update_fields=["is_active"])
 
 
 def email_link(*, user: User, url: str) -> bool:
-    """Whether a mail server took the message."""
+    """Emails the link, and returns whether a mail server took the message."""
     if not (settings.EMAIL_URL and user.email):
         return False
     body = render_to_string(
@@ -64,7 +65,7 @@ def _folded(login: str) -> str:
     return User.normalize_username(login).casefold()
 
 
-def _keep_an_admin(leaving: User) -> None:
+def _check_not_last_admin(leaving: User) -> None:
     # Locked, so that two admins cannot each remove the other at once.
     admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
     if leaving in admins and not any(a != leaving and a.has_usable_password() for a in admins):

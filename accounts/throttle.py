@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from ipaddress import IPv6Address, IPv6Network
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
@@ -22,10 +23,11 @@ from accounts.errors import Refused
 from accounts.models import Attempt, User
 
 _COOKIE = "signed_in_before"
+T = TypeVar("T")
 
 
 class TooManyAttempts(Refused):
-    pass
+    """A limit on wrong tries has been reached."""
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,20 @@ Counted = Sequence[tuple[Limit, str]]  # each limit, with whom it counts against
 
 def code_limits(request: HttpRequest) -> Counted:
     get_token(request)  # the CSRF cookie already tells browsers apart
-    source = _last_user(request) or _from(request)
+    source = _last_user(request) or _address(request)
     return [(CODES_FROM_BROWSER, request.META["CSRF_COOKIE"]), (CODES_FROM_ADDRESS, source)]
 
 
 def password_limits(request: HttpRequest, username: str) -> Counted:
     if _last_user(request) == _hashed(username):
         return [(PASSWORDS_FROM_BROWSER, username)]
-    return [(PASSWORDS_FOR_ACCOUNT, username.casefold()), (PASSWORDS_FROM_ADDRESS, _from(request))]
+    return [
+        (PASSWORDS_FOR_ACCOUNT, username.casefold()),
+        (PASSWORDS_FROM_ADDRESS, _address(request)),
+    ]
 
 
-def attempt(limits: Counted, check: Callable[[], User | None]) -> User | None:
+def attempt(limits: Counted, check: Callable[[], T | None]) -> T | None:
     """Runs the check unless a limit is reached. Only failures count."""
     now = timezone.now()
     rows = [
@@ -74,12 +79,13 @@ def attempt(limits: Counted, check: Callable[[], User | None]) -> User | None:
                     f"That was too many wrong tries. Wait {limit.minutes} minutes and try again."
                 )
         Attempt.objects.bulk_create(rows)
-    if user := check():
+    if found := check():
         Attempt.objects.filter(pk__in=[row.pk for row in rows]).delete()
-    return user
+    return found
 
 
 def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -> None:
+    """Sets the cookie by which this browser's tries are counted apart from strangers'."""
     if user.is_student and _last_user(request):  # on a classroom's computer, perhaps the teacher
         return
     response.set_signed_cookie(
@@ -100,7 +106,7 @@ def _hashed(text: str) -> str:
     return salted_hmac(__name__, text, algorithm="sha256").hexdigest()
 
 
-def _from(request: HttpRequest) -> str:
+def _address(request: HttpRequest) -> str:
     address: str = request.META.get("REMOTE_ADDR", "")
     with suppress(ValueError):  # one IPv6 customer has a whole /64 to pick from
         if not IPv6Address(address).ipv4_mapped:

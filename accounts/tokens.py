@@ -13,7 +13,7 @@ _NOTE_USE_EVERY = timedelta(minutes=1)  # spares most API calls a write
 
 
 def digest(secret: str) -> str:
-    """For secrets too long to guess. Free of SECRET_KEY, so that backups move between servers."""
+    """Hashes a secret too long to guess, without SECRET_KEY, so that backups can move servers."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -12,6 +12,7 @@ _VIEW_MODULES = [
     "accounts.views.teachers",
     "accounts.views.classes",
     "accounts.views.codes",
+    "accounts.views.enrolments",
     "grading.students.views",
     "grading.portal.views.my_work",
     "grading.portal.views.my_writing",

@@ -2,6 +2,7 @@
 
 from django.test import override_settings
 
+from accounts.enrolments import person_of
 from accounts.models import Classroom, Role, User
 from assignments.prompts import (
     ArticleSpec,
@@ -58,10 +59,7 @@ def make_assignment(classroom, spec=SPEC, **options):
 
 def student_user(student):
     """The user that this student signs in as."""
-    if student.user is None:
-        student.user = User.objects.create_user(f"student-{student.pk}", role=Role.STUDENT)
-        student.save()
-    return student.user
+    return person_of(student)
 
 
 def make_assessed(assignment, student, text=ESSAY, suggested=3, by_student=False, **found):

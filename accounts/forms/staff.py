@@ -23,7 +23,7 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         return self._unclaimed(self.cleaned_data["email"])
 
     def _unclaimed(self, login: str) -> str:
-        """Either one signs a teacher in, so each must point to one person."""
+        """Refuses a username or email that signs another teacher in."""
         if find_staff(login) not in (None, self.instance):
             raise forms.ValidationError("Another account already uses this.")
         return login

@@ -14,6 +14,25 @@ class Link(models.Model):
         return f"Link {self.pk}"
 
 
+class Identity(models.Model):
+    """Who a user is to an LMS or a single sign-on provider."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "identities"
+        constraints = [
+            models.UniqueConstraint("issuer", "subject", name="identity_has_one_user"),
+            models.UniqueConstraint("issuer", "user", name="one_identity_from_an_issuer"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Identity {self.pk}"
+
+
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)

@@ -15,9 +15,12 @@ class User(AbstractUser):
     last_name = None  # type: ignore[assignment]
     name = models.CharField(max_length=200, blank=True)
     role = models.CharField(max_length=10, choices=Role, default=Role.TEACHER)
+    launched = False  # whether an LMS began the session that loaded this user
 
     def __str__(self) -> str:
-        return self.name or self.username
+        """A student's name is kept on their rosters alone."""
+        enrolments = self.enrolments.all() if self.is_student else ()
+        return next((one.name for one in enrolments), self.name or self.username)
 
     def get_full_name(self) -> str:
         return str(self)
@@ -27,7 +30,7 @@ class User(AbstractUser):
 
     @property
     def is_admin(self) -> bool:
-        return self.role == Role.ADMIN
+        return self.role == Role.ADMIN and not self.launched
 
     @property
     def is_teacher(self) -> bool:
@@ -52,7 +55,7 @@ class Classroom(models.Model):
 
 
 class Student(models.Model):
-    """A place on one class's roster. It has a user only once a sign-in code has been made."""
+    """An enrolment: a row on one class's roster. Rows that share a user are one person."""
 
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="students")
     name = models.CharField(max_length=200)
@@ -63,7 +66,10 @@ class Student(models.Model):
     section = models.CharField(max_length=200, blank=True)
     # An accommodation: when off, no score is suggested and no scorer learns from their essays.
     machine_scores = models.BooleanField(default=True)
-    user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True)
+    # Null until they have a way to sign in, or a second class.
+    user = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="enrolments"
+    )
     code_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
     class Meta:

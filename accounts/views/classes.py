@@ -37,7 +37,7 @@ def new_class(request: SignedIn) -> HttpResponse:
             classroom = create_class(teacher=request.user, name=name, roster=form.roster)
             size = classroom.students.count()
             messages.success(request, f"{classroom} is ready, with {_students(size)}.")
-            _note_namesakes(request, classroom)
+            _warn_of_namesakes(request, classroom)
             return redirect("class", classroom.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -56,7 +56,7 @@ def roster(request: SignedIn, classroom_id: int) -> HttpResponse:
             known = len(form.roster) - added
             rest = f" {known} on your list {pluralize(known, 'was,were')} here already."
             messages.success(request, f"Added {_students(added)}.{rest if known else ''}")
-            _note_namesakes(request, classroom)
+            _warn_of_namesakes(request, classroom)
             return redirect("roster", classroom.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -66,7 +66,7 @@ def roster(request: SignedIn, classroom_id: int) -> HttpResponse:
 
 @for_teachers
 def new_student(request: SignedIn, classroom_id: int) -> HttpResponse:
-    """Unlike a list, this always adds: it is how a namesake gets on the roster."""
+    """Adds one student, even a namesake, whom a list would take for the same person."""
     classroom = get_classroom(request.user, classroom_id)
     form = StudentForm(request.POST or None, instance=Student(classroom=classroom))
     if form.is_valid():
@@ -129,7 +129,7 @@ def remove_co_teacher(request: SignedIn, classroom_id: int, teacher_id: int) -> 
     return redirect("class-settings", classroom.pk)
 
 
-def _note_namesakes(request: SignedIn, classroom: Classroom) -> None:
+def _warn_of_namesakes(request: SignedIn, classroom: Classroom) -> None:
     bare = classroom.students.filter(email="", username="", canvas_id="", sis_id="")
     shared = bare.order_by("name").values("name").annotate(times=Count("pk")).filter(times__gt=1)
     if names := ", ".join(row["name"] for row in shared):

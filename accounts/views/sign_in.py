@@ -2,37 +2,33 @@
 
 from django.contrib import auth
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from accounts import codes, links, staff, throttle
+from accounts import links, staff
 from accounts.access import for_anyone
 from accounts.addresses import on_this_site
+from accounts.enrolments import person_of
 from accounts.errors import Refused
 from accounts.forms.sign_in import CodeForm, PasswordForm
 from accounts.forms.staff import DetailsForm, NewPasswordForm
 from accounts.models import User
+from accounts.sign_in import check_code, check_password, sign_in
+from accounts.throttle import TooManyAttempts
 
 
 @for_anyone
-def sign_in(request: HttpRequest) -> HttpResponse:
+def teacher_sign_in(request: HttpRequest) -> HttpResponse:
     form, status = PasswordForm(request.POST or None), 200
     if form.is_valid():
         login, password = form.cleaned_data["username"], form.cleaned_data["password"]
-        known = staff.find_staff(login)
-        username = known.username if known else login
         try:
-            if user := throttle.attempt(
-                throttle.password_limits(request, username),
-                lambda: auth.authenticate(request, username=username, password=password),
-            ):
-                return _enter(request, user)
-            form.add_error(None, "That username and password don’t match an active account.")
-        except throttle.TooManyAttempts as refusal:
-            form.add_error(None, str(refusal))
-            status = 429
+            return sign_in(request, check_password(request, login, password), to=_next(request))
+        except Refused as refusal:
+            status = show_refusal(form, refusal)
     context = {"form": form, "next": _next(request)}
     return render(request, "accounts/sign_in.html", context, status=status)
 
@@ -41,17 +37,11 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 def student_sign_in(request: HttpRequest) -> HttpResponse:
     form, status = CodeForm(request.POST or None), 200
     if form.is_valid():
-        code = form.cleaned_data["code"]
         try:
-            limits = throttle.code_limits(request)
-            if user := throttle.attempt(limits, lambda: codes.user_for_code(code)):
-                return _enter(request, user)
-            form.add_error(
-                None, "That code didn’t work. Check it, or ask your teacher for a new one."
-            )
-        except throttle.TooManyAttempts as refusal:
-            form.add_error(None, str(refusal))
-            status = 429
+            student = check_code(request, form.cleaned_data["code"])
+            return sign_in(request, person_of(student), to=_next(request), code_for=student)
+        except Refused as refusal:
+            status = show_refusal(form, refusal)
     context = {"form": form, "next": _next(request)}
     return render(request, "accounts/student_sign_in.html", context, status=status)
 
@@ -75,24 +65,21 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     if (details is None or details.is_valid()) and password.is_valid():
         try:
             with transaction.atomic():
-                links.use_up(link)
+                links.consume(link)
                 password.save()
                 if details:
                     staff.set_admin(user=user, admin=True)
-            return _enter(request, user)
+            return sign_in(request, user)
         except Refused as refusal:
             password.add_error(None, str(refusal))
     context = {"details": details, "password": password, "teacher": link.user}
     return render(request, "accounts/welcome.html", context)
 
 
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
-    auth.login(request, user)
-    if user.is_student:
-        request.session.set_expiry(0)  # school computers are shared: closing the browser signs out
-    response = HttpResponseRedirect(_next(request) or "/")
-    throttle.remember_browser(request, response, user)
-    return response
+def show_refusal(form: Form, refusal: Refused) -> int:
+    """Adds the refusal to the form's errors, and returns the page's status."""
+    form.add_error(None, str(refusal))
+    return 429 if isinstance(refusal, TooManyAttempts) else 200
 
 
 def _next(request: HttpRequest) -> str:
@@ -102,7 +89,7 @@ def _next(request: HttpRequest) -> str:
 
 
 urlpatterns = [
-    path("sign-in/", sign_in, name="sign-in"),
+    path("sign-in/", teacher_sign_in, name="sign-in"),
     path("code/", student_sign_in, name="student-sign-in"),
     path("sign-out/", sign_out, name="sign-out"),
     path("welcome/<slug:secret>/", welcome, name="welcome"),

@@ -1,6 +1,7 @@
 """Where one student stands on each of their assignments."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from accounts.models import Student
@@ -10,10 +11,14 @@ from grading.portal.drafts import assignments_for
 
 @dataclass(frozen=True)
 class Standing:
+    student: Student
     assignment: Assignment
     submissions: list[Submission]  # hidden ones too, so a student's page may only count them
     excused: bool
-    earlier_class: bool
+
+    @property
+    def earlier_class(self) -> bool:
+        return self.assignment.classroom_id != self.student.classroom_id
 
     @property
     def released(self) -> bool:
@@ -42,7 +47,15 @@ def standings(student: Student, assignment_id: int | None = None) -> list[Standi
     for submission in handed_in.defer("release__snapshot").order_by("number", "pk"):
         submissions[submission.assignment_id].append(submission)
     excused = set(student.excusals.values_list("assignment", flat=True))
-    return [
-        Standing(a, submissions[a.pk], a.pk in excused, a.classroom_id != student.classroom_id)
-        for a in assignments
-    ]
+    return [Standing(student, a, submissions[a.pk], a.pk in excused) for a in assignments]
+
+
+def standings_of_all(
+    enrolments: Iterable[Student], assignment_id: int | None = None
+) -> list[Standing]:
+    """One person's standings in all their classes, newest first, with each assignment once."""
+    every = [one for student in enrolments for one in standings(student, assignment_id)]
+    # Someone who left a class and was added afresh has two. The present one is kept.
+    every.sort(key=lambda one: not one.earlier_class)
+    once = {one.assignment.pk: one for one in every}
+    return sorted(once.values(), key=lambda one: one.assignment.created_at, reverse=True)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.codes import revoke_code
+from accounts.enrolments import check_not_enrolled, delete_if_unenrolled
 from accounts.models import Classroom, Student
 from grading.intake.matching import match_again
 from grading.models import UploadItem
@@ -15,14 +16,21 @@ def move_student(*, student: Student, to: Classroom, excuse: bool = False) -> in
 
     `excuse` lets them off what is already due in the new class. Returns from how much.
     """
+    check_not_enrolled(student, to)
     # Once they are off the roster, no waiting file could be known for theirs.
     waiting = UploadItem.objects.filter(submission=None, student=None).values("upload__assignment")
     for assignment in student.classroom.assignments.filter(pk__in=waiting).order_by("pk"):
         match_again(assignment=assignment)
     student.classroom = to
     student.save(update_fields=["classroom"])
-    past = to.assignments.filter(due_at__lt=timezone.now()).exclude(submissions__student=student)
-    return sum(a.excusals.get_or_create(student=student)[1] for a in past) if excuse else 0
+    return excuse_from_what_is_due(student=student) if excuse else 0
+
+
+def excuse_from_what_is_due(*, student: Student) -> int:
+    """Excuses a newcomer from their class's past assignments, and returns from how many."""
+    past = student.classroom.assignments.filter(due_at__lt=timezone.now())
+    unwritten = past.exclude(submissions__student=student)
+    return sum(a.excusals.get_or_create(student=student)[1] for a in unwritten)
 
 
 def has_work(student: Student) -> bool:
@@ -37,6 +45,7 @@ def remove_student(*, student: Student) -> Classroom | None:
     revoke_code(student=student)
     if not has_work(student):
         student.delete()
+        delete_if_unenrolled(student.user)
         return None
     student.classroom = _leavers_of(student.classroom)
     student.save(update_fields=["classroom"])

@@ -11,6 +11,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
+from accounts.enrolments import enrol, enrolments_of, look_alikes
 from accounts.errors import Refused
 from accounts.forms.classes import StudentForm
 from accounts.models import Classroom
@@ -20,7 +21,12 @@ from grading.models import Release
 from grading.portal.overview import standings
 from grading.review.state import released_feedback
 from grading.students.accommodations import set_excused, set_machine_scores, set_waivers
-from grading.students.reassign import has_work, move_student, remove_student
+from grading.students.reassign import (
+    excuse_from_what_is_due,
+    has_work,
+    move_student,
+    remove_student,
+)
 
 
 class MoveForm(forms.Form):
@@ -42,11 +48,14 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
     releases = Release.objects.filter(submission__student=student)
     levels = {release.submission_id: released_feedback(release).levels for release in releases}
     waived = list(student.waivers.values_list("assignment", "requirement_key"))
-    others = Classroom.objects.filter(archived=False).exclude(pk=student.classroom_id)
+    enrolments = enrolments_of(student).select_related("classroom")
+    others = Classroom.objects.filter(archived=False).exclude(students__in=enrolments)
     context = {
         "student": student,
         "form": form,
         "has_work": has_work(student),
+        "also_in": [one.classroom for one in enrolments if one != student],
+        "look_alikes": look_alikes(student, classrooms_of(request.user)),
         "classes": others.prefetch_related("teachers"),
         "history": [
             {
@@ -110,8 +119,18 @@ def move(request: SignedIn, student_id: int) -> HttpResponse:
         messages.error(request, "Choose a class to move them to.")
         return redirect("student", student_id)
     old = student.classroom_id
-    excused = move_student(student=student, **form.cleaned_data)
-    messages.success(request, f"{student} is now in {student.classroom}, with all their work.")
+    to, excuse = form.cleaned_data["to"], form.cleaned_data["excuse"]
+    try:
+        if "stay" in request.POST:
+            added = enrol(student=student, classroom=to)
+            excused = excuse_from_what_is_due(student=added) if excuse else 0
+            messages.success(request, f"{student} is now in {to} as well.")
+        else:
+            excused = move_student(student=student, to=to, excuse=excuse)
+            messages.success(request, f"{student} is now in {to}, with all their work.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("student", student_id)
     if excused:
         tasks = f"{excused} assignment{pluralize(excused)}"
         messages.info(request, f"They are excused from {tasks} that had already fallen due.")

@@ -7,8 +7,9 @@ from django.contrib.admin.utils import NestedObjects
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, Q
 
+from accounts.enrolments import enrolments_of
 from accounts.models import Student, User
 from assignments.files import delete_unused_files
 from assignments.models import Assignment, StoredFile, Submission
@@ -38,24 +39,31 @@ def files_of(found: NestedObjects) -> set[int]:
     }
 
 
-@transaction.atomic
 def erase_student(*, student: Student, also: Container[int] = ()) -> None:
-    """Everything of theirs in every class, with the trained scorers that learnt from it.
+    """Erases everything of theirs in every class, with the trained scorers that learnt from it.
 
     `also` has the ids of the upload items that are perhaps theirs, and are to go too.
     """
-    worked_on = Submission.objects.filter(student=student).values("assignment")
-    assignments = Assignment.objects.filter(pk__in=worked_on) | student.classroom.assignments.all()
+    erase_enrolments(list(enrolments_of(student)), also)
+
+
+@transaction.atomic
+def erase_enrolments(students: Sequence[Student], also: Container[int] = ()) -> None:
+    """Erases these enrolments and their work, and any user who is left with none."""
+    worked_on = Submission.objects.filter(student__in=students).values("assignment")
+    classes = [student.classroom_id for student in students]
+    assignments = Assignment.objects.filter(Q(pk__in=worked_on) | Q(classroom__in=classes))
     for pk in assignments.order_by("pk").values_list("pk", flat=True):
         claiming.lock_assignment(pk)
-    students = list(Student.objects.select_for_update().filter(pk=student.pk))
-    users = list(User.objects.filter(student=student))
-    if users:
-        _sign_out(users[0])
-    unmatched = unmatched_uploads_of(student)
-    erase(
-        students, users, unmatched.theirs + [item for item in unmatched.perhaps if item.pk in also]
-    )
+    pks = [student.pk for student in students]
+    students = list(Student.objects.select_for_update().filter(pk__in=pks).order_by("pk"))
+    staying = Student.objects.exclude(pk__in=pks)
+    users = list(User.objects.filter(enrolments__in=pks).exclude(enrolments__in=staying).distinct())
+    for user in users:
+        _sign_out(user)
+    unmatched = unmatched_uploads_of(*students)
+    ticked = [item for item in unmatched.perhaps if item.pk in also]
+    erase(students, users, unmatched.theirs + ticked)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ import msgspec
 from django.db.models import Model
 from django.utils.text import slugify
 
+from accounts.enrolments import enrolments_of
 from accounts.models import Student, User
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
@@ -26,8 +27,9 @@ records.json   every stored record, including scores and comments that were neve
 
 
 def export_student(student: Student, target: IO[bytes]) -> None:
-    users = list(User.objects.filter(student=student))
-    found = belongings([student], users, unmatched_uploads_of(student).theirs)
+    enrolments = list(enrolments_of(student))
+    users = list(User.objects.filter(enrolments=student))
+    found = belongings(enrolments, users, unmatched_uploads_of(*enrolments).theirs)
     records = {
         model._meta.label: [_record(row) for row in sorted(rows, key=lambda row: row.pk)]
         for model, rows in found.data.items()
@@ -35,7 +37,7 @@ def export_student(student: Student, target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", _ABOUT.format(student=student))
         archive.writestr("records.json", msgspec.json.format(msgspec.json.encode(records)))
-        for essay in Submission.objects.filter(student=student):
+        for essay in Submission.objects.filter(student__in=enrolments):
             title = _plain(essay.assignment.title)
             stem = f"essays/{essay.assignment_id}-{title}/draft-{essay.number}-{essay.pk}"
             archive.writestr(f"{stem}.txt", essay.text)

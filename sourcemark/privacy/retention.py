@@ -11,7 +11,7 @@ from accounts.models import Classroom, Student
 from assignments.models import Assignment, Submission
 from grading.queue import claiming
 from sourcemark.models import Retention
-from sourcemark.privacy.erasure import erase, erase_student
+from sourcemark.privacy.erasure import erase, erase_enrolments
 
 
 def retention_months() -> int | None:
@@ -51,7 +51,7 @@ def apply_retention() -> None:
         working_drafts=None,
         uploads=None,  # in an earlier class
     ):
-        erase_student(student=student)
+        erase_enrolments([student])
     erase(list(finished.filter(students=None)))
 
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from django.db.models import Q
 
+from accounts.enrolments import enrolments_of
 from accounts.models import Student
 from documents.identity.lms import hint_from_path
 from grading.intake.roster_match import Roll
@@ -19,15 +20,22 @@ class UnmatchedUploads:
     perhaps: list[UploadItem] = field(default_factory=list)  # a like name, or a namesake's
 
 
-def unmatched_uploads_of(student: Student) -> UnmatchedUploads:
+def unmatched_uploads_of(*students: Student) -> UnmatchedUploads:
+    found = UnmatchedUploads()
+    for student in students:
+        _add_those_of(student, found)
+    return found
+
+
+def _add_those_of(student: Student, found: UnmatchedUploads) -> None:
     items = UploadItem.objects.filter(
         Q(outcome=Outcome.UNMATCHED) | Q(outcome=Outcome.FAILED, student=None),
         upload__assignment__classroom=student.classroom_id,
         upload__anchors=False,
     ).select_related("upload__assignment")
     # A namesake may have left the class since, which makes the name no surer.
-    namesakes = Student.objects.filter(name__iexact=student.name).exclude(pk=student.pk).exists()
-    found = UnmatchedUploads()
+    others = Student.objects.exclude(pk__in=enrolments_of(student))
+    namesakes = others.filter(name__iexact=student.name).exists()
     in_order = items.order_by("upload__assignment_id", "pk")
     for assignment, waiting in groupby(in_order, lambda item: item.upload.assignment):
         roll = Roll(assignment)
@@ -37,4 +45,3 @@ def unmatched_uploads_of(student: Student) -> UnmatchedUploads:
                 found.theirs.append(item)
             elif student.pk in match.candidates:
                 found.perhaps.append(item)
-    return found

@@ -9,7 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
+from accounts.enrolments import enrolments_of
 from accounts.models import Student, User
+from assignments.models import Submission
 from grading.models import TrainedScorer, UnreadFile, UploadItem
 from grading.portal.drafts import assignments_for
 from sourcemark.privacy.erasure import erase_student
@@ -34,7 +36,8 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
     if _beyond_reach(request.user, student):
         return _ask_an_admin(request, student)
     own = classrooms_of(request.user).filter(pk=student.classroom_id).exists()
-    unmatched = unmatched_uploads_of(student)
+    enrolments = enrolments_of(student).select_related("classroom")
+    unmatched = unmatched_uploads_of(*enrolments)
     if request.method == "POST" and request.POST.get("sure"):
         ticked = request.POST.getlist("also")
         erase_student(
@@ -42,15 +45,17 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
         )
         messages.success(request, "The student and all their work have been erased.")
         return redirect("roster", student.classroom_id) if own else redirect("data")
-    in_class = {"upload__assignment__classroom": student.classroom_id}
+    in_class = {"upload__assignment__classroom__in": enrolments.values("classroom")}
     awaiting = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
     listed = [item.pk for item in unmatched.theirs + unmatched.perhaps]
     others = UploadItem.objects.filter(**in_class, outcome__in=awaiting).exclude(pk__in=listed)
+    scorers = TrainedScorer.objects.filter(learnt_from__student__in=enrolments)
     context = {
         "student": student,
         "own": own,
-        "essays": student.submissions.count(),
-        "scorers": TrainedScorer.objects.filter(learnt_from__student=student).distinct().count(),
+        "classes": [one.classroom for one in enrolments],
+        "essays": Submission.objects.filter(student__in=enrolments).count(),
+        "scorers": scorers.distinct().count(),
         "unmatched": unmatched,
         "unsorted": others.count()
         + UnreadFile.objects.filter(**in_class, upload__student=None).count(),
@@ -63,13 +68,16 @@ def _student(user: User, pk: int) -> Student:
 
 
 def _beyond_reach(user: User, student: Student) -> bool:
-    """Whether they have work with an earlier teacher, whose marking is not this one's to see."""
-    elsewhere = assignments_for(student).exclude(classroom__in=classrooms_of(user))
-    return not user.is_admin and elsewhere.exists()
+    """Whether they have a place or work with another teacher, which is not this one's to see."""
+    own, enrolments = classrooms_of(user), enrolments_of(student)
+    return not user.is_admin and (
+        enrolments.exclude(classroom__in=own).exists()
+        or any(assignments_for(one).exclude(classroom__in=own).exists() for one in enrolments)
+    )
 
 
 def _ask_an_admin(request: SignedIn, student: Student) -> HttpResponse:
-    reason = f"{student} has work in a class that you do not teach"
+    reason = f"{student} has a place or work in a class that you do not teach"
     messages.error(request, f"{reason}, so only an admin can export or erase their records.")
     return redirect("student", student.pk)
 

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from accounts.classes import add_students, create_class
-from accounts.codes import user_for_code
+from accounts.codes import student_for
 from accounts.errors import Refused
 from accounts.forms.classes import MAX_ROSTER_BYTES
 from accounts.models import Classroom
@@ -165,12 +165,12 @@ def test_the_sheet_covers_who_was_asked_for_and_a_reload_spoils_nothing(owner_cl
     _, first = make("new")
     classroom.students.create(name="Dev Adams")
     assert len(make("new")[1]) == 1
-    assert [user_for_code(code).student.name for code in first] == names(classroom)[:3]
+    assert [student_for(code).name for code in first] == names(classroom)[:3]
 
     sent, second = make("all")
     assert owner_client.post(url, sent).status_code == 302
-    assert not any(map(user_for_code, first))
-    assert [user_for_code(code).student.name for code in second] == names(classroom)
+    assert not any(map(student_for, first))
+    assert [student_for(code).name for code in second] == names(classroom)
 
 
 @pytest.mark.parametrize("route", ["roster", "class-codes", "class-settings"])

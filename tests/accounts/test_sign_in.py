@@ -77,7 +77,7 @@ def test_signing_out_takes_a_post(owner_client):
 def test_a_code_signs_a_student_in_until_the_browser_closes(client, students):
     code = codes.issue_code(student=students[1])
     with_code(client, f" {code.lower().replace('-', ' ')} ")
-    assert get_user(client).student == students[1]
+    assert get_user(client).enrolments.get() == students[1]
     assert client.session.get_expire_at_browser_close()
 
 
@@ -94,7 +94,7 @@ def test_a_code_is_stored_hashed_and_outlives_the_secret_key(students, settings)
     code = codes.issue_code(student=students[0])
     assert codes.normalised(code) not in str(list(Student.objects.values()))
     settings.SECRET_KEY = "another server’s key"
-    assert codes.user_for_code(code) == students[0].user
+    assert codes.student_for(code) == students[0]
 
 
 def test_a_new_code_ends_the_old_one_and_its_sessions(client, students):

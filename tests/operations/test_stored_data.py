@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from django.urls import reverse
 
-from accounts.codes import user_for_code
+from accounts.codes import student_for
 from accounts.models import User
 from accounts.tokens import user_for_token
 from assignments.files import read_file
@@ -79,7 +79,7 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
     teacher = User.objects.get(username="teacher")
     assert teacher.check_password(making.PASSWORD)
     assert user_for_token(sign_ins["token"]) == teacher
-    client.force_login(user_for_code(sign_ins["code"]))
+    client.force_login(student_for(sign_ins["code"]).user)
     assert "Well argued" in client.get(reverse("my-assignment", args=[assignment.pk])).text
     client.force_login(teacher)
     for one in (ana, ben, chloe):

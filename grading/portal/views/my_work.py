@@ -3,36 +3,38 @@
 from datetime import datetime
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import path
 
 from accounts.access import SignedIn, for_students
+from accounts.sign_in import open_enrolments
 from assignments.models import Submission
 from grading.portal import writing
 from grading.portal.diff import progress, word_changes
-from grading.portal.drafts import assignments_for, draft_of, visible_submissions
-from grading.portal.overview import Standing, standings
+from grading.portal.drafts import draft_of, visible_submissions
+from grading.portal.overview import Standing, standings_of_all
 
 
 @for_students
 def my_work(request: SignedIn) -> HttpResponse:
-    return render(request, "my_work/list.html", {"standings": standings(request.user.student)})
+    enrolments = open_enrolments(request)
+    context = {"standings": standings_of_all(enrolments), "several_classes": len(enrolments) > 1}
+    return render(request, "my_work/list.html", context)
 
 
 @for_students
 def my_assignment(request: SignedIn, assignment_id: int) -> HttpResponse:
     """The newest feedback, or the task until there is some."""
-    student = request.user.student
-    assignment = get_object_or_404(assignments_for(student), pk=assignment_id)
-    drafts = visible_submissions(student).filter(assignment=assignment)
+    standing = get_standing(request, assignment_id)
+    drafts = visible_submissions(standing.student).filter(assignment=assignment_id)
     if found := list(drafts.select_related("release")):
         return _feedback_page(request, max(found, key=_last_news))
-    return _task_page(request, assignment_id)
+    return _task_page(request, standing)
 
 
 @for_students
 def my_task(request: SignedIn, assignment_id: int) -> HttpResponse:
-    return _task_page(request, assignment_id)
+    return _task_page(request, get_standing(request, assignment_id))
 
 
 @for_students
@@ -46,14 +48,14 @@ def my_changes(request: SignedIn, submission_id: int) -> HttpResponse:
 
 
 def get_standing(request: SignedIn, assignment_id: int) -> Standing:
-    if found := standings(request.user.student, assignment_id):
+    if found := standings_of_all(open_enrolments(request), assignment_id):
         return found[0]
     raise Http404
 
 
-def frame(request: SignedIn, standing: Standing) -> dict[str, object]:
+def frame(standing: Standing) -> dict[str, object]:
     """What my_work/base.html shows on every page of an assignment."""
-    student, assignment = request.user.student, standing.assignment
+    student, assignment = standing.student, standing.assignment
     drafts = visible_submissions(student).filter(assignment=assignment)
     waivers = student.waivers.filter(assignment=assignment)
     return {
@@ -76,23 +78,26 @@ def _last_news(submission: Submission) -> datetime:
 
 
 def _submission(request: SignedIn, pk: int) -> Submission:
-    return get_object_or_404(visible_submissions(request.user.student), pk=pk)
+    for student in open_enrolments(request):
+        if submission := visible_submissions(student).filter(pk=pk).first():
+            return submission
+    raise Http404
 
 
-def _task_page(request: SignedIn, assignment_id: int) -> HttpResponse:
-    standing = get_standing(request, assignment_id)
-    unsent = writing.unsent_text(standing.assignment, request.user.student)
-    return render(request, "my_work/task.html", {**frame(request, standing), "unsent": unsent})
+def _task_page(request: SignedIn, standing: Standing) -> HttpResponse:
+    unsent = writing.unsent_text(standing.assignment, standing.student)
+    return render(request, "my_work/task.html", {**frame(standing), "unsent": unsent})
 
 
 def _feedback_page(
     request: SignedIn, submission: Submission, *, changes: bool = False
 ) -> HttpResponse:
-    drafts = visible_submissions(request.user.student).filter(assignment=submission.assignment_id)
+    standing = get_standing(request, submission.assignment_id)
+    drafts = visible_submissions(standing.student).filter(assignment=standing.assignment)
     earlier = drafts.filter(number__lt=submission.number).last()
     draft, previous = draft_of(submission), draft_of(earlier) if earlier else None
     context = {
-        **frame(request, get_standing(request, submission.assignment_id)),
+        **frame(standing),
         "draft": draft,
         "previous": previous,
         "progress": previous and progress(previous.feedback, draft.feedback),

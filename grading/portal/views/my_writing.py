@@ -23,8 +23,8 @@ class TurnForm(forms.Form):
 
 @for_students
 def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
-    standing, student = get_standing(request, assignment_id), request.user.student
-    assignment = standing.assignment
+    standing = get_standing(request, assignment_id)
+    assignment, student = standing.assignment, standing.student
     if request.method != "POST":
         if not standing.drafts_left:
             return redirect("my-assignment", assignment_id)
@@ -51,11 +51,12 @@ def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
 @for_students
 @require_POST
 def my_autosave(request: SignedIn, assignment_id: int) -> HttpResponse:
-    assignment, text = get_standing(request, assignment_id).assignment, request.POST.get("text")
+    standing, text = get_standing(request, assignment_id), request.POST.get("text")
+    assignment = standing.assignment
     try:
         if text is None or not assignment.student_drafts:
             raise Refused("This task does not take drafts.")
-        writing.save_working_draft(assignment=assignment, student=request.user.student, text=text)
+        writing.save_working_draft(assignment=assignment, student=standing.student, text=text)
     except Refused as refusal:
         return HttpResponse(str(refusal), content_type="text/plain; charset=utf-8", status=422)
     return HttpResponse(status=204)
@@ -64,14 +65,14 @@ def my_autosave(request: SignedIn, assignment_id: int) -> HttpResponse:
 @for_students
 @require_POST
 def my_upload(request: SignedIn, assignment_id: int) -> HttpResponse:
-    assignment, file = get_standing(request, assignment_id).assignment, request.FILES.get("file")
+    standing, file = get_standing(request, assignment_id), request.FILES.get("file")
     try:
         if file is None:
             raise Refused("Choose a file first.")
         check_file_size(file.size or 0)
         writing.hand_in_file(
-            assignment=assignment,
-            student=request.user.student,
+            assignment=standing.assignment,
+            student=standing.student,
             by=request.user,
             file=(file.name or "", file.read()),
             used=_used(request),
@@ -94,7 +95,7 @@ def _used(request: SignedIn) -> int:
 def _editor(
     request: SignedIn, standing: Standing, text: str, earlier: str = "", *, unsaved: bool = False
 ) -> HttpResponse:
-    drafts = visible_submissions(request.user.student).filter(assignment=standing.assignment)
+    drafts = visible_submissions(standing.student).filter(assignment=standing.assignment)
     latest = drafts.last()
     context = {
         "text": text,
@@ -102,7 +103,7 @@ def _editor(
         "unsaved": unsaved,
         "latest": latest and draft_of(latest),
     }
-    return render(request, "my_work/write.html", {**frame(request, standing), **context})
+    return render(request, "my_work/write.html", {**frame(standing), **context})
 
 
 urlpatterns = [

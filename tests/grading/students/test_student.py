@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from accounts.codes import issue_code, user_for_code
+from accounts.codes import issue_code, student_for
 from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.files import store_file
@@ -31,7 +31,7 @@ def act(client, route, student, *ids, **data):
 def test_editing_details_keeps_the_code(owner_client, students):
     code = issue_code(student=students[0])
     act(owner_client, "student", students[0], name="Ana R. Rivera", email="ana@school.example")
-    assert user_for_code(code).student.name == "Ana R. Rivera"
+    assert student_for(code).name == "Ana R. Rivera"
 
 
 def test_a_waiver_and_an_excusal_are_set_and_cleared(owner_client, assignment, submission):
@@ -124,5 +124,5 @@ def test_removal_deletes_only_a_student_with_no_work(
     leavers = assignment.teacher.classrooms.get(archived=True)
     assert list(Student.objects.all()) == list(leavers.students.all()) == [wrote, typing]
     assert assignment.submissions.get() == submission
-    assert not any(map(user_for_code, issued))
+    assert not any(map(student_for, issued))
     assert not User.objects.filter(role="student").exists()
