@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -12,7 +12,10 @@ from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import Prompt, PromptVersion
 from assignments.prompts import PromptSpec, checked, create_prompt, spec_of
+from assignments.rubrics.judging import with_proposal
+from assignments.rubrics.totals import upgraded_weights
 from documents.decoding import decode
+from mlcore.task import Basis
 
 FORMAT, VERSION = "sourcemark-prompts", 1
 
@@ -51,12 +54,22 @@ def read_prompts(data: bytes) -> list[PromptSpec]:
     if not file.prompts:
         raise Refused("It holds no prompts.")
     specs = []
-    for number, spec in enumerate(file.prompts, 1):
+    for number, (spec, given) in enumerate(zip(file.prompts, document["prompts"], strict=True), 1):
+        has_traits = any("trait" in criterion for criterion in given["criteria"])
         try:
-            specs.append(checked(spec))
+            specs.append(checked(spec) if has_traits else _upgraded(checked(spec)))
         except Refused as error:
             raise Refused(f"Prompt {number}: {error}") from error
     return specs
+
+
+def _upgraded(spec: PromptSpec) -> PromptSpec:
+    """A prompt from before traits gets what the migration gave to those in the database."""
+    criteria = (
+        replace(c if c.basis == Basis.REQUIREMENTS else with_proposal(c, c.basis), weight=weight)
+        for c, weight in zip(spec.criteria, upgraded_weights(spec.criteria), strict=True)
+    )
+    return replace(spec, criteria=tuple(criteria))
 
 
 def _document(data: bytes) -> dict[str, Any]:

@@ -6,11 +6,13 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import User
+from assignments.locks import lock_assignments, lock_prompt
 from assignments.models import Article, Criterion, Prompt, PromptVersion, Requirement
 from assignments.models.prompts import new_key
 from documents.cleaning import clean_text
 from documents.limits import MAX_ARTICLE_CHARACTERS
-from mlcore.task import Basis, Scale
+from mlcore import task
+from mlcore.task import Basis, Scale, Trait, Writing
 
 MAX_SCALE_POINTS = 1001
 MAX_SCORE = 10_000
@@ -41,6 +43,16 @@ class CriterionSpec:
     teacher_only: bool = False
     levels: tuple[tuple[float, str], ...] = ()
     key: str = ""  # of the criterion that this one continues; found by its name when empty
+    trait: Trait | None = None
+    description: str = ""
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.minimum, self.maximum, self.step)
+
+    @property
+    def for_scoring(self) -> task.Criterion:
+        return task.Criterion(self.scale, self.basis, self.trait)
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,7 @@ class PromptSpec:
     articles: tuple[ArticleSpec, ...] = ()
     requirements: tuple[RequirementSpec, ...] = ()
     grade_level: str = ""
+    writing: Writing | None = None  # None to go by the wording
 
 
 @transaction.atomic
@@ -64,7 +77,7 @@ def create_prompt(*, owner: User, spec: PromptSpec) -> Prompt:
 @transaction.atomic
 def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
     """Makes a new version if the present one has submissions, and otherwise replaces it."""
-    Prompt.objects.select_for_update().get(pk=prompt.pk)
+    lock_prompt(prompt.pk)
     present = prompt.latest
     spec = _with_keys(checked(spec), present)
     prompt.title, prompt.grade_level = spec.title, spec.grade_level
@@ -73,7 +86,7 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
         return present
     version = _add_version(prompt, present.number + 1, spec)
     # The lock keeps an essay from arriving between the check and the move.
-    list(present.assignments.select_for_update())
+    lock_assignments(present.assignments.all())
     if not has_submissions(present):
         if present.task.articles != version.task.articles:
             present.assignments.update(main_points=None)
@@ -93,6 +106,7 @@ def spec_of(version: PromptVersion) -> PromptSpec:
         title=version.prompt.title,
         grade_level=version.prompt.grade_level,
         instructions=version.instructions,
+        writing=version.task.writing,
         articles=tuple(ArticleSpec(a.text, a.title) for a in version.article_list),
         requirements=tuple(
             RequirementSpec(r.text, r.question, r.key) for r in version.requirement_list
@@ -102,6 +116,8 @@ def spec_of(version: PromptVersion) -> PromptSpec:
                 *(c.name, c.minimum, c.maximum, c.step, c.weight, Basis(c.basis), c.teacher_only),
                 levels=tuple((score, text) for score, text in c.levels),
                 key=c.key,
+                trait=c.for_scoring.trait,
+                description=c.description,
             )
             for c in version.rubric
         ),
@@ -110,17 +126,10 @@ def spec_of(version: PromptVersion) -> PromptSpec:
 
 def checked(spec: PromptSpec) -> PromptSpec:
     """The spec with its text normalised, or `Refused` with what is wrong."""
-    if not spec.criteria:
-        raise Refused("The rubric needs at least one criterion.")
     if max(len(spec.articles), len(spec.requirements), len(spec.criteria)) > MAX_PARTS:
         raise Refused(f"A prompt can have at most {MAX_PARTS} articles, requirements or criteria.")
-    criteria = tuple(_checked_criterion(criterion) for criterion in spec.criteria)
-    if not any(criterion.weight for criterion in criteria):
-        raise Refused("At least one criterion needs a weight above zero.")
-    names = [criterion.name.casefold() for criterion in criteria]
+    criteria = checked_rubric(spec.criteria)
     for criterion in criteria:
-        if names.count(criterion.name.casefold()) > 1:
-            raise Refused(f"Two criteria are called “{criterion.name}”. Rename one of them.")
         if criterion.basis == Basis.REQUIREMENTS and not spec.requirements:
             raise Refused(f"{criterion.name} is the share of requirements met, and there are none.")
     return PromptSpec(
@@ -143,7 +152,21 @@ def checked(spec: PromptSpec) -> PromptSpec:
             for r in spec.requirements
         ),
         criteria=criteria,
+        writing=spec.writing,
     )
+
+
+def checked_rubric(criteria: tuple[CriterionSpec, ...]) -> tuple[CriterionSpec, ...]:
+    if not 1 <= len(criteria) <= MAX_PARTS:
+        raise Refused(f"The rubric needs at least one criterion, and at most {MAX_PARTS}.")
+    criteria = tuple(_checked_criterion(criterion) for criterion in criteria)
+    if not any(criterion.weight for criterion in criteria):
+        raise Refused("At least one criterion needs a weight above zero.")
+    names = [criterion.name.casefold() for criterion in criteria]
+    for criterion in criteria:
+        if names.count(criterion.name.casefold()) > 1:
+            raise Refused(f"Two criteria are called “{criterion.name}”. Rename one of them.")
+    return criteria
 
 
 def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
@@ -151,13 +174,15 @@ def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
     if max(abs(criterion.minimum), abs(criterion.maximum)) > MAX_SCORE or 0 < criterion.step < 0.01:
         raise Refused(f"{name}: scores go up to {MAX_SCORE:,}, in steps of 0.01 or more.")
     try:
-        scale = Scale(criterion.minimum, criterion.maximum, criterion.step)
+        scale = criterion.scale
     except ValueError as error:
         raise Refused(f"{name}: {error}") from error
     if (scale.maximum - scale.minimum) / scale.step >= MAX_SCALE_POINTS:
         raise Refused(f"{name}: a scale can have at most {MAX_SCALE_POINTS:,} scores.")
     if not 0 <= criterion.weight <= MAX_SCORE:
         raise Refused(f"{name}: the weight must be from 0 to {MAX_SCORE:,}.")
+    if criterion.trait and criterion.basis == Basis.REQUIREMENTS:
+        raise Refused(f"{name}: the share of requirements met cannot have a trait as well.")
     levels: dict[float, str] = {}
     for score, description in criterion.levels:
         if not scale.holds(score):
@@ -166,7 +191,8 @@ def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
             if score in levels:
                 raise Refused(f"{name}: the level {score:g} is described twice.")
             levels[float(score)] = text
-    return replace(criterion, name=name, levels=tuple(sorted(levels.items())))
+    about = _text(criterion.description, f"{name}: the description", 5_000, required=False)
+    return replace(criterion, name=name, levels=tuple(sorted(levels.items())), description=about)
 
 
 def _text(text: str, what: str, limit: int, *, required: bool = True) -> str:
@@ -195,24 +221,33 @@ def _with_keys(spec: PromptSpec, previous: PromptVersion | None) -> PromptSpec:
         return chosen
 
     def on_same_scale(c: CriterionSpec) -> dict[str, str]:
-        scale = Scale(c.minimum, c.maximum, c.step)
-        return {old.key: old.name for old in old_criteria if old.scale == scale}
+        return {old.key: old.name for old in old_criteria if old.scale == c.scale}
+
+    def continued(c: CriterionSpec) -> CriterionSpec:
+        """The same choice can be spelt in two ways, and respelling it is no change."""
+        c = replace(c, key=key(c.key, c.name, on_same_scale(c)))
+        old = next((old.for_scoring for old in old_criteria if old.key == c.key), None)
+        same = old and old.judged and old.judged == c.for_scoring.judged
+        return replace(c, basis=old.basis, trait=old.trait) if old and same else c
 
     texts = {old.key: old.text for old in old_requirements}
     return replace(
         spec,
         requirements=tuple(replace(r, key=key(r.key, r.text, texts)) for r in spec.requirements),
-        criteria=tuple(replace(c, key=key(c.key, c.name, on_same_scale(c))) for c in spec.criteria),
+        criteria=tuple(map(continued, spec.criteria)),
     )
 
 
 def _add_version(prompt: Prompt, number: int, spec: PromptSpec) -> PromptVersion:
-    version = prompt.versions.create(number=number, instructions=spec.instructions)
+    version = prompt.versions.create(
+        number=number, instructions=spec.instructions, writing=spec.writing or ""
+    )
     for model, parts in (
         (Article, spec.articles),
         (Requirement, spec.requirements),
         (Criterion, spec.criteria),
     ):
         for position, part in enumerate(parts):
-            model.objects.create(version=version, position=position, **vars(part))
+            given = {name: value for name, value in vars(part).items() if value is not None}
+            model.objects.create(version=version, position=position, **given)
     return version

@@ -1,6 +1,7 @@
 from assignments.models.assignments import Assignment, Excusal, Waiver
 from assignments.models.files import DiscardedFile, StoredFile
 from assignments.models.prompts import Article, Criterion, Prompt, PromptVersion, Requirement
+from assignments.models.rubrics import SavedRubric
 from assignments.models.submissions import Revision, Submission, WorkingDraft
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "PromptVersion",
     "Requirement",
     "Revision",
+    "SavedRubric",
     "StoredFile",
     "Submission",
     "Waiver",

@@ -43,6 +43,10 @@ class PromptVersion(models.Model):
     prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     instructions = models.TextField()
+    # Empty to go by the wording.
+    writing = models.CharField(
+        max_length=20, choices=[(w.value, w.value) for w in task.Writing], blank=True
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -70,6 +74,7 @@ class PromptVersion(models.Model):
             self.instructions,
             tuple(article.text for article in self.article_list),
             tuple(task.Requirement(r.text, r.question) for r in self.requirement_list),
+            task.Writing(self.writing) if self.writing else None,
         )
 
 
@@ -115,6 +120,10 @@ class Criterion(models.Model):
     basis = models.CharField(
         max_length=20, choices=[(b.value, b.value) for b in task.Basis], default="content"
     )
+    trait = models.CharField(
+        max_length=20, choices=[(t.value, t.value) for t in task.Trait], blank=True
+    )
+    description = models.TextField(blank=True)
     teacher_only = models.BooleanField(default=False)
     levels = models.JSONField(default=list, blank=True)  # [score, description] pairs
 
@@ -131,7 +140,13 @@ class Criterion(models.Model):
 
     @property
     def for_scoring(self) -> task.Criterion:
-        return task.Criterion(self.scale, task.Basis(self.basis))
+        trait = task.Trait(self.trait) if self.trait else None
+        return task.Criterion(self.scale, task.Basis(self.basis), trait)
+
+    @property
+    def waits(self) -> bool:
+        """Whether it matches no trait, so that nothing is suggested until essays are scored."""
+        return self.basis == task.Basis.OTHER and not self.trait
 
     def level(self, score: float) -> str:
         """The description of the highest level that the score reaches."""

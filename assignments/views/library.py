@@ -17,10 +17,10 @@ from assignments import library
 from assignments.access import assignments_of, get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
 from assignments.prompt_files import export_prompts, import_prompts
-from assignments.rubrics import BASES
+from assignments.prompts import spec_of
+from assignments.rubrics.outline import outline
 from documents import limits
 from documents.cleaning import clean_line
-from mlcore.task import Basis
 
 PAGE_SIZE = 30
 SHELVES = {"": "All in use", "mine": "Mine", "published": "Published", "retired": "Retired"}
@@ -51,7 +51,7 @@ def detail(request: SignedIn, prompt_id: int) -> HttpResponse:
         "prompt": prompt,
         "version": version,
         "versions": list(prompt.versions.order_by("-number")),
-        "rubric": [(criterion, BASES[Basis(criterion.basis)]) for criterion in version.rubric],
+        "rubric": outline(spec_of(version).criteria),
         "uses": uses.select_related("classroom", "version"),
         "classrooms": classrooms_of(request.user).filter(archived=False),
         "may_edit": may_edit(request.user, prompt),

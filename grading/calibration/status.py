@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from assignments.models import Assignment, Criterion
 from grading.models import Job, Suggestion, TrainedScorer
-from grading.scorers.learners import Learner
+from grading.scorers.learners import Learner, carried_from
 from grading.scorers.training import next_run_at, obstacle
 from mlcore.findings import Rung
 from mlcore.scoring import MIN_EXAMPLES_WITHOUT_BASIS, MIN_TRAINING_EXAMPLES
@@ -36,6 +36,7 @@ class Ladder:
     scores: list[float]
     active: TrainedScorer | None
     runs: list[Run]  # newest first
+    carried: int = 0  # scores from the teacher's other prompts
 
     @classmethod
     def of(cls, assignment: Assignment, criterion: Criterion) -> "Ladder":
@@ -49,6 +50,7 @@ class Ladder:
             list(learner.scores().values_list("value", flat=True)),
             next((scorer for scorer in usable if scorer.active), None),
             [Run(scorer, job_of.get(scorer.pk), scorer in usable) for scorer in scorers],
+            sum(other.scores().count() for other in carried_from(assignment, criterion)),
         )
 
     @property
@@ -62,9 +64,9 @@ class Ladder:
             return None if self.criterion.teacher_only else Rung.REQUIREMENTS
         if self.active:
             return Rung.TRAINED
-        if len(self.scores) >= self._needed_to_adapt:
+        if len(self.scores) + self.carried >= self._needed_to_adapt:
             return Rung.ADAPTED
-        if self.criterion.basis == Basis.OTHER:
+        if self.criterion.waits:
             return None
         if self.criterion.version.article_list:
             return Rung.GENERAL
@@ -97,6 +99,8 @@ class Ladder:
         count = len(self.scores)
         if not self.learns:
             return self.obstacle
+        if self.carried and not count:
+            return f"It starts from {_essays(self.carried)} on your other prompts with this rubric."
         if not self.active and count < self._needed_to_adapt:
             more = self._needed_to_adapt - count
             return f"Score {more} essay{'s' * (more > 1)} and it starts to follow your standard."
@@ -108,7 +112,7 @@ class Ladder:
 
     @property
     def _needed_to_adapt(self) -> int:
-        return MIN_EXAMPLES_WITHOUT_BASIS if self.criterion.basis == Basis.OTHER else 1
+        return MIN_EXAMPLES_WITHOUT_BASIS if self.criterion.waits else 1
 
 
 def _essays(count: int) -> str:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.models import Assignment, Criterion, Submission
+from assignments.rubrics.totals import one_scale, share, total
 from grading.overview.counts import NEWER
 from grading.review.state import Marking, markings
 from mlcore.task import Scale
@@ -62,24 +63,22 @@ def marked_but_not_counted(assignment: Assignment) -> QuerySet[Submission]:
 
 def overall_scale(rubric: Sequence[Criterion]) -> Scale:
     """The scale that the criteria share, or a percentage if they differ."""
-    return rubric[0].scale if _one_scale(rubric) else _PERCENT
+    return rubric[0].scale if one_scale(rubric) else _PERCENT
 
 
 def overall(rubric: Sequence[Criterion], scores: Mapping[str, float]) -> float:
-    """The weighted mean, on `overall_scale`."""
-    values = [
-        scores[c.key] if _one_scale(rubric) else 100 * _share(c.scale, scores[c.key])
-        for c in rubric
-    ]
-    weights = [c.weight for c in rubric] if any(c.weight for c in rubric) else [1.0] * len(rubric)
-    return sum(v * w for v, w in zip(values, weights, strict=True)) / sum(weights)
+    """The total, on `overall_scale`."""
+    if one_scale(rubric):
+        return sum(c.weight * scores[c.key] for c in rubric) / sum(c.weight for c in rubric)
+    counted = total(rubric, [scores[c.key] for c in rubric])
+    return 100 * counted.points / counted.possible
 
 
 def grade(assignment: Assignment, score: float) -> float:
     """Out of `points_possible`. A score between two rows of the table lies between their grades."""
     scale = overall_scale(assignment.version.rubric)
     if not assignment.conversion:
-        return assignment.points_possible * _share(scale, score)
+        return assignment.points_possible * share(scale, score)
     if not table_fits(assignment):
         raise Refused("The rubric’s scale has changed. Fill in the grade table again, and save it.")
     table = assignment.conversion
@@ -106,7 +105,7 @@ def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[flo
     scale = overall_scale(assignment.version.rubric)
     if not 0 < points <= MAX_POINTS:
         raise Refused(f"The points possible must be above 0, and at most {MAX_POINTS:,}.")
-    lowest = min([points * _share(scale, scale.minimum), *grades.values()])
+    lowest = min([points * share(scale, scale.minimum), *grades.values()])
     ends = {scale.minimum: lowest, scale.maximum: points} if grades else {}
     table = sorted({**ends, **grades}.items())
     if not all(0 <= value <= points for _, value in table):
@@ -120,12 +119,3 @@ def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[flo
 def rounded(value: float) -> float:
     """To two places, with halves going up as they do by hand."""
     return float(Decimal(f"{value:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
-
-
-def _one_scale(rubric: Sequence[Criterion]) -> bool:
-    return len({(criterion.minimum, criterion.maximum) for criterion in rubric}) == 1
-
-
-def _share(scale: Scale, score: float) -> float:
-    """3 on a scale of 1 to 4 is three quarters, as a teacher reads it."""
-    return score / scale.maximum if scale.minimum >= 0 else scale.to_unit(score)

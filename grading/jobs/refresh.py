@@ -9,7 +9,7 @@ from assignments.models import Assignment, Criterion, Submission
 from grading.jobs.assessor import assessor
 from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
-from grading.scorers.learners import Learner, Rulings
+from grading.scorers.learners import Learner, Rulings, carried_from
 from grading.scorers.training import train_if_due
 from mlcore.findings import Findings
 from mlcore.task import Basis
@@ -78,7 +78,8 @@ def _suggest(
     choose_first: bool,
 ) -> list[Suggestion]:
     task, learner = assignment.version.task, Learner.of(assignment, criterion.key)
-    examples = learner.latest_examples()
+    earlier = reversed(carried_from(assignment, criterion))
+    examples = [example for one in (*earlier, learner) for example in one.latest_examples()]
     weights = learner.active_weights()
     found = [findings for _, _, findings in essays]
     results = assessor().suggest(task, criterion.for_scoring, found, examples, weights)

@@ -10,7 +10,7 @@ from grading.models import Job, Trial
 from grading.queue import claiming
 from grading.setup.prompt_editor.previews import TrialResult, TrialScore
 from mlcore.findings import Findings
-from mlcore.task import Criterion, Requirement, Scale, Task
+from mlcore.task import Requirement, Task
 
 
 def run(jobs: list[Job]) -> None:
@@ -23,6 +23,7 @@ def run(jobs: list[Job]) -> None:
         spec.instructions,
         tuple(article.text for article in spec.articles),
         tuple(Requirement(r.text, r.question) for r in spec.requirements),
+        spec.writing,
     )
     [found] = assessor().assess(task, [trial.essay])
     feedback = Feedback(
@@ -38,7 +39,7 @@ def run(jobs: list[Job]) -> None:
 
 
 def _score(task: Task, criterion: CriterionSpec, found: Findings) -> TrialScore:
-    scale, suggestion = Scale(criterion.minimum, criterion.maximum, criterion.step), None
+    scale, suggestion = criterion.scale, None
     if not criterion.teacher_only:
-        [suggestion] = assessor().suggest(task, Criterion(scale, criterion.basis), [found])
+        [suggestion] = assessor().suggest(task, criterion.for_scoring, [found])
     return TrialScore(criterion.name, str(scale), suggestion, criterion.teacher_only)

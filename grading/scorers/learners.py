@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assignments.files import read_file
-from assignments.models import Assignment, Prompt, Requirement, Submission, Waiver
+from assignments.models import Assignment, Criterion, Prompt, Requirement, Submission, Waiver
 from grading.feedback.content import Edits, answers_to_score
 from grading.models import Assessment, Job, Score, TrainedScorer
 from grading.queue import claiming
 from mlcore.findings import Example, Findings
 from mlcore.scoring import FEATURES_VERSION, FITS_KEPT, MOST_EXAMPLES
+from mlcore.task import LANGUAGE_TRAITS
+
+PROMPTS_CARRIED = 3
 
 
 class Rulings:
@@ -113,6 +116,27 @@ def _examples(learner: Learner, state: Hashable) -> tuple[Example, ...]:
     return tuple(learner.examples(MOST_EXAMPLES).values())
 
 
+def twins_of(assignment: Assignment, criterion: Criterion) -> list[Criterion]:
+    """The same language criterion in the teacher's other prompts, the latest first."""
+    prompt = assignment.version.prompt
+    if criterion.trait not in LANGUAGE_TRAITS or prompt.pooled:
+        return []
+    same = ("name", "trait", "minimum", "maximum", "step")
+    alike = Criterion.objects.filter(
+        version__in=Assignment.objects.filter(teacher=assignment.teacher_id).values("version"),
+        **{name: getattr(criterion, name) for name in same},
+    ).exclude(version__prompt=prompt)
+    latest = alike.select_related("version__prompt").order_by("-pk")
+    return [twin for twin in latest if twin.levels == criterion.levels]
+
+
+def carried_from(assignment: Assignment, criterion: Criterion) -> list[Learner]:
+    """Other prompts whose scores count here: good grammar is the same on any topic."""
+    twins = twins_of(assignment, criterion)
+    learners = (Learner(twin.version.prompt, assignment.teacher_id, twin.key) for twin in twins)
+    return list(dict.fromkeys(learners))[:PROMPTS_CARRIED]
+
+
 def request_refresh(assignment: Assignment, *, priority: int = claiming.URGENT) -> None:
     waiting = Job.objects.filter(kind="refresh", subject=assignment.pk, state=claiming.WAITING)
     if not waiting.filter(priority__lt=priority).exists():
@@ -121,7 +145,14 @@ def request_refresh(assignment: Assignment, *, priority: int = claiming.URGENT) 
 
 def request_refresh_of_all(assignment: Assignment, *, priority: int = claiming.URGENT) -> None:
     """Refreshes this assignment, then the others that learn from the same scores."""
-    others = Learner.of(assignment).assignments().exclude(pk=assignment.pk)
+    twins = [twin for c in assignment.version.rubric for twin in twins_of(assignment, c)]
+    unmarked = Submission.objects.filter(assignment=OuterRef("pk"), review__confirmed_at=None)
+    carried_to = Assignment.objects.filter(
+        Exists(unmarked), teacher=assignment.teacher_id, version__criteria__in=twins
+    )
+    others = Assignment.objects.filter(
+        Q(pk__in=Learner.of(assignment).assignments()) | Q(pk__in=carried_to)
+    ).exclude(pk=assignment.pk)
     later = max(priority, claiming.NORMAL)
     # In one order for every caller, or two teachers' saves could deadlock on these rows.
     for one in sorted([assignment, *others.filter(classroom__archived=False)], key=lambda a: a.pk):

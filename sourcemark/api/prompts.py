@@ -1,5 +1,5 @@
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
 
 import msgspec
 from django.db.models import Prefetch
@@ -10,11 +10,15 @@ from rest_framework.response import Response
 
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
-from assignments.prompts import PromptSpec, create_prompt, spec_of
+from assignments.prompts import CriterionSpec, PromptSpec, create_prompt, spec_of
+from assignments.rubrics.judging import with_proposal
 from documents.cleaning import clean_line
 from grading.setup.assigning import revise_prompt
-from mlcore.task import Basis
+from mlcore.task import Basis, Trait, Writing
+from mlcore.writing import writing_of
 from sourcemark.api.base import Endpoint, Fields, Pages
+
+Spec = TypeVar("Spec")
 
 
 class ArticleSerializer(Fields):
@@ -35,7 +39,19 @@ class CriterionSerializer(Fields):
     maximum = serializers.FloatField()
     step = serializers.FloatField(required=False)
     weight = serializers.FloatField(required=False)
-    basis = serializers.ChoiceField([basis.value for basis in Basis], required=False)
+    trait = serializers.ChoiceField(
+        [trait.value for trait in Trait],
+        required=False,
+        allow_null=True,
+        help_text="Proposed from the wording if neither this nor `basis` is sent.",
+    )
+    basis = serializers.ChoiceField(
+        [basis.value for basis in Basis],
+        required=False,
+        help_text="With no trait: overall quality, the share of requirements met, or `other`, "
+        "which waits for scores.",
+    )
+    description = serializers.CharField(required=False, allow_blank=True)
     teacher_only = serializers.BooleanField(required=False)
     levels = serializers.ListField(required=False, help_text="[score, description] pairs.")
 
@@ -50,20 +66,41 @@ class PromptSerializer(Fields):
     articles = ArticleSerializer(many=True, required=False)
     requirements = RequirementSerializer(many=True, required=False)
     criteria = CriterionSerializer(many=True)
+    writing = serializers.ChoiceField(
+        [kind.value for kind in Writing],
+        required=False,
+        allow_null=True,
+        help_text="How much writing is expected. Null to go by the wording.",
+    )
+    expected_writing = serializers.CharField(read_only=True, help_text="The kind that is in use.")
+
+
+def criteria_from(given: list[dict[str, Any]]) -> tuple[CriterionSpec, ...]:
+    """A rubric's only criterion is the overall score, unless its wording says otherwise."""
+    otherwise = Basis.CONTENT if len(given) == 1 else Basis.OTHER
+    return tuple(
+        spec if fields.keys() & {"trait", "basis"} else with_proposal(spec, otherwise)
+        for fields, spec in zip(given, _converted(given, list[CriterionSpec]), strict=True)
+    )
+
+
+def _converted(given: Any, kind: type[Spec]) -> Spec:
+    try:
+        return msgspec.convert(given, kind)
+    except msgspec.ValidationError as error:
+        raise exceptions.ParseError(str(error)) from error
 
 
 def described(version: PromptVersion) -> dict[str, Any]:
     prompt = version.prompt
     about = {"id": prompt.pk, "status": prompt.status, "version": version.number}
-    return about | asdict(spec_of(version))
+    return about | asdict(spec_of(version)) | {"expected_writing": writing_of(version.task)}
 
 
 class _PromptEndpoint(Endpoint):
     def spec(self) -> PromptSpec:
-        try:
-            return msgspec.convert(self.read(PromptSerializer), PromptSpec)
-        except msgspec.ValidationError as error:
-            raise exceptions.ParseError(str(error)) from error
+        given = self.read(PromptSerializer)
+        return replace(_converted(given, PromptSpec), criteria=criteria_from(given["criteria"]))
 
 
 class Prompts(_PromptEndpoint):

@@ -10,7 +10,7 @@ from accounts.codes import issue_code
 from accounts.models import Role, Student, User
 from assignments.models import Prompt
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from documents.tables.rosters import RosterEntry
 from grading.intake.uploads import accept_upload
 from grading.setup.assigning import assign

@@ -21,6 +21,7 @@ _EDITABLE = {
     "accounts.Classroom": ["name", "archived", "teachers"],
     "accounts.Student": ["name", "email", "username", "canvas_id", "sis_id", "section"],
     "assignments.Prompt": ["title", "grade_level"],
+    "assignments.SavedRubric": ["name", "shared"],
     "assignments.Assignment": ["title"],
     "grading.SavedComment": ["text"],
 }

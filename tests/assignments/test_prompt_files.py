@@ -10,7 +10,7 @@ from django.urls import reverse
 from assignments.models import Prompt
 from assignments.prompt_files import export_prompts, read_prompts
 from assignments.prompts import RequirementSpec, create_prompt
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from tests.making import SPEC
 
 EXAM = replace(

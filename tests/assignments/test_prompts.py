@@ -5,7 +5,7 @@ import pytest
 from accounts.errors import Refused
 from assignments.changes import changes
 from assignments.prompts import CriterionSpec, RequirementSpec, checked, edit_prompt, spec_of
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from mlcore.task import Basis
 from tests.making import SPEC
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.content import Edits, Met, Remark
 from grading.models import Release, Score, Suggestion
 from grading.review.services import save_edits

@@ -9,11 +9,19 @@ from django.http import QueryDict
 
 from accounts.errors import Refused
 from assignments.prompts import ArticleSpec, CriterionSpec, PromptSpec, RequirementSpec
+from assignments.rubrics.judging import CHOICES, choice_of, with_choice
 from documents.cleaning import clean_line
 from mlcore.locating.questions import normalise, split_compound
-from mlcore.task import Basis
+from mlcore.task import Basis, Writing
+from mlcore.traits import propose_trait
+from mlcore.writing import propose_writing
 
 Row = TypeVar("Row", "ArticleRow", "RequirementRow", "CriterionRow", "LevelRow")
+WRITINGS: dict[str, str] = {
+    Writing.SHORT_ANSWER: "A short answer",
+    Writing.PARAGRAPH: "A paragraph or two",
+    Writing.ESSAY: "A full essay",
+}
 
 
 @dataclass
@@ -55,9 +63,10 @@ class CriterionRow:
     maximum: str = "4"
     step: str = "1"
     weight: str = "1"
-    basis: str = Basis.CONTENT.value
+    judges: str = ""  # empty to follow the wording
     teacher_only: str = ""
     key: str = ""
+    description: str = ""
     levels: list[LevelRow] = field(default_factory=list, init=False)
 
     @classmethod
@@ -66,20 +75,31 @@ class CriterionRow:
             typed, (spec.minimum, spec.maximum, spec.step, spec.weight)
         )
         teacher_only = "yes" * spec.teacher_only
-        row = cls(spec.name, minimum, maximum, step, weight, spec.basis, teacher_only, spec.key)
+        row = cls(spec.name, minimum, maximum, step, weight, "", teacher_only, spec.key)
+        row.description = spec.description
         row.levels = [LevelRow(typed(score), text) for score, text in spec.levels]
+        if (choice := choice_of(spec.basis, spec.trait)) != row.proposal:
+            row.judges = choice
         return row
 
+    @property
+    def proposal(self) -> str:
+        wording = [self.description, *(level.text for level in self.levels)]
+        return propose_trait(self.name, wording) or Basis.OTHER
+
+    @property
+    def proposal_label(self) -> str:
+        return CHOICES[self.proposal]
+
     def spec(self) -> CriterionSpec:
-        if self.basis not in list(Basis):
+        if self.judges and self.judges not in CHOICES:
             raise Refused(f"{self.name}: choose what it judges.")
-        return CriterionSpec(
+        spec = CriterionSpec(
             name=self.name,
             minimum=self._number(self.minimum, "the lowest score"),
             maximum=self._number(self.maximum, "the highest score"),
             step=self._number(self.step, "the step"),
             weight=self._number(self.weight, "the weight"),
-            basis=Basis(self.basis),
             teacher_only=bool(self.teacher_only),
             levels=tuple(
                 (self._number(level.score, "each level’s score"), level.text)
@@ -87,7 +107,9 @@ class CriterionRow:
                 if level.text.strip()
             ),
             key=self.key,
+            description=self.description,
         )
+        return with_choice(spec, self.judges or self.proposal)
 
     def _number(self, text: str, what: str) -> float:
         try:
@@ -101,6 +123,7 @@ class Sheet:
     title: str = ""
     grade_level: str = ""
     instructions: str = ""
+    writing: str = ""  # empty to follow the wording
     essay: str = ""  # the sample to try it on
     trial: str = ""  # the id of the latest `Trial`
     opened: str = ""  # a digest of the prompt as it was when the page was opened
@@ -110,7 +133,13 @@ class Sheet:
 
     @classmethod
     def of(cls, spec: PromptSpec) -> "Sheet":
-        sheet = cls(spec.title, spec.grade_level, spec.instructions, opened=_digest(spec))
+        sheet = cls(
+            spec.title,
+            spec.grade_level,
+            spec.instructions,
+            spec.writing or "",
+            opened=_digest(spec),
+        )
         sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
         sheet.requirements = [RequirementRow(r.text, r.question, r.key) for r in spec.requirements]
         sheet.criteria = [CriterionRow.of(criterion) for criterion in spec.criteria]
@@ -125,6 +154,10 @@ class Sheet:
         for index, criterion in enumerate(sheet.criteria):
             criterion.levels = _rows(LevelRow, data, f"level-{index}")
         return sheet
+
+    @property
+    def proposed_writing(self) -> str:
+        return WRITINGS[propose_writing(self.instructions, (r.text for r in self.requirements))]
 
     def check_unchanged(self, stored: PromptSpec) -> None:
         """Refuses once if the prompt was saved elsewhere meanwhile. The next save replaces that."""
@@ -152,6 +185,7 @@ class Sheet:
                 if (r.text + r.question).strip()
             ),
             criteria=tuple(criterion.spec() for criterion in self.criteria),
+            writing=Writing(self.writing) if self.writing in WRITINGS else None,
         )
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from accounts.errors import Refused
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from documents.cleaning import clean_text
 from grading.setup.prompt_editor.form import (
     ArticleRow,

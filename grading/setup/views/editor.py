@@ -10,13 +10,15 @@ from django.urls import path
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from assignments.access import get_prompt, may_edit, prompts_for
+from assignments.locks import lock_prompt
 from assignments.models import Prompt
 from assignments.prompts import PromptSpec, create_prompt, has_submissions, spec_of
-from assignments.rubrics import BASES, RUBRICS
+from assignments.rubrics.judging import CHOICES
+from assignments.rubrics.shipped import RUBRICS
 from documents.limits import MAX_FILE_BYTES
 from grading.setup.assigning import revise_prompt
 from grading.setup.prompt_editor import previews
-from grading.setup.prompt_editor.form import ArticleRow, Sheet
+from grading.setup.prompt_editor.form import WRITINGS, ArticleRow, Sheet
 from grading.setup.prompt_editor.form_actions import press
 
 
@@ -61,7 +63,8 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
         "makes_version": prompt and has_submissions(prompt.latest),
         "grades": grades.values_list("grade_level", flat=True).distinct(),
         "rubrics": RUBRICS,
-        "bases": BASES,
+        "choices": CHOICES,
+        "writings": WRITINGS,
     }
     return render(request, "editor/editor.html", context)
 
@@ -84,7 +87,7 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
         messages.success(request, "Saved. You can now set it for a class.")
         return redirect("prompt", prompt.pk)
     with transaction.atomic():
-        stored = Prompt.objects.select_for_update().get(pk=prompt.pk).latest
+        stored = lock_prompt(prompt.pk).latest
         sheet.check_unchanged(spec_of(stored))
         before, after = stored.number, revise_prompt(prompt=prompt, spec=spec).number
     news = (

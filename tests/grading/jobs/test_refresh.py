@@ -16,7 +16,7 @@ from grading.scorers.learners import Learner
 from grading.setup.assigning import assign
 from grading.students.accommodations import set_machine_scores, set_waivers
 from grading.submissions.services import Work, hand_in
-from mlcore.task import Basis
+from mlcore.task import Basis, Trait
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
 pytestmark = pytest.mark.services
@@ -57,6 +57,24 @@ def test_a_confirmed_score_moves_unreviewed_suggestions_only(classroom):
     assert (before[unreviewed][0], model) == ("general", "adapted")
     assert raw_score > before[unreviewed][1]
     assert (suggestion(scored), suggestion(accepted)) == (before[scored], before[accepted])
+
+
+def test_scores_for_language_carry_to_the_teachers_next_prompt(classroom, outsider):
+    rubric = tuple(CriterionSpec(t.value, 0, 4, trait=t) for t in (Trait.GRAMMAR, Trait.CLAIM))
+    first = make_assignment(classroom, replace(UNCHECKED, criteria=rubric))
+    [scored] = graded(first, 1)
+    second = replace(UNCHECKED, title="Dams", criteria=rubric)
+    [mine], [theirs] = (
+        graded(make_assignment(group, second), 1) for group in (classroom, make_class(outsider))
+    )
+
+    def learnt_from(essay):
+        found = marking_of(essay).suggestions
+        return [found[criterion.key].examples for criterion in essay.assignment.version.rubric]
+
+    confirm(scored, 4)
+    run_jobs()
+    assert (learnt_from(mine), learnt_from(theirs)) == ([1, 0], [0, 0])
 
 
 def test_scores_cross_classes_but_not_teachers_until_pooled(client, classroom, outsider, admin):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from assignments.rubrics import RUBRICS
+from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.content import Edits, EvidenceSpan, Met, Remark, Verdict
 from grading.models import Score, Suggestion
 from grading.review.services import save_edits

@@ -78,7 +78,12 @@ def test_requirements_are_proposed_normalised_split_and_saved(editor):
         ("Say where you can meet", ""),
         ("Say when you can meet", ""),
     ]
-    assert [c.basis for c in version.rubric] == ["requirements", "other", "other", "other"]
+    assert [c.trait or c.basis for c in version.rubric] == [
+        "requirements",
+        "other",
+        "cohesion",
+        "grammar",
+    ]
     assert version.article_list == []
 
 
