@@ -29,6 +29,7 @@ _VIEW_MODULES = [
     "grading.review.views.history",
     "grading.intake.views.uploads",
     "grading.intake.views.matching",
+    "grading.intake.views.lms_ids",
     "grading.submissions.views",
     "grading.exports.views",
     "sourcemark.api.urls",

@@ -21,7 +21,6 @@ class Submission(models.Model):
     original = models.ForeignKey(
         StoredFile, models.SET_NULL, null=True, blank=True, related_name="+"
     )
-    moodle_id = models.CharField(max_length=100, blank=True)  # differs for each assignment
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True, blank=True)  # when a teacher first looked
 

@@ -18,3 +18,13 @@ class StudentHint:
     lms_id: str = ""
     late: bool = False
     guesses: tuple[str, ...] = ()
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """What tells namesakes apart, under "email", "username" or the LMS's name."""
+        ids = {self.lms: self.lms_id, "email": self.email, "username": self.username}
+        return {kind: value.strip().casefold() for kind, value in ids.items() if value.strip()}
+
+    def contradicts(self, other: "StudentHint") -> bool:
+        """Whether the two have different ids of one kind, and so may be two people."""
+        return any(other.ids.get(kind, value) != value for kind, value in self.ids.items())

@@ -27,6 +27,7 @@ class Candidate:
     email: str = ""
     username: str = ""
     lms_ids: Mapping[str, str] = field(default_factory=dict)
+    school_number: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Match:
     key: int | None
     candidates: tuple[int, ...] = ()
     by: str = ""
+
+    @property
+    def by_name(self) -> bool:
+        return self.by in ("name", "guess")
 
 
 def name_key(name: str) -> str:
@@ -63,11 +68,13 @@ class Matcher:
     def __init__(self, candidates: Iterable[Candidate]) -> None:
         self._students = {student.key: student for student in candidates}
         self._index: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        self._learnt: defaultdict[tuple[int, str], set[str]] = defaultdict(set)
         for student in self._students.values():
             entries = [
                 *((f"id:{lms}", value) for lms, value in student.lms_ids.items()),
                 ("email", student.email),
                 ("username", student.username),
+                ("number", student.school_number),
                 ("mailbox", student.email.partition("@")[0]),
                 ("name", name_key(student.name)),
                 ("short name", _without_initials(student.name)),
@@ -78,27 +85,83 @@ class Matcher:
                 if value.strip():
                     self._index[kind, value.strip().casefold()].add(student.key)
 
+    def learn(self, matches: Iterable[tuple[int, StudentHint]]) -> None:
+        """Takes in the ids that students' essays came with.
+
+        An essay that was moved away from the student whom its LMS named does not take their id.
+        """
+        # Those that name a classmate go last, since the others may show them to be someone else.
+        for key, hint in sorted(matches, key=lambda m: bool(self._named(m[1].name) - {m[0]})):
+            named = self._named(hint.name)
+            if key in named or all(self._differs(other, hint) for other in named):
+                self._learnt[key, "name"].add(name_key(hint.name))
+                for kind, value in hint.ids.items():
+                    if (self._find(f"id:{kind}", value) | self._find(kind, value)) <= {key}:
+                        self._learnt[key, kind].add(value)
+                        self._index[f"learnt:{kind}", value].add(key)
+
+    def learnt(self, key: int, kind: str) -> set[str]:
+        """The ids of one kind that this student's essays came with."""
+        return self._learnt.get((key, kind), set())
+
+    def sure_id(self, key: int, lms: str) -> str:
+        """The roster's, or else the one that their essays came with, if nobody else's did."""
+        if given := self._students[key].lms_ids.get(lms):
+            return given
+        ids = self.learnt(key, lms)
+        return min(ids) if len(ids) == 1 and self._find(f"learnt:{lms}", min(ids)) == {key} else ""
+
     def match(self, hint: StudentHint) -> Match:
-        guessed = {key for guess in hint.guesses for key in self._guessed(guess)}
-        evidence = [
-            ("lms_id", self._find(f"id:{hint.lms}", hint.lms_id)),
-            ("email", self._find("email", hint.email) or self._find("username", hint.email)),
-            ("username", self._logins(hint.username)),
-            ("name", self._named(hint.name)),
-        ]
-        # Anyone can type any heading, so a guess never outweighs a name that the LMS gave.
-        if not hint.name:
-            evidence.append(("guess", guessed))
-        possible: set[int] = set()
-        for by, keys in evidence:
-            if by in ("name", "guess"):
-                keys = {key for key in keys if not _differs(self._students[key], hint)}
-            if possible and by == "guess":
-                break
-            possible = possible & keys or possible or keys
-            if len(possible) == 1:
-                return Match(min(possible), tuple(possible), by)
-        return Match(None, tuple(sorted(possible or guessed | self._similar(hint))))
+        by_id = {
+            "lms_id": self._find(f"id:{hint.lms}", hint.lms_id)
+            or self._find(f"learnt:{hint.lms}", hint.lms_id),
+            "email": self._find("email", hint.email)
+            or self._find("username", hint.email)
+            or self._find("learnt:email", hint.email),
+            "username": self._logins(hint.username) or self._find("number", hint.username),
+        }
+        if found := {by: keys for by, keys in by_id.items() if keys}:
+            agreed = {key for key in set.intersection(*found.values()) if self._fits(key, hint)}
+            offered = agreed or self._named(hint.name).union(*found.values())
+            by = next(iter(found))
+        else:
+            guessed = {key for guess in hint.guesses for key in self._guessed(guess)}
+            # Anyone can type any heading, so a guess never outweighs a name that the LMS gave.
+            by, keys = ("name", self._named(hint.name)) if hint.name else ("guess", guessed)
+            agreed = {key for key in keys if not self._differs(key, hint)}
+            offered = agreed or guessed | self._similar(hint)
+        if len(agreed) == 1:
+            return Match(min(agreed), tuple(agreed), by)
+        return Match(None, tuple(sorted(offered)))
+
+    def _fits(self, key: int, hint: StudentHint) -> bool:
+        """Whether the rest of a hint agrees with an id or address that points at this student."""
+        if self._has_other_lms_id(key, hint):
+            return False
+        if not hint.name or name_key(hint.name) in self.learnt(key, "name"):
+            return True
+        if named := self._named(hint.name):
+            return key in named
+        name = self._students[key].name
+        comparable = looks_like_name(name) and looks_like_name(hint.name)
+        return not comparable or not set(name_words(name)).isdisjoint(name_words(hint.name))
+
+    def _differs(self, key: int, hint: StudentHint) -> bool:
+        """Whether an id or a school address shows a namesake to be somebody else."""
+        student, ids = self._students[key], hint.ids
+        for kind, own in (("email", student.email), ("username", student.username)):
+            learnt = self.learnt(key, kind)
+            if learnt and kind in ids and ids[kind] not in {own.casefold(), *learnt}:
+                return True
+        mailbox, _, domain = hint.email.casefold().partition("@")
+        known_mailbox, _, known_domain = student.email.casefold().partition("@")
+        same_school = bool(domain) and domain == known_domain
+        return (same_school and mailbox != known_mailbox) or self._has_other_lms_id(key, hint)
+
+    def _has_other_lms_id(self, key: int, hint: StudentHint) -> bool:
+        given = self._students[key].lms_ids.get(hint.lms)
+        known = {given} if given else self.learnt(key, hint.lms)
+        return bool(hint.lms_id and known) and hint.lms_id not in known
 
     def _find(self, kind: str, value: str) -> set[int]:
         return self._index.get((kind, value.strip().casefold()), set())
@@ -164,13 +227,3 @@ def _is_full_name(name: str) -> bool:
 def _without_initials(name: str) -> str:
     words = [word for word in name_words(name) if len(word) > 1 or word.isdigit()]
     return " ".join(sorted(words)) if len(words) > 1 else ""
-
-
-def _differs(student: Candidate, hint: StudentHint) -> bool:
-    """Whether an id or a school address shows a namesake to be somebody else."""
-    known_id = student.lms_ids.get(hint.lms)
-    if hint.lms_id and known_id and known_id != hint.lms_id:
-        return True
-    mailbox, _, domain = hint.email.casefold().partition("@")
-    known_mailbox, _, known_domain = student.email.casefold().partition("@")
-    return bool(domain) and domain == known_domain and mailbox != known_mailbox

@@ -1,4 +1,4 @@
-"""The class's grades as rows: a table of everything, and the one that Canvas imports."""
+"""The class's grades as the rows of a spreadsheet."""
 
 from assignments.models import Assignment
 from grading.exports.cells import Cell
@@ -20,7 +20,7 @@ def class_rows(assignment: Assignment) -> list[list[Cell]]:
 
     def row(result: Result) -> list[Cell]:
         student, marking = result.student, result.marking
-        cells: list[Cell] = [student.name, student.email, student.username, student.sis_id]
+        cells: list[Cell] = [result.name, student.email, student.username, student.sis_id]
         cells += [result.status, "Late" if result.late else ""]
         if marking and result.score is not None:
             cells += [marking.scores[criterion.key].value for criterion in rubric]
@@ -31,19 +31,6 @@ def class_rows(assignment: Assignment) -> list[list[Cell]]:
         return cells + [None] * (len(header) - len(cells))
 
     return [header, *map(row, results(assignment))]
-
-
-def canvas_rows(assignment: Assignment, canvas_number: str = "") -> list[list[Cell]]:
-    """Canvas finds the assignment by its number, failing that by its title, or offers a new one."""
-    column = f"{assignment.title} ({canvas_number})" if canvas_number else assignment.title
-    rows: list[list[Cell]] = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
-        ["Points Possible", "", "", "", "", assignment.points_possible],
-    ]
-    for result in results(assignment):
-        s, value = result.student, "EX" if result.excused else _grade(assignment, result)
-        rows.append([s.name, s.canvas_id, s.sis_id, s.username, s.section, value])
-    return rows
 
 
 def _grade(assignment: Assignment, result: Result) -> float | None:

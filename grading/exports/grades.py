@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 
-from django.db.models import QuerySet
-
 from accounts.errors import Refused
 from accounts.models import Student
-from assignments.models import Assignment, Criterion, Submission
+from assignments.models import Assignment, Criterion
 from assignments.rubrics.totals import one_scale, share, total
-from grading.overview.counts import NEWER
+from grading.intake.roster_match import told_apart
 from grading.review.state import Marking, markings
 from mlcore.task import Scale
 
@@ -26,6 +24,7 @@ class Result:
     """One student. `marking` is there only if confirmed, so nothing else can be exported."""
 
     student: Student
+    name: str  # told apart from any namesake's
     status: str
     late: bool = False
     excused: bool = False
@@ -37,28 +36,24 @@ def results(assignment: Assignment, *, text: bool = False) -> list[Result]:
     """The whole class in the roster's order, then any who have left it and have work here."""
     marked = {m.submission.student_id: m for m in markings(assignment, text=text)}
     excused = set(assignment.excusals.values_list("student", flat=True))
+    students = {student.pk: student for student in assignment.classroom.students.all()}
+    students |= {s.pk: s for marking in marked.values() if (s := marking.submission.student)}
+    names = told_apart(assignment, students.values())
 
     def result(student: Student) -> Result:
-        marking = marked.get(student.pk)
+        name, marking = names[student.pk], marked.get(student.pk)
         if student.pk in excused:
-            return Result(student, "Excused", excused=True)
+            return Result(student, name, "Excused", excused=True)
         if marking is None:
-            return Result(student, "Not handed in")
+            return Result(student, name, "Not handed in")
+        late = marking.submission.late
         if not marking.confirmed:
-            return Result(student, "Not confirmed", marking.submission.late)
+            return Result(student, name, "Not confirmed", late)
         scores = {key: score.value for key, score in marking.scores.items()}
         score = overall(assignment.version.rubric, scores)
-        return Result(student, marking.status.label, marking.submission.late, False, marking, score)
+        return Result(student, name, marking.status.label, late, False, marking, score)
 
-    writers = (marking.submission.student for marking in marked.values())
-    left = [s for s in writers if s and s.classroom_id != assignment.classroom_id]
-    return [result(student) for student in (*assignment.classroom.students.all(), *left)]
-
-
-def marked_but_not_counted(assignment: Assignment) -> QuerySet[Submission]:
-    """Confirmed drafts that are later than the one whose grade is handed back."""
-    drafts = assignment.submissions.filter(counts=False, review__confirmed_at__isnull=False)
-    return drafts.filter(NEWER).select_related("student")
+    return [result(student) for student in students.values()]
 
 
 def overall_scale(rubric: Sequence[Criterion]) -> Scale:
@@ -87,6 +82,11 @@ def grade(assignment: Assignment, score: float) -> float:
     return float(least + (most - least) * (score - low) / (high - low))
 
 
+def grade_out_of(assignment: Assignment, score: float, points: float) -> float:
+    """The grade in an LMS's own points, rounded."""
+    return rounded(grade(assignment, score) / assignment.points_possible * points)
+
+
 def table_fits(assignment: Assignment) -> bool:
     table, scale = assignment.conversion, overall_scale(assignment.version.rubric)
     return not table or (table[0][0], table[-1][0]) == (scale.minimum, scale.maximum)
@@ -101,10 +101,16 @@ def table_scores(assignment: Assignment) -> list[float]:
 
 
 def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[float, float]) -> None:
-    """With no grades, each is the score's share of the points. So is an end that is left out."""
+    """With no grades, each is the score's share of the points. So is an end that is left out.
+
+    When the points change, so in proportion does each grade that is given as it was.
+    """
     scale = overall_scale(assignment.version.rubric)
     if not 0 < points <= MAX_POINTS:
         raise Refused(f"The points possible must be above 0, and at most {MAX_POINTS:,}.")
+    before, ratio = dict(assignment.conversion), points / assignment.points_possible
+    if ratio != 1:
+        grades = {s: rounded(g * ratio) if before.get(s) == g else g for s, g in grades.items()}
     lowest = min([points * share(scale, scale.minimum), *grades.values()])
     ends = {scale.minimum: lowest, scale.maximum: points} if grades else {}
     table = sorted({**ends, **grades}.items())

@@ -15,12 +15,17 @@ from accounts.errors import Refused
 from assignments.access import get_assignment
 from assignments.models import Assignment
 from grading.exports import cells, gradebooks, grades
+from grading.exports.cautions import cautions, unread_files_of_nobody
+from grading.exports.lms.canvas import canvas_rows
 from grading.exports.lms.moodle import fill_worksheet
 from grading.exports.lms.worksheet import MAX_WORKSHEET_BYTES
 from grading.exports.pdf import files as feedback_files
 from grading.exports.pdf.fonts import printable
-from grading.intake.roster_match import moodle_ids
+from grading.intake.lms_ids import keep_worksheet_numbers
+from grading.intake.roster_match import Roll
+from grading.review.preferences import Preferences
 from grading.web.downloads import attachment
+from grading.web.numbers import typed_number
 
 _CSV = "text/csv; charset=utf-8"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -50,8 +55,8 @@ def hand_back(request: SignedIn, assignment: Assignment) -> HttpResponse:
     typed = {s: request.POST.get(_field(s), "") for s in grades.table_scores(assignment)}
     grades.set_conversion(
         assignment=assignment,
-        points=_number(request.POST.get("points", "")),
-        grades={score: _number(text) for score, text in typed.items() if text.strip()},
+        points=typed_number(request.POST.get("points", "")),
+        grades={score: typed_number(text) for score, text in typed.items() if text.strip()},
     )
     messages.success(request, "The grade table was saved.")
     return redirect("hand-back", assignment.pk)
@@ -61,12 +66,16 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
     results, fits = grades.results(assignment), grades.table_fits(assignment)
     confirmed = [result.student for result in results if result.marking]
     saved = {score: f"{grade:g}" for score, grade in assignment.conversion} if fits else {}
-    participants = moodle_ids(assignment)
+    roll, preferences = Roll(assignment, leavers=True), Preferences.of(request)
     context = {
         "assignment": assignment,
         "students": len(results),
         "confirmed": len(confirmed),
-        "not_counted": grades.marked_but_not_counted(assignment),
+        "names": {key: preferences.name(key, name) for key, name in roll.names.items()},
+        "preferences": preferences,
+        "cautions": cautions(assignment, results),
+        "unread_files": unread_files_of_nobody(assignment),
+        "unreleased": sum(r.marking.to_release for r in results if r.marking),
         "fits": fits,
         "scale": grades.overall_scale(assignment.version.rubric),
         "points": request.POST.get("points", f"{assignment.points_possible:g}"),
@@ -79,8 +88,10 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
             }
             for score in reversed(grades.table_scores(assignment))
         ],
-        "without_canvas_id": sum(not (s.canvas_id or s.sis_id or s.username) for s in confirmed),
-        "without_moodle_id": sum(student.pk not in participants for student in confirmed),
+        "without_canvas_id": sum(
+            not (roll.canvas_id(s.pk) or s.sis_id or s.username) for s in confirmed
+        ),
+        "without_moodle_id": sum(not roll.moodle_number(student.pk) for student in confirmed),
         "unprintable": [student for student in confirmed if not printable(student.name)],
     }
     return render(request, "intake/hand_back.html", context | more, status=status)
@@ -88,13 +99,6 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
 
 def _field(score: float) -> str:
     return f"grade-{score:g}"
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise Refused(f"“{text}” is not a number.") from None
 
 
 def _name(assignment: Assignment, ending: str) -> str:
@@ -118,10 +122,8 @@ def grades_xlsx(request: SignedIn, assignment: Assignment) -> HttpResponse:
 @for_teachers
 @_with_assignment
 def canvas(request: SignedIn, assignment: Assignment) -> HttpResponse:
-    number = request.GET.get("number", "").strip()
-    if number and not (number.isascii() and number.isdecimal()):
-        raise Refused("The Canvas assignment number is made of digits, such as 5512.")
-    data = cells.to_csv(gradebooks.canvas_rows(assignment, number))
+    points, number = typed_number(request.GET.get("points") or "0"), request.GET.get("number", "")
+    data = cells.to_csv(canvas_rows(assignment, points, number.strip()))
     return attachment(data, _name(assignment, "Canvas.csv"), _CSV)
 
 
@@ -132,8 +134,12 @@ def moodle(request: SignedIn, assignment: Assignment) -> HttpResponse:
     if not (files := request.FILES.getlist("worksheet")):
         raise Refused("Choose the worksheet that you downloaded from Moodle.")
     filled = fill_worksheet(assignment=assignment, data=files[0].read(MAX_WORKSHEET_BYTES + 1))
-    if filled.left_out and "anyway" not in request.POST:
-        return _tab(request, assignment, left_out=filled.left_out)
+    # The teacher goes on past the gaps that they were shown, not those of some other worksheet.
+    gaps = [str(result.student.pk) for result in filled.left_out]
+    gaps += [] if filled.has_comments else ["comments"]
+    if not set(gaps) <= set(request.POST.getlist("anyway")):
+        return _tab(request, assignment, filled=filled, gaps=gaps)
+    keep_worksheet_numbers(assignment=assignment, numbers=filled.numbers)
     return attachment(filled.data, _name(assignment, "Moodle.csv"), _CSV)
 
 

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from assignments.models import Assignment, Submission
 from grading.intake.matching import unsettled
+from grading.intake.scores import uploads_with_unexplained_scores
 from grading.models import Job
 from grading.queue import claiming, delays
 
@@ -27,6 +28,7 @@ class Progress:
     reasons: list[str]
     setbacks: list[Setback]
     unsettled: int
+    unexplained: list[int]  # the uploads whose score column awaits the teacher
 
     @property
     def busy(self) -> bool:
@@ -56,4 +58,5 @@ def progress_of(assignment: Assignment) -> Progress:
             for job in failed
         ],
         unsettled=unsettled(assignment).count(),
+        unexplained=list(uploads_with_unexplained_scores(assignment).values_list("pk", flat=True)),
     )

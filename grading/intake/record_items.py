@@ -12,7 +12,7 @@ from assignments.models import StoredFile
 from documents.identity.hints import StudentHint
 from documents.identity.lms import hint_from_path
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
-from grading.intake.create_submissions import has_own_words, place
+from grading.intake.create_submissions import has_own_words, place, reopen_namesakes, repeat
 from grading.intake.roster_match import Roll
 from grading.intake.scores import import_score
 from grading.models import Upload, UploadItem
@@ -104,12 +104,11 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         score=essay.score,
     )
     if first := _earlier(item).filter(origin__in=origins, repeats=None).first():
-        item.outcome, item.repeats, item.submission = Outcome.REPEAT, first, first.submission
+        item.outcome, item.repeats = Outcome.REPEAT, first
+        if first.submission:
+            repeat(item, first.submission)
         item.save()
-        if item.submission:
-            import_score(item)
-            if student and student.pk == item.submission.student_id:
-                roll.remember(hint, item.submission)
+        import_score(item)
         return
     item.original = _stored(essay)
     item.held = {
@@ -119,9 +118,11 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         "filename": essay.filename,
     }
     if student or upload.anchors:
+        item.by_name = roll.match(hint).by_name
         place(item, student, roll)
     else:
         item.save()
+        reopen_namesakes(item, roll)
 
 
 def _earlier(item: UploadItem) -> QuerySet[UploadItem]:

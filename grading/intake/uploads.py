@@ -14,6 +14,7 @@ from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
+from grading.intake.scores import ScoreColumn, describe_scores
 from grading.models import Upload, UploadItem
 from grading.queue import claiming
 
@@ -31,10 +32,13 @@ def accept_upload(
     files: Iterable[tuple[str, bytes]],
     anchors: bool = False,
     student: Student | None = None,
+    scores: ScoreColumn | None = None,
 ) -> Upload:
     """Stores every file or none. A name may hold the file's path in a dropped folder."""
     with _storage_reported(), transaction.atomic():
         upload = assignment.uploads.create(by=by, anchors=anchors, student=student)
+        if scores:
+            describe_scores(upload=upload, column=scores)
         count = 0
         for count, (path, data) in enumerate(files, 1):
             if count > MAX_FILES:
@@ -79,6 +83,12 @@ def abandon(*, upload: Upload) -> None:
     files = list(upload.unread.values_list("file", flat=True))
     upload.unread.all().delete()
     delete_unused_files(files)
+    finish(upload)
+
+
+def finish(upload: Upload) -> None:
+    """Lets go of what the placed items held in case a namesake's file should follow."""
+    upload.items.exclude(submission=None).update(held={}, original=None)
 
 
 def _request_reading(upload: Upload) -> None:

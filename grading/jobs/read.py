@@ -17,6 +17,7 @@ from documents.sandbox.isolation import read_with_time_limit
 from grading.intake.matching import match_again, name_failures
 from grading.intake.record_items import file_item
 from grading.intake.roster_match import Roll
+from grading.intake.uploads import finish
 from grading.models import Job, Lane, UnreadFile, Upload
 from grading.queue import claiming, runner
 
@@ -44,6 +45,7 @@ def run(jobs: list[Job]) -> None:
             file.delete()
             delete_unused_files([file.file_id])
     name_failures(upload.assignment, roll)
+    finish(upload)
 
 
 def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Iterator[Item]:
@@ -67,7 +69,7 @@ def _still_mine(job: Job, upload: Upload, share: float) -> bool:
     if assignment is None or not claiming.held(job).update(progress=share):
         return False
     upload.assignment.directions = assignment.directions
-    upload.refresh_from_db(fields=["criterion_key"])
+    upload.refresh_from_db(fields=["criterion_key", "out_of"])
     return True
 
 

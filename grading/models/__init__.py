@@ -3,7 +3,7 @@ from grading.models.editor import ArticleFile, Trial
 from grading.models.jobs import Job, Lane, Worker
 from grading.models.reviews import Event, Release, Review, SavedComment, Score
 from grading.models.scorers import TrainedScorer
-from grading.models.uploads import UnreadFile, Upload, UploadItem
+from grading.models.uploads import MoodleNumber, UnreadFile, Upload, UploadItem
 
 __all__ = [
     "ArticleFile",
@@ -12,6 +12,7 @@ __all__ = [
     "Event",
     "Job",
     "Lane",
+    "MoodleNumber",
     "Release",
     "Review",
     "SavedComment",

@@ -18,6 +18,7 @@ class Upload(models.Model):
     )
     anchors = models.BooleanField(default=False)
     criterion_key = models.CharField(max_length=12, blank=True)  # what a score column scores
+    out_of = models.FloatField(null=True, blank=True)  # its top score, if not the criterion's
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -77,9 +78,10 @@ class UploadItem(models.Model):
     # Digests of the text as it was read and of where it came from. No later edit changes them.
     digest = models.CharField(max_length=64, blank=True, db_index=True)
     origin = models.CharField(max_length=64, blank=True)
+    by_name = models.BooleanField(default=False)  # matched unasked, on its name alone
     one_of_several = models.BooleanField(default=False)  # the teacher has yet to say which counts
     score = models.FloatField(null=True, blank=True)  # from a score column, until it is imported
-    # The essay or table, only while the item awaits the teacher.
+    # The essay or table, while the item awaits the teacher or its upload is still being read.
     held = models.JSONField(default=dict, blank=True)
     original = models.ForeignKey(
         StoredFile, models.SET_NULL, null=True, blank=True, related_name="+"
@@ -94,3 +96,18 @@ class UploadItem(models.Model):
     @cached_property
     def hint(self) -> StudentHint:
         return msgspec.convert(self.stored_hint, StudentHint)
+
+
+class MoodleNumber(models.Model):
+    """A participant number that no essay came with. Moodle gives new ones for each assignment."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="moodle_numbers")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="moodle_numbers")
+    number = models.CharField(max_length=100)
+    from_worksheet = models.BooleanField(default=False)  # otherwise a teacher typed it
+
+    class Meta:
+        constraints = [models.UniqueConstraint("assignment", "student", name="one_moodle_number")]
+
+    def __str__(self) -> str:
+        return self.number

@@ -1,6 +1,6 @@
 """The rows of the class table: every student, whether or not they have handed in."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -116,11 +116,8 @@ def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
     students = {student.pk: student for student in assignment.classroom.students.all()}
     # A student who has moved to another class leaves their work here.
     students |= {s.pk: s for m in handed_in.values() if (s := m.submission.student)}
-    called = Counter(student.name for student in students.values())
-    return [
-        row(pk, told_apart(student) if called[student.name] > 1 else student.name)
-        for pk, student in sorted(students.items())
-    ]
+    names = told_apart(assignment, students.values())
+    return [row(pk, names[pk]) for pk in sorted(students)]
 
 
 def missing_label(due_later: bool) -> str:

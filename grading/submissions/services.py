@@ -67,18 +67,20 @@ def hand_in(
 ) -> Submission:
     """A new draft, or an anchor if there is no student.
 
-    It becomes the draft that counts unless a teacher has confirmed the one that does.
+    It becomes the draft that counts unless a teacher has begun to mark the one that does.
     `may_count=False` is for a second file, which leaves the first in place.
+    A student who has handed in on time is not late with a further draft.
     """
     lock_assignment(assignment.pk)
     number, counts = next_draft(assignment, student, may_count)
     overdue = by_student and assignment.due_at is not None and timezone.now() > assignment.due_at
+    on_time = assignment.submissions.filter(student=student, late=False)
     submission = assignment.submissions.create(
         student=student,
         number=number,
         counts=counts,
         by_student=by_student,
-        late=work.late or overdue,
+        late=(work.late or overdue) and not on_time.exists(),
         filename=work.filename,
         original=work.original,
     )
@@ -131,7 +133,7 @@ def choose_draft(*, submission: Submission, by: User) -> None:
 
 @transaction.atomic
 def delete_submission(*, submission: Submission) -> None:
-    """The student's latest other draft, if any, counts in its place."""
+    """Another of the student's drafts, if any, counts in its place."""
     assignment, original = submission.assignment, submission.original_id
     lock_assignment(assignment.pk)
     claiming.cancel("assess", [submission.pk])
@@ -149,21 +151,26 @@ def next_draft(
     if student is None:
         return 1, True
     earlier = assignment.submissions.filter(student=student)
-    confirmed = earlier.filter(counts=True, review__confirmed_at__isnull=False)
-    counts = may_count and not confirmed.exists()
-    if counts:
-        earlier.filter(counts=True).update(counts=False)
+    counts = may_count and make_way(assignment, student)
     return (earlier.aggregate(last=Max("number"))["last"] or 0) + 1, counts
 
 
+def make_way(assignment: Assignment, student: Student) -> bool:
+    """Stops a student's draft from counting, unless its marking has begun. Says if none counts."""
+    counting = assignment.submissions.filter(student=student, counts=True)
+    if counting.filter(review__version__gt=0).exists():
+        return False
+    counting.update(counts=False)
+    return True
+
+
 def close_gap(assignment: Assignment, gone: Submission) -> None:
-    """Leaves a draft that counts, and the Moodle id, with a student who has lost a draft."""
+    """Leaves a draft that counts with a student who has lost one: their latest marked, if any."""
     drafts = assignment.submissions.filter(student=gone.student_id, student__isnull=False)
-    if latest := drafts.order_by("number").last():
-        if not drafts.filter(counts=True).exists():
-            drafts.filter(pk=latest.pk).update(counts=True)
-        if gone.moodle_id:
-            drafts.filter(pk=latest.pk).update(moodle_id=gone.moodle_id)
+    if not drafts.filter(counts=True).exists():
+        in_order = drafts.order_by("number")
+        if heir := in_order.filter(review__version__gt=0).last() or in_order.last():
+            drafts.filter(pk=heir.pk).update(counts=True)
     request_comparison(assignment)
 
 

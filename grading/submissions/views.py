@@ -14,6 +14,7 @@ from assignments.access import get_submission
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.intake.reassign import move_submission
+from grading.intake.roster_match import Roll
 from grading.review.preferences import Preferences
 from grading.submissions.services import choose_draft, correct_text, delete_submission
 from grading.web.downloads import attachment
@@ -28,6 +29,7 @@ _PICTURES = {
     "image/bmp": rb"BM....\0\0\0\0",
     "image/avif": rb"....ftypavif",
 }
+_OTHER_COUNTS = "You have marked another draft of theirs, and that one still counts."
 
 
 @for_teachers
@@ -51,7 +53,9 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
         "blind": preferences.hide_names,
         "picture": by_eye and picture_type(read_file(by_eye)),
         "drafts": drafts.order_by("number"),
-        "others": [s for s in assignment.classroom.students.all() if s != submission.student],
+        "others": [
+            row for row in Roll(assignment).names.items() if row[0] != submission.student_id
+        ],
     }
     return render(request, "intake/submission_text.html", context, status=400 if refusal else 200)
 
@@ -77,6 +81,8 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
                 raise Refused("Choose the student who wrote it.")
             move_submission(submission=submission, student=student, by=request.user)
             messages.success(request, f"Moved to {student}. It is not released.")
+            if not submission.counts:
+                messages.warning(request, _OTHER_COUNTS)
         case "delete":
             delete_submission(submission=submission)
             messages.success(request, "The essay was deleted.")

@@ -1,8 +1,14 @@
+from collections.abc import Mapping
+
 from django import template
 
 from grading.intake.progress import progress_of
-from grading.intake.roster_match import told_apart
 
 register = template.Library()
 register.simple_tag(progress_of)
-register.filter(told_apart)
+
+
+@register.filter
+def of(names: Mapping[int, str], student_id: int) -> str:
+    """One student's entry in `Roll.names`."""
+    return names.get(student_id, "")

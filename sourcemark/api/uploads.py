@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assignments.access import get_assignment
+from grading.intake.scores import ScoreColumn
 from grading.intake.uploads import accept_upload, get_upload
 from grading.models import Job, Upload, UploadItem
 from sourcemark.api.base import Endpoint, Fields
@@ -12,6 +13,10 @@ from sourcemark.api.base import Endpoint, Fields
 class NewUploadSerializer(Fields):
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True))
     anchors = serializers.BooleanField(default=False, help_text="Scored examples by no student.")
+    scores_for = serializers.CharField(
+        required=False, help_text="The key of the criterion that a table's score column scores."
+    )
+    scores_out_of = serializers.FloatField(default=0, help_text="Needed with `scores_for`.")
 
 
 class UploadItemSerializer(Fields):
@@ -42,8 +47,14 @@ class Uploads(Endpoint):
         assignment = get_assignment(self.teacher, assignment_id)
         body = self.read(NewUploadSerializer)
         files = ((file.name, file.read()) for file in body["files"])
+        key = body.get("scores_for")
+        scores = ScoreColumn(key, body["scores_out_of"]) if key else None
         upload = accept_upload(
-            assignment=assignment, by=self.teacher, files=files, anchors=body["anchors"]
+            assignment=assignment,
+            by=self.teacher,
+            files=files,
+            anchors=body["anchors"],
+            scores=scores,
         )
         return Response(UploadSerializer(upload).data, status.HTTP_202_ACCEPTED)
 

@@ -218,6 +218,6 @@ def test_names_are_in_one_order_and_namesakes_are_told_apart(visit, teacher):
     classroom = make_class(teacher, ["Zoe", "Émile", "de Souza", "Fay", "Fay"])
     classroom.students.filter(pk=classroom.students.latest("pk").pk).update(username="fay2")
     rows = visit("assignment", make_assignment(classroom)).context["rows"]
-    assert [row.name for row in rows] == ["de Souza", "Émile", "Fay", "Fay (fay2)", "Zoe"]
+    assert [row.name for row in rows] == ["de Souza", "Émile", "Fay (fay2)", "Fay (no. 1)", "Zoe"]
     grid = visit("class", classroom).context["grid"]
     assert [student.pk for student, _ in grid] == [row.student_id for row in rows]

@@ -19,7 +19,7 @@ from grading.exports.grades import results
 from grading.exports.pdf.fonts import FONT, load_font, markup
 from grading.exports.pdf.pages import feedback_pages
 from grading.feedback.content import Feedback
-from grading.intake.roster_match import moodle_ids
+from grading.intake.roster_match import Roll
 from grading.web.filenames import safe_filename
 
 PAPERS = {"a4": A4, "letter": LETTER}
@@ -40,13 +40,13 @@ def class_pdf(assignment: Assignment, printing: Printing) -> bytes:
 
 
 def feedback_zip(assignment: Assignment, printing: Printing) -> bytes:
-    buffer, participants = io.BytesIO(), moodle_ids(assignment)
+    buffer, roll = io.BytesIO(), Roll(assignment, leavers=True)
     taken: set[str] = set()
     with zipfile.ZipFile(buffer, "w") as archive:
         for student, feedback in _confirmed(assignment):
             # Moodle splits the name at underscores, and passes over one that starts with "~".
             name = safe_filename(student.name.replace("_", " ").lstrip("~"))
-            if number := participants.get(student.pk):
+            if number := roll.moodle_number(student.pk):
                 name = f"{name}_{number}_assignsubmission_file_Feedback"
             while name.casefold() in taken:
                 name = f"{name} ({student.pk})"

@@ -15,7 +15,7 @@ from accounts.models import Student
 from assignments.access import get_assignment
 from assignments.models import Assignment
 from grading.intake import matching
-from grading.intake.roster_match import Roll, told_apart
+from grading.intake.roster_match import Roll
 from grading.models import UploadItem
 from grading.submissions.services import choose_draft
 from grading.submissions.views import original_response
@@ -48,13 +48,13 @@ def match(request: SignedIn, assignment_id: int) -> HttpResponse:
         )
         for item in waiting[:_AT_A_TIME]
     ]
-    everyone = ((s.pk, told_apart(s)) for s in roll.students.values())
     context = {
         "assignment": assignment,
         "rows": rows,
         "count": waiting.count(),
         "has_roster": bool(roll.students),
-        "everyone": format_html_join("", '<option value="{}">{}</option>', everyone),
+        "everyone": format_html_join("", '<option value="{}">{}</option>', roll.names.items()),
+        "names": roll.names,
         "questions": matching.unsettled(assignment).filter(outcome=UploadItem.Outcome.QUESTION),
         "several": matching.several_files(assignment),
         "missing": matching.not_handed_in(assignment),

@@ -18,9 +18,11 @@ from assignments.access import get_assignment
 from documents import limits
 from grading.intake import directions, matching, scores, uploads
 from grading.intake.progress import intake_jobs
+from grading.intake.roster_match import Roll
 from grading.models import Upload, UploadItem
 from grading.queue import claiming
 from grading.review.preferences import Preferences
+from grading.web.numbers import typed_number
 
 Outcome = UploadItem.Outcome
 
@@ -80,11 +82,12 @@ def report(request: SignedIn, upload_id: int) -> HttpResponse:
     counts = Counter(upload.items.values_list("outcome", flat=True))
     order = [Outcome.FAILED, Outcome.QUESTION, Outcome.UNMATCHED, Outcome.ADDED, Outcome.REPEAT]
     urgency = Case(*(When(outcome=o, then=at) for at, o in enumerate(order)), default=len(order))
-    items = upload.items.select_related("submission__student", "student").defer("held")
+    items = upload.items.select_related("submission").defer("held")
     stopped = intake_jobs(assignment).filter(kind="read", subject=upload.pk, state=claiming.FAILED)
     context = {
         "assignment": assignment,
         "upload": upload,
+        "names": Roll(assignment, leavers=True).names,
         "finished": finished,
         "stopped": stopped.exists(),
         "unread": upload.unread.values_list("name", flat=True),
@@ -93,7 +96,7 @@ def report(request: SignedIn, upload_id: int) -> HttpResponse:
             request.GET.get("page")
         ),
         "questions": upload.items.filter(outcome=Outcome.QUESTION),
-        "needs_criterion": scores.awaiting_criterion(upload).exists(),
+        "numbers": scores.unexplained_scores(upload).values_list("score", flat=True)[:8],
         "several": upload.items.filter(one_of_several=True).exists(),
         "proposal": finished and directions.proposed_directions(assignment),
     }
@@ -102,7 +105,9 @@ def report(request: SignedIn, upload_id: int) -> HttpResponse:
 
 def _answer(request: SignedIn, upload: Upload) -> None:
     if "criterion" in request.POST:
-        scores.choose_criterion(upload=upload, key=request.POST["criterion"])
+        key, out_of = request.POST["criterion"], request.POST.get("out-of") or "0"
+        column = scores.ScoreColumn(key, typed_number(out_of)) if key else None
+        scores.describe_scores(upload=upload, column=column)
     elif "abandon" in request.POST:
         uploads.abandon(upload=upload)
     for item in upload.items.filter(outcome=Outcome.QUESTION):

@@ -24,7 +24,7 @@ CLASS = Matcher(
 @pytest.mark.parametrize(
     ("hint", "key", "by"),
     [
-        (StudentHint("Ben O'Neil", lms="canvas", lms_id="4821"), 1, "lms_id"),
+        (StudentHint("riveraannie", lms="canvas", lms_id="4821"), 1, "lms_id"),
         (StudentHint("Sam Lee", " SAM2@example.org"), 5, "email"),
         (StudentHint(username="ARivera"), 1, "username"),
         (StudentHint("O’NEIL, ben"), 2, "name"),
@@ -46,6 +46,11 @@ def test_matches(hint, key, by):
     ("hint", "offered"),
     [
         (StudentHint("Sam Lee"), (4, 5)),
+        (StudentHint("Ben O'Neil", lms="canvas", lms_id="4821"), (1, 2)),
+        (StudentHint("Ben O'Neil", "ana@example.org"), (1, 2)),
+        (StudentHint("Kim Park", "ana@example.org"), (1,)),
+        (StudentHint(email="sam1@example.org", username="arivera"), (1, 4)),
+        (StudentHint(email="ana@example.org", lms="canvas", lms_id="9"), (1,)),
         (StudentHint(guesses=("Ana Rivera", "Ben O'Neil")), (1, 2)),
         (StudentHint("Kim Park", guesses=("Ana Rivera",)), (1,)),
         (StudentHint("riveraana", lms="canvas", lms_id="9"), (1,)),

@@ -80,7 +80,7 @@ def test_the_zip_is_named_for_moodle_where_it_can_be(assignment):
     for name, number in [("../A_B", "7731"), ("Sam Lee", ""), ("Sam Lee", "")]:
         student = assignment.classroom.students.create(name=name)
         confirm(make_assessed(assignment, student))
-        student.submissions.update(moodle_id=number)
+        assignment.moodle_numbers.create(student=student, number=number)
     archive = zipfile.ZipFile(io.BytesIO(feedback_zip(assignment, Printing())))
     assert set(archive.namelist()) == {
         "-A B_7731_assignsubmission_file_Feedback.pdf",

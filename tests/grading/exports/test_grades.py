@@ -12,11 +12,12 @@ from assignments.prompts import CriterionSpec
 from grading.exports import grades
 from grading.exports.cells import to_csv
 from grading.feedback.content import Edits
-from grading.review.services import confirm_scores, save_edits
+from grading.review.services import confirm_scores, release, save_edits
 from grading.students.reassign import move_student
-from grading.submissions.services import choose_draft
+from grading.submissions.services import Work, choose_draft, hand_in
 from grading.web.filenames import safe_filename
 from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class
+from tests.sending import send
 
 FORMULA = '=HYPERLINK("x", "y")'
 
@@ -62,18 +63,36 @@ def test_canvas_gets_the_teachers_own_grades(marked, students, owner_client):
     owner_client.post(reverse("hand-back", args=[marked.pk]), table)
     marked.excusals.create(student=students[2])
     marked.classroom.students.filter(pk=students[0].pk).update(canvas_id="4821")
-    assert rows_of(download(owner_client, "grades-canvas", marked, number="5512")) == [
+    assert rows_of(download(owner_client, "grades-canvas", marked, number="5512", points="10")) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Beavers (5512)"],
-        ["Points Possible", "", "", "", "", "20"],
-        ["Ana Rivera", "4821", "", "", "", "17.5"],
-        ["Ben O'Neil", "", "", "", "", ""],
+        ["Points Possible", "", "", "", "", "10"],
+        ["Ana Rivera", "4821", "", "", "", "8.75"],
         ["Chloé Zhang", "", "", "", "", "EX"],
     ]
 
 
+def test_canvas_is_given_nothing_until_its_points_are_known(marked, owner_client):
+    assert b"how many points" in download(owner_client, "grades-canvas", marked)
+
+
+def test_canvas_cannot_take_one_namesake_for_the_other(marked, owner_client):
+    marked.classroom.students.create(name="Ana Rivera")
+    rows = rows_of(download(owner_client, "grades-canvas", marked, points=4))
+    assert rows[2:] == [["Ana Rivera (no. 1)", "", "", "", "", "3"]]
+
+
+@pytest.mark.parametrize(("points", "worth"), [("200", 2), ("1,000", 10), ("12,5", 0.125)])
+def test_the_grades_change_with_the_points(assignment, owner_client, points, worth):
+    url = reverse("hand-back", args=[assignment.pk])
+    owner_client.post(url, {"points": "100", "grade-3": "80"})
+    owner_client.post(url, {"points": points, "grade-0": "0", "grade-3": "80", "grade-4": "100"})
+    assignment.refresh_from_db()
+    assert [grades.grade(assignment, score) for score in (3, 4)] == [80 * worth, 100 * worth]
+
+
 def test_a_confirmed_zero_is_not_a_blank(assignment, submission, owner_client):
     confirm(submission, 0)
-    assert rows_of(download(owner_client, "grades-canvas", assignment))[2][-1] == "0"
+    assert rows_of(download(owner_client, "grades-canvas", assignment, points=4))[2][-1] == "0"
 
 
 @pytest.mark.parametrize(
@@ -115,7 +134,7 @@ def test_a_bad_table_is_explained(assignment, owner_client, posted, message):
 def test_a_table_for_another_scale_is_not_used(marked, owner_client):
     marked.conversion = [[0, 0], [10, 100]]
     marked.save()
-    assert b"scale has changed" in download(owner_client, "grades-canvas", marked)
+    assert b"scale has changed" in download(owner_client, "grades-canvas", marked, points=4)
 
 
 @given(st.text(st.sampled_from('=+-@\t\r\n ",;a1é')))
@@ -140,15 +159,39 @@ def test_a_student_who_has_moved_class_keeps_their_grade(marked, students, teach
     assert (last[0], last[7]) == ("Ana Rivera", "75")
 
 
-def test_the_tab_warns_of_a_scored_draft_that_does_not_count(
-    marked, students, teacher, owner_client
+def test_the_tab_says_where_a_file_would_not_hold_what_is_expected(
+    marked, submission, students, teacher, owner_client
 ):
+    def said():
+        response = owner_client.get(reverse("hand-back", args=[marked.pk]))
+        cautions = response.context["cautions"]
+        return {c.text[:16]: [result.name[:3] for result, *_ in c.about] for c in cautions}
+
+    assert said() == {}
+    confirm(hand_in(assignment=marked, student=students[2], work=Work("Not graded yet.")))
     later = make_assessed(marked, students[0], "A better essay.")
-    assert b"still counts" not in download(owner_client, "hand-back", marked)
-    confirm(later, 4)
-    assert b"Ana Rivera, draft 2" in download(owner_client, "hand-back", marked)
+    pending = Edits(pending_scores={marked.version.rubric[0].key: 4})
+    save_edits(submission=submission, by=teacher, edits=pending)
+    send(marked, {"Ben O'Neil.docx": b""})
+    assert said() == {
+        "Still being grad": ["Chl"],
+        "You changed a sc": ["Ana"],
+        "There is a newer": ["Ana"],
+        "A file could not": ["Ben"],
+    }
     choose_draft(submission=later, by=teacher)
-    assert b"still counts" not in download(owner_client, "hand-back", marked)
+    send(marked, {"Ben O'Neil.txt": "Sent again."})
+    assert said() == {"Still being grad": ["Chl"]}
+    owner_client.cookies["marking"] = "hide_names"
+    assert "Chloé" not in download(owner_client, "hand-back", marked).decode()
+
+
+def test_the_tab_says_that_files_hold_unreleased_feedback(
+    marked, submission, teacher, owner_client
+):
+    assert b"you have not released" in download(owner_client, "hand-back", marked)
+    release(submission=submission, by=teacher)
+    assert b"you have not released" not in download(owner_client, "hand-back", marked)
 
 
 def test_a_table_needs_only_the_grades_that_differ(assignment):

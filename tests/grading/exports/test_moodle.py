@@ -12,10 +12,10 @@ from accounts.errors import Refused
 from grading.exports.lms.moodle import fill_worksheet
 from grading.exports.lms.worksheet import read_worksheet
 from grading.feedback.content import Edits
-from grading.intake.roster_match import moodle_ids
+from grading.intake.roster_match import Roll
 from grading.review.services import save_edits
 from tests.making import confirm, make_assessed
-from tests.sending import docx, table
+from tests.sending import docx, send, table
 
 ENGLISH = (
     "Identifier|Full name|Email address|Status|Grade|Maximum Grade|Grade can be changed|"
@@ -28,9 +28,9 @@ GERMAN = (
 UNKNOWN = "Tunniste|Nimi|Osoite|Tila|Arvosana|Ylin|Saa muuttaa|Muokattu (a)|Muokattu (b)|Palaute"
 
 
-def worksheet(header=ENGLISH, who="Participant ", most="20.00", names=None, **options):
+def worksheet(header=ENGLISH, who="Participant ", most="20.00", names=None, first=7731, **options):
     rows = [
-        [f"{who}{7731 + n}", name, "", "Submitted", "", most, "Yes", "-", "-", ""]
+        [f"{who}{first + n}", name, "", "Submitted", "", most, "Yes", "-", "-", ""]
         for n, name in enumerate(names or ["Ana Rivera", "Ben O'Neil"])
     ]
     return table(header.split("|"), *rows, **options)
@@ -58,35 +58,48 @@ def marked(submission, students, teacher):
     ],
     ids=["english", "utf-16", "german", "unknown language"],
 )
-def test_only_the_confirmed_grade_and_its_feedback_are_filled_in(assignment, students, data, grade):
-    _, ana, ben = filled_rows(assignment, data)
-    assert (ana[4], ana[6:9], ben[4], ben[9]) == (grade, ["Yes", "-", "-"], "", "")
+def test_only_the_confirmed_grade_and_its_feedback_are_filled_in(assignment, data, grade):
+    _, ana = filled_rows(assignment, data)
+    assert (ana[4], ana[6:9]) == (grade, ["Yes", "-", "-"])
     assert ana[9].startswith("Use of evidence: 3 out of 4. Specific<br>")
     assert "Use &lt;b&gt; less." in ana[9]
-    assert moodle_ids(assignment) == {students[0].pk: "7731"}
 
 
 def test_a_blind_worksheet_goes_by_participant_number(assignment, submission):
-    assignment.submissions.filter(pk=submission.pk).update(moodle_id="2")
+    send(assignment, {"Ana Rivera_2_assignsubmission_file/a.txt": submission.text})
     rows = [[f"Participant {n}", "Submitted", "4.00", "4.00"] for n in (1, 2)]
     data = table(["Identifier", "Status", "Grade", "Maximum Grade"], *rows)
-    assert [row[2] for row in filled_rows(assignment, data)] == ["Grade", "4.00", "3.00"]
+    assert [row[2] for row in filled_rows(assignment, data)] == ["Grade", "3.00"]
+
+
+def post(client, assignment, data, **more):
+    url = reverse("grades-moodle", args=[assignment.pk])
+    return client.post(url, {"worksheet": SimpleUploadedFile("w.csv", data), **more})
 
 
 def test_a_student_with_no_one_row_is_named_before_the_file_is_given(assignment, owner_client):
-    def post(**more):
-        file = SimpleUploadedFile("w.csv", worksheet(names=["Ana Rivera", "Ana Rivera"]))
-        url = reverse("grades-moodle", args=[assignment.pk])
-        return owner_client.post(url, {"worksheet": file, **more})
-
-    assert "No single row matches Ana Rivera." in post().text
-    response = post(anyway="1")
+    data = worksheet(names=["Ana Rivera", "Ana Rivera"])
+    warning = post(owner_client, assignment, data, anyway="comments")
+    assert "No single row matches Ana Rivera." in warning.text
+    response = post(owner_client, assignment, data, anyway=warning.context["gaps"])
     assert response["Content-Disposition"].startswith("attachment")
     assert "15.00" not in response.text
 
 
+def test_a_wrong_worksheet_never_locks_out_the_right_one(assignment, students, owner_client):
+    def number():
+        return Roll(assignment).moodle_number(students[0].pk)
+
+    confirm(students[1].submissions.get())
+    assert "No single row" in post(owner_client, assignment, worksheet(names=["Ana Rivera"])).text
+    assert number() == ""
+    for first in (100, 200):
+        assert "15.00" in post(owner_client, assignment, worksheet(first=first)).text
+        assert number() == str(first)
+
+
 def test_another_assignments_worksheet_is_refused(assignment, submission):
-    assignment.submissions.filter(pk=submission.pk).update(moodle_id="2")
+    send(assignment, {"Ana Rivera_2_assignsubmission_file/a.txt": submission.text})
     with pytest.raises(Refused, match="another Moodle assignment"):
         fill_worksheet(assignment=assignment, data=worksheet())
 
@@ -109,7 +122,7 @@ def test_other_files_are_explained(assignment, data, message):
 
 def test_columns_may_come_in_any_order(assignment):
     rows = [row[::-1] for row in csv.reader(io.StringIO(worksheet().decode()))]
-    header, ana, _ = filled_rows(assignment, table(*rows))
+    header, ana = filled_rows(assignment, table(*rows))
     assert dict(zip(header, ana, strict=True))["Grade"] == "15.00"
     assert ana[0].startswith("Use of evidence")
 

@@ -1,15 +1,17 @@
 """Sending again, changed essays, moves and the template's directions."""
 
 import pytest
+from django.urls import reverse
 
 from accounts.errors import Refused
 from assignments.models import Revision, StoredFile
+from grading.feedback.content import Edits
 from grading.intake import matching
 from grading.intake.directions import proposed_directions, set_directions
 from grading.intake.reassign import move_submission
-from grading.intake.roster_match import moodle_ids
+from grading.intake.roster_match import Roll
 from grading.models import Release, UploadItem
-from grading.review.services import release
+from grading.review.services import release, save_edits
 from grading.submissions.services import choose_draft, correct_text, delete_submission
 from tests.making import confirm, make_class
 from tests.sending import counted, essay, outcomes, send, table, zipped
@@ -91,6 +93,44 @@ def test_of_several_files_a_short_one_does_not_displace_the_essay(assignment):
     assert matching.several_files(assignment) == []
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bibliography_in_a_later_download_does_not_displace_the_essay(assignment, order):
+    files = [("riveraana_4821_101_essay.txt", essay(1)), ("riveraana_4821_102_refs.txt", "A book.")]
+    send(assignment, dict(files[:1]))
+    send(assignment, dict(files[::order]))
+    assert counted(assignment) == {"Ana Rivera": essay(1)}
+    assert len(matching.several_files(assignment)) == 1
+
+
+def test_going_back_to_an_earlier_text_makes_it_count_again(assignment):
+    for number in (1, 2, 1):
+        send(assignment, {"Ana Rivera.txt": essay(number)})
+    assert (counted(assignment), assignment.submissions.count()) == ({"Ana Rivera": essay(1)}, 2)
+    choose_draft(submission=assignment.submissions.last(), by=assignment.teacher)
+    send(assignment, {"Ana Rivera.txt": essay(1)})
+    assert counted(assignment) == {"Ana Rivera": essay(2)}
+
+
+def test_marking_that_has_begun_is_not_sidelined(assignment, students, owner_client):
+    send(assignment, {"Ana Rivera.txt": essay(1), "Ben O'Neil.txt": essay(2)})
+    anas, bens = assignment.submissions.all()
+    save_edits(submission=anas, by=assignment.teacher, edits=Edits(comment="Half way."))
+    later = send(assignment, {"Ana Rivera.txt": essay(3)})
+    assert "Another draft is" in owner_client.get(reverse("upload-report", args=[later.pk])).text
+    moved = {"action": "move", "student": students[0].pk}
+    page = owner_client.post(reverse("submission-text", args=[bens.pk]), moved, follow=True).text
+    assert "that one still counts" in page
+    assert counted(assignment) == {"Ana Rivera": essay(1)}
+
+
+def test_a_student_is_late_only_if_nothing_of_theirs_came_on_time(assignment):
+    send(assignment, {"riveraana_1_101_a.txt": essay(1), "oneilben_LATE_2_102_a.txt": essay(2)})
+    send(
+        assignment, {"riveraana_LATE_1_103_a.txt": essay(3), "oneilben_LATE_2_104_a.txt": essay(4)}
+    )
+    assert [draft.late for draft in assignment.submissions.all()] == [False, True, False, True]
+
+
 def test_a_move_withdraws_the_release_and_leaves_each_a_draft_that_counts(assignment, students):
     for number in (1, 2):
         send(assignment, {"Ana Rivera.txt": essay(number)})
@@ -117,7 +157,9 @@ def test_an_id_learnt_from_a_wrong_match_moves_with_the_essay(assignment, studen
 def test_an_id_stays_with_the_student_that_the_lms_named(assignment, students):
     send(assignment, {"Ana Rivera_77_assignsubmission_file/essay.txt": essay(1)})
     move(assignment, students)
-    assert moodle_ids(assignment) == {}
+    assert [Roll(assignment).moodle_number(s.pk) for s in students] == [""] * 3
+    send(assignment, {"Ana Rivera_77_assignsubmission_file/essay.txt": essay(2)})
+    assert counted(assignment)["Ana Rivera"] == essay(2)
 
 
 def test_an_essay_cannot_move_to_another_class(submission, outsider):

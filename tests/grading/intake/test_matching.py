@@ -23,9 +23,54 @@ def test_an_email_tells_namesakes_apart_and_a_name_alone_is_never_guessed(assign
     assert assignment.submissions.get().student == twin
 
 
-def test_a_second_canvas_id_under_one_name_is_somebody_else(assignment):
-    files = {"riveraana_1_101_a.txt": essay(1), "riveraana_2_102_a.txt": essay(2)}
-    assert outcomes(send(assignment, files)) == ["added", "unmatched"]
+NAMESAKES = {
+    "canvas": [{"riveraana_1_101_a.txt": essay(1)}, {"riveraana_2_102_a.txt": essay(2)}],
+    "forms": [
+        {
+            f"{n}.csv": table(
+                ["Name", "Email", "Essay"], ["Ana Rivera", f"ar{n}@s.example", essay(n)]
+            )
+        }
+        for n in (1, 2)
+    ],
+}
+
+
+@pytest.mark.parametrize(("first", "second"), NAMESAKES.values(), ids=NAMESAKES)
+def test_of_two_ids_under_one_name_neither_is_placed_unasked(assignment, students, first, second):
+    send(assignment, {"Ana Rivera.txt": essay(0)})
+    upload = send(assignment, first | second)
+    assert matching.match_again(assignment=assignment) == 0
+    assert outcomes(upload) == ["unmatched", "unmatched"]
+    assert counted(assignment) == {"Ana Rivera": essay(0)}
+    matching.settle(assignment=assignment, students={upload.items.first().pk: students[0]})
+    assert matching.match_again(assignment=assignment) == 0
+    assert counted(assignment) == {"Ana Rivera": essay(1)}
+    assert bool(assignment.submissions.last().original) == ("1.csv" not in first)
+
+
+@pytest.mark.parametrize(("first", "second"), NAMESAKES.values(), ids=NAMESAKES)
+def test_a_later_namesake_is_no_second_draft(assignment, first, second):
+    assert outcomes(send(assignment, first)) + outcomes(send(assignment, second)) == [
+        "added",
+        "unmatched",
+    ]
+    assert outcomes(send(make_assignment(assignment.classroom), second)) == ["unmatched"]
+
+
+def test_one_students_name_with_anothers_address_is_asked_about(assignment, students):
+    assignment.classroom.students.filter(pk=students[1].pk).update(email="ben@s.example")
+    rows = table(["Name", "Email", "Essay"], ["Ana Rivera", "ben@s.example", essay(1)])
+    assert outcomes(send(assignment, {"t.csv": rows})) == ["unmatched"]
+
+
+def test_namesakes_are_told_apart_in_reports_and_lists(assignment, students, owner_client):
+    twins = [assignment.classroom.students.create(name="Ana Rivera") for _ in range(2)]
+    upload = send(assignment, {"riveraana_77_101_a.txt": essay(1)})
+    matching.settle(assignment=assignment, students={upload.items.get().pk: twins[1]})
+    assert "Ana Rivera (77)" in owner_client.get(reverse("upload-report", args=[upload.pk])).text
+    page = owner_client.get(reverse("match", args=[assignment.pk])).text
+    assert "<li>Ana Rivera (no. 1)</li><li>Ana Rivera (no. 2)</li>" in page
 
 
 def test_a_school_number_finds_its_student(assignment, classroom):

@@ -5,6 +5,7 @@ from accounts.errors import Refused
 from assignments.models import StoredFile
 from documents import limits
 from grading.intake import uploads
+from grading.intake.roster_match import Roll
 from grading.jobs import read
 from grading.models import Job, Upload, UploadItem
 from grading.queue import claiming, runner
@@ -28,7 +29,7 @@ def test_a_canvas_zip_reaches_its_students_and_only_their_originals_are_kept(ass
     assert outcomes(upload) == ["added", "added", "failed", "skipped", "skipped"]
     assert counted(assignment) == {"Ana Rivera": essay(1), "Ben O'Neil": essay(2)}
     ana, ben = assignment.submissions.all()
-    assert (ana.student.canvas_id, ana.late, ben.late) == ("4821", False, True)
+    assert (Roll(assignment).canvas_id(ana.student_id), ana.late, ben.late) == ("4821", False, True)
     assert set(StoredFile.objects.all()) == {ana.original, ben.original}
     assert Job.objects.filter(kind="assess").count() == 2
 
