@@ -137,6 +137,15 @@ class Writing(StrEnum):
 
 
 @dataclass(frozen=True)
+class Source:
+    """How an article is cited. `paragraphs` has the offset and number of each that is numbered."""
+
+    title: str = ""
+    author: str = ""
+    paragraphs: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class Task:
     instructions: str
     articles: tuple[str, ...] = ()
@@ -146,6 +155,8 @@ class Task:
     @property
     def has_article(self) -> bool:
         return any(character.isalnum() for article in self.articles for character in article)
+
+    sources: tuple[Source, ...] = ()  # one for each article: see `mlcore.sources`
 
     def quote(self, passage: Passage) -> str:
         return self.articles[passage.article][passage.start : passage.end]

@@ -5,6 +5,7 @@ from django.db import models
 
 from accounts.models import User
 from mlcore import task
+from mlcore.sources import with_sources
 
 
 def new_key() -> str:
@@ -70,12 +71,13 @@ class PromptVersion(models.Model):
 
     @cached_property
     def task(self) -> task.Task:
-        return task.Task(
+        as_written = task.Task(
             self.instructions,
             tuple(article.text for article in self.article_list),
             tuple(task.Requirement(r.text, r.question) for r in self.requirement_list),
             task.Writing(self.writing) if self.writing else None,
         )
+        return with_sources(as_written, [article.title for article in self.article_list])
 
 
 class Article(models.Model):
