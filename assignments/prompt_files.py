@@ -15,6 +15,7 @@ from assignments.prompts import PromptSpec, checked, create_prompt, spec_of
 from assignments.rubrics.judging import with_proposal
 from assignments.rubrics.totals import upgraded_weights
 from documents.decoding import decode
+from documents.errors import Unreadable
 from mlcore.task import Basis
 
 FORMAT, VERSION = "sourcemark-prompts", 1
@@ -74,11 +75,12 @@ def _upgraded(spec: PromptSpec) -> PromptSpec:
 
 def _document(data: bytes) -> dict[str, Any]:
     advice = "Choose a file that was exported from Sourcemark’s prompt library."
-    text = decode(data)
-    if not text or not text.strip():
-        raise Refused(f"It is empty, or is not text. {advice}")
+    if not data.strip():
+        raise Refused(f"It is empty. {advice}")
     try:
-        document = json.loads(text, strict=False)
+        document = json.loads(decode(data), strict=False)
+    except Unreadable as error:
+        raise Refused(f"It is not text. {advice}") from error
     except (ValueError, RecursionError) as error:
         raise Refused(f"It is not valid JSON ({error}). {advice}") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:

@@ -23,4 +23,11 @@ def make_essay(blank: Essay, document: Document) -> Essay | Failure:
         require_writing(heading.body, limits.MAX_ESSAY_CHARACTERS)
     except Unreadable as error:
         return Failure(blank.name, blank.id, str(error), hint, blank.original, blank.filename)
-    return replace(blank, text=heading.body, hint=hint, heading=heading.lines, ocr=document.ocr)
+    return replace(
+        blank,
+        text=heading.body,
+        hint=hint,
+        heading=heading.lines,
+        ocr=document.ocr,
+        warnings=blank.warnings + document.warnings,
+    )

@@ -7,7 +7,11 @@ from documents.identity.hints import StudentHint
 
 @dataclass(frozen=True)
 class Essay:
-    """`heading` holds the name and date lines set aside. A table row has no `original`."""
+    """One piece of writing. A table row has no `original`.
+
+    `heading` holds the name and date lines set aside, `out_of` the maximum that a table gave
+    with `score`, and `warnings` the reasons to check the text against the file.
+    """
 
     name: str
     id: str
@@ -18,6 +22,8 @@ class Essay:
     ocr: bool = False
     original: bytes = field(default=b"", repr=False)
     filename: str = ""
+    out_of: float | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

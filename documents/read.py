@@ -9,12 +9,16 @@ from documents.errors import Unreadable, damage_reported
 from documents.formats.detect import LINK, Kind, identify
 from documents.formats.document import Document
 
-__all__ = ["Document", "extract", "read_document", "require_writing"]
+__all__ = ["Document", "extract", "finished", "read_document", "require_writing"]
 
 _ONLY_LINKS = re.compile(r"(?:<?(?:https?://|www\.)\S++\s*+)+", re.IGNORECASE)
 # "Here is my essay:" and a link to it.
 _SHARED = re.compile(r"(?:(?:docs|drive)\.google|sharepoint|dropbox|icloud)\.com/|1drv\.ms/")
 _NOTE_WORDS = 15
+# What a quiz exports where nothing was written.
+_NO_ANSWER = re.compile(r"[\W_]*+(?:(?:n/a|null|no (?:answer|response)(?: \w+)?)[\W_]*)?", re.I)
+# Replacement and private-use characters, and text that was once saved in the wrong encoding.
+_GARBLED = re.compile("[\ufffd\ue000-\uf8ff]|â€|Ã[\x80-¿]|[a-z][¡-¬¯±¶¸¼-¿\u2500-\u259f][a-z]")
 
 
 def read_document(name: str, data: bytes) -> Document:
@@ -34,12 +38,21 @@ def extract(data: bytes, kind: Kind) -> Document:
     with damage_reported("file"):
         # Imported on demand, so that the web process never loads a parser.
         document = import_module(f"documents.formats.{kind.name.lower()}").read(data)
-    return Document(clean_text(document.text), document.ocr, clean_text(document.margins))
+    return finished(document)
+
+
+def finished(document: Document) -> Document:
+    """Normalise a reader's text, and warn of characters that stand for lost letters."""
+    text, warnings = clean_text(document.text), document.warnings
+    if garbled := _GARBLED.search(text):
+        around = text[max(0, garbled.start() - 20) : garbled.end() + 20].split()
+        warnings += (f"Some letters could not be read, as in “{' '.join(around)}”.",)
+    return Document(text, document.ocr, clean_text(document.margins), warnings)
 
 
 def require_writing(text: str, limit: int) -> None:
     """Raise `Unreadable` for text that is empty, only a link, or longer than `limit`."""
-    if not text:
+    if _NO_ANSWER.fullmatch(text):
         raise Unreadable("There is no text in it. Check that the right version was handed in.")
     if _ONLY_LINKS.fullmatch(text) or (len(text.split()) <= _NOTE_WORDS and _SHARED.search(text)):
         raise Unreadable(LINK)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import IO
 
 from documents.errors import Unreadable, UnreadablePicture, damage_reported
 from documents.essays import make_essay
 from documents.formats.archives import File, unpack
 from documents.formats.detect import TABLE_ENDINGS, Kind, identify
-from documents.identity.typed_work import Receipt, read_receipt, typed_text, unwrap_canvas
+from documents.identity.typed_work import Receipt, read_receipt, typed_document, unwrap_canvas
 from documents.items import Essay, Item, Skipped
-from documents.read import Document, extract
+from documents.read import extract
 from documents.tables.columns import Column, meaning
 from documents.tables.csv import known_headers
 from documents.tables.essay_tables import read_essay_tables
@@ -19,12 +20,22 @@ from documents.tables.table import Table, read_tables
 FileReader = Callable[[File, str | None], Iterable[Item]]
 
 
-def read_upload(name: str, data: bytes, *, essay_column: str | None = None) -> Iterator[Item]:
+def read_file(file: File, essay_column: str | None) -> list[Item]:
+    try:
+        with damage_reported("file"):
+            return _items(file, essay_column)
+    except Unreadable as error:
+        return [file.failure(str(error), picture=isinstance(error, UnreadablePicture))]
+
+
+def read_upload(
+    name: str,
+    data: bytes | IO[bytes],
+    *,
+    essay_column: str | None = None,
+    read: FileReader = read_file,
+) -> Iterator[Item]:
     """At least one item for every file. `name` may hold the path in a dropped folder."""
-    return read_each(name, data, essay_column, read_file)
-
-
-def read_each(name: str, data: bytes, essay_column: str | None, read: FileReader) -> Iterator[Item]:
     receipt: Receipt | None = None
     for file in unpack(name, data):
         if not isinstance(file, File):
@@ -36,19 +47,11 @@ def read_each(name: str, data: bytes, essay_column: str | None, read: FileReader
         yield from read(file, essay_column)
 
 
-def read_file(file: File, essay_column: str | None) -> list[Item]:
-    try:
-        with damage_reported("file"):
-            return _items(file, essay_column)
-    except Unreadable as error:
-        return [file.failure(str(error), picture=isinstance(error, UnreadablePicture))]
-
-
 def _items(file: File, essay_column: str | None) -> list[Item]:
     if receipt := read_receipt(file):
         if not receipt.typed and receipt.has_files:
             return [Skipped(file.name, "Blackboard's receipt for a file, not an essay.")]
-        hint, document = file.hint, Document(typed_text(receipt.typed))
+        hint, document = file.hint, typed_document(receipt.typed)
     else:
         kind = identify(file.filename, file.data)
         if tables := _tables(file, kind):

@@ -1,19 +1,22 @@
-"""Opening zips in memory, within limits. No path in a zip ever reaches the file system."""
+"""Opening zips a file at a time, within limits. No path in a zip ever reaches the file system."""
 
 import io
 import re
+import shutil
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from documents import limits
 from documents.cleaning import clean_line
+from documents.decoding import EAST_ASIAN, decode
 from documents.errors import Unreadable, damage_reported
-from documents.formats.detect import LOCKED, PAGES, Kind, identify
+from documents.formats.detect import LOCKED, PAGES, is_archive
 from documents.identity.hints import StudentHint
-from documents.identity.lms import hint_from_path, in_order_handed_in, is_working_copy
+from documents.identity.lms import hint_from_path, in_order_handed_in, why_skipped
 from documents.items import Failure, Skipped
 
 _LITTER = re.compile(
@@ -24,6 +27,8 @@ _LITTER = re.compile(
 _APPLE_BUNDLE = re.compile(r".*?\.(?:pages|numbers|key)(?=/)", re.IGNORECASE)
 _MOST_FROM_ONE_STUDENT = 5
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+# Windows names the files in a zip in its DOS code page, and macOS in UTF-8. Neither says so.
+_NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866", "cp1252", *EAST_ASIAN)
 
 
 @dataclass(frozen=True)
@@ -43,9 +48,8 @@ class File:
         return self.paths[-1].rpartition("/")[2]
 
     def failure(self, message: str, *, picture: bool = False) -> Failure:
-        original = self.data if len(self.data) <= limits.MAX_FILE_BYTES else b""
         return Failure(
-            self.name, self.filename, message, self.hint, original, self.filename, picture
+            self.name, self.filename, message, self.hint, self.data, self.filename, picture
         )
 
 
@@ -67,7 +71,7 @@ class _Allowance:
         self.size -= size
 
 
-def unpack(name: str, data: bytes) -> Iterator[File | Failure | Skipped]:
+def unpack(name: str, data: bytes | IO[bytes]) -> Iterator[File | Failure | Skipped]:
     """Every file of an upload, one at a time."""
     allowance = _Allowance(limits.MAX_ARCHIVE_MEMBERS, limits.MAX_UNPACKED_BYTES)
     file = _located((_tidy(name),))
@@ -76,26 +80,37 @@ def unpack(name: str, data: bytes) -> Iterator[File | Failure | Skipped]:
     elif _APPLE_BUNDLE.match(file.name):
         yield file.failure(PAGES)
     else:
-        yield from _unpack(replace(file, data=data), allowance)
+        yield from _unpack(file, io.BytesIO(data) if isinstance(data, bytes) else data, allowance)
 
 
-def _unpack(file: File, allowance: _Allowance) -> Iterator[File | Failure | Skipped]:
+def _unpack(
+    file: File, stream: IO[bytes], allowance: _Allowance
+) -> Iterator[File | Failure | Skipped]:
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    if size <= limits.MAX_FILE_BYTES:
+        file = replace(file, data=stream.read())
+        stream.seek(0)
     try:
-        if not file.data.startswith(b"PK") or identify(file.filename, file.data) is not Kind.ZIP:
-            limits.check_file_size(len(file.data))
+        if not is_archive(stream):
+            limits.check_file_size(size)
             yield file
             return
-        archive, members = _open(file, allowance)
+        archive, members = _open(file, stream, size, allowance)
+        paths = _paths(members)
     except Unreadable as error:
         yield file.failure(str(error))
         return
-    yield from _members(file, archive, members, allowance)
+    yield from _members(file, archive, members, paths, allowance)
 
 
 def _members(
-    file: File, archive: zipfile.ZipFile, members: list[zipfile.ZipInfo], allowance: _Allowance
+    file: File,
+    archive: zipfile.ZipFile,
+    members: list[zipfile.ZipInfo],
+    paths: list[str],
+    allowance: _Allowance,
 ) -> Iterator[File | Failure | Skipped]:
-    paths = [_path(member) for member in members]
     held = Counter(each for path in paths if not _LITTER.search(path) for each in _folders(path))
     bundles = set()
     for place in in_order_handed_in(paths):
@@ -105,29 +120,32 @@ def _members(
         inner = _located((*file.paths, path), crowded and above_zip + crowded)
         if _LITTER.search(path):
             yield _litter(inner)
-        elif is_working_copy(path, paths):
-            yield Skipped(inner.name, "A Teams working copy. The submitted file is read instead.")
+        elif reason := why_skipped(path, paths):
+            yield Skipped(inner.name, reason)
         elif bundle := _APPLE_BUNDLE.match(path):
             if bundle[0] not in bundles:
                 bundles.add(bundle[0])
                 yield _located((*file.paths, bundle[0])).failure(PAGES)
         else:
-            try:
-                inner = replace(inner, data=_read(archive, members[place], path))
-            except Unreadable as error:
-                yield inner.failure(str(error))
-            else:
-                yield from _unpack(inner, allowance)
+            with SpooledTemporaryFile(limits.MAX_FILE_BYTES) as copy:
+                try:
+                    _copy(archive, members[place], path, copy)
+                except Unreadable as error:
+                    yield inner.failure(str(error))
+                else:
+                    yield from _unpack(inner, copy, allowance)
 
 
-def _open(file: File, allowance: _Allowance) -> tuple[zipfile.ZipFile, list[zipfile.ZipInfo]]:
-    if len(file.data) > limits.MAX_UPLOAD_BYTES:
+def _open(
+    file: File, stream: IO[bytes], size: int, allowance: _Allowance
+) -> tuple[zipfile.ZipFile, list[zipfile.ZipInfo]]:
+    if size > limits.MAX_UPLOAD_BYTES:
         raise _past_limit(
             f"is larger than the limit of {limits.megabytes(limits.MAX_UPLOAD_BYTES)}"
         )
     if len(file.paths) > limits.MAX_ARCHIVE_DEPTH:
         raise _past_limit(f"is nested past the limit of {limits.MAX_ARCHIVE_DEPTH} zips deep")
-    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    archive = zipfile.ZipFile(stream)
     members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
     if not members:
         raise Unreadable("The zip is empty. Check that work was handed in, and download it again.")
@@ -135,7 +153,7 @@ def _open(file: File, allowance: _Allowance) -> tuple[zipfile.ZipFile, list[zipf
     return archive, members
 
 
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes:
+def _copy(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str, to: IO[bytes]) -> None:
     if member.flag_bits & _ENCRYPTED:
         raise Unreadable(LOCKED)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -144,16 +162,16 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes
     if not path.lower().endswith(".zip") or member.file_size > limits.MAX_UPLOAD_BYTES:
         limits.check_file_size(member.file_size)
     with damage_reported("zip"), archive.open(member) as stream:
-        return stream.read(member.file_size)
+        shutil.copyfileobj(stream, to)
 
 
-def _path(member: zipfile.ZipInfo) -> str:
-    path = member.filename
-    if not member.flag_bits & _UTF8_NAME:
-        # macOS and Linux write UTF-8 names without saying so.
-        with suppress(UnicodeError):
-            path = path.encode("cp437").decode()
-    return _tidy(path)
+def _paths(members: list[zipfile.ZipInfo]) -> list[str]:
+    """The members' paths. Those in an unnamed encoding are decoded together, as one sample."""
+    unnamed = [m.filename.replace("\n", " ") for m in members if not m.flag_bits & _UTF8_NAME]
+    # Python has read them as code page 437, which gives every byte back.
+    raw = "\n".join(unnamed).encode("cp437")
+    decoded = iter(unnamed if raw.isascii() else decode(raw, _NAME_ENCODINGS).split("\n"))
+    return [_tidy(m.filename if m.flag_bits & _UTF8_NAME else next(decoded)) for m in members]
 
 
 def _tidy(path: str) -> str:

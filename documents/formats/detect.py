@@ -2,8 +2,9 @@
 
 import re
 from enum import Enum, auto
+from typing import IO
 
-from documents.decoding import decode
+from documents.decoding import NOT_TEXT, decode
 from documents.errors import Unreadable, damage_reported
 from documents.formats.package import Package
 
@@ -45,11 +46,8 @@ LINK = (
     "(in Google Docs, File > Download) and upload that."
 )
 _OTHER_ARCHIVE = "Only zip archives are opened. Unpack this one and upload the files, or a zip."
-_UNKNOWN = (
-    "This is not a kind of file that can be read. "
-    "Save it as Word (.docx), PDF or plain text and upload that."
-)
 
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
     rb"|....ftyp(?:hei[cx]|hevc|mif1|msf1|avif)",
@@ -67,7 +65,7 @@ def identify(name: str, data: bytes) -> Kind:
     """The kind of a file. The name counts only where the content leaves it open."""
     if not data:
         raise Unreadable("The file is empty. Ask for it again, or save it again.")
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if data.startswith(_ZIP_STARTS):
         with damage_reported("file"):
             return _zipped_kind(Package(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -80,7 +78,15 @@ def identify(name: str, data: bytes) -> Kind:
         return Kind.PICTURE
     if data.startswith((b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x8b")) or data[257:262] == b"ustar":
         raise Unreadable(_OTHER_ARCHIVE)
-    return _text_kind(name, decode(data[:8192]))
+    return _text_kind(name, data)
+
+
+def is_archive(stream: IO[bytes]) -> bool:
+    """Whether a file is a zip of other files, unlike a Word file. It is not read whole."""
+    if stream.read(4) not in _ZIP_STARTS:
+        return False
+    with damage_reported("file"):
+        return _zipped_kind(Package(stream)) is Kind.ZIP
 
 
 def _zipped_kind(package: Package) -> Kind:
@@ -91,14 +97,14 @@ def _zipped_kind(package: Package) -> Kind:
             return Kind.DOCX
         if "xl/workbook.xml" in names:
             return Kind.XLSX
-        raise Unreadable(_SLIDES if "ppt" in folders else _UNKNOWN)
+        raise Unreadable(_SLIDES if "ppt" in folders else NOT_TEXT)
     if "mimetype" in names:
         mimetype = package.read("mimetype")
         if b"opendocument.text" in mimetype:
             return Kind.ODT
         if b"spreadsheet" in mimetype:
             raise Unreadable(_OTHER_SHEET)
-        raise Unreadable(_SLIDES if b"presentation" in mimetype else _UNKNOWN)
+        raise Unreadable(_SLIDES if b"presentation" in mimetype else NOT_TEXT)
     if {"Index/Document.iwa", "Index.zip", "buildVersionHistory.plist"} & set(names):
         raise Unreadable(PAGES)
     return Kind.ZIP
@@ -115,14 +121,15 @@ def _old_office_advice(data: bytes) -> str:
     return next(found, _OLD_WORD)
 
 
-def _text_kind(name: str, start: str | None) -> Kind:
+def _text_kind(name: str, data: bytes) -> Kind:
     name = name.lower()
-    if name.endswith((".gdoc", ".gsheet", ".gslides")) and (start or "{").lstrip()[:1] == "{":
-        raise Unreadable(_SHORTCUT)
     if name.endswith((".url", ".webloc", ".lnk")):
         raise Unreadable(LINK)
-    if start is None:
-        raise Unreadable(PAGES if name.endswith(".pages") else _UNKNOWN)
+    if name.endswith(".pages"):
+        raise Unreadable(PAGES)
+    start = decode(data)[:8192]
+    if name.endswith((".gdoc", ".gsheet", ".gslides")) and start.lstrip().startswith("{"):
+        raise Unreadable(_SHORTCUT)
     if re.match(r'\s*\{.*("doc_id"|docs\.google\.com)', start, re.DOTALL):
         raise Unreadable(_SHORTCUT)
     if start.startswith("[InternetShortcut]"):
@@ -130,8 +137,5 @@ def _text_kind(name: str, start: str | None) -> Kind:
     if _HTML.match(start) or (name.endswith((".html", ".htm")) and _ANY_TAG.search(start)):
         return Kind.HTML
     if re.match(r"\s*<(?:\?xml|svg)|MIME-Version:", start):
-        raise Unreadable(_UNKNOWN)
-    has_heading = re.search(r"^#{1,3} \w.*\r?\n\r?\n", start, re.MULTILINE)
-    if name.endswith((".md", ".markdown")) or (has_heading and not name.endswith(TABLE_ENDINGS)):
-        return Kind.MARKDOWN
-    return Kind.TEXT
+        raise Unreadable(NOT_TEXT)
+    return Kind.MARKDOWN if name.endswith((".md", ".markdown")) else Kind.TEXT

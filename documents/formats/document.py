@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Document:
-    """`margins` holds page headers and footers: no part of the text, but they may name a writer."""
+    """A file's text, and the `warnings` that say why it should be checked against the file.
+
+    `margins` holds page headers and footers: no part of the text, but they may name a writer.
+    """
 
     text: str
     ocr: bool = False
     margins: str = ""
+    warnings: tuple[str, ...] = ()

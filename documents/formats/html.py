@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
 
-from documents.decoding import decode
+from documents.decoding import UNICODE, decode
 from documents.errors import Unreadable
 from documents.formats.detect import LINK
 from documents.formats.document import Document
@@ -31,7 +31,7 @@ _REDIRECT_WORDS = 60
 
 def read(data: bytes) -> Document:
     declared = _CHARSET.search(data[:4096])
-    return from_markup(decode(data, declared[1].decode() if declared else "") or "")
+    return from_markup(decode(data, (*UNICODE, declared[1].decode())) if declared else decode(data))
 
 
 def from_markup(markup: str) -> Document:

@@ -16,7 +16,7 @@ _WRAPPED_LINE = re.compile(r"^(.{45,132})\n(?=.)", re.MULTILINE)
 
 
 def read(data: bytes) -> Document:
-    source = clean_text(decode(data) or "")
+    source = clean_text(decode(data))
     front = _FRONT_MATTER.match(source)
     source = re.sub(r"<!--.*?-->", "", source[front.end() if front else 0 :], flags=re.DOTALL)
     # A footnote, or "[1]: Rosenthal", would be taken for the unseen address of a link.

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from typing import IO
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
@@ -11,8 +12,8 @@ from documents.errors import Unreadable
 
 
 class Package:
-    def __init__(self, data: bytes) -> None:
-        self._zip = zipfile.ZipFile(io.BytesIO(data))
+    def __init__(self, data: bytes | IO[bytes]) -> None:
+        self._zip = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data)
         self._parts = {part.filename.replace("\\", "/"): part for part in self._zip.infolist()}
         self.names = list(self._parts)
 

@@ -4,8 +4,8 @@ import io
 import warnings
 from collections.abc import Iterator
 
-from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from documents import limits
 from documents.errors import Unreadable, UnreadablePicture

@@ -6,4 +6,4 @@ from documents.formats.plain import paragraphs
 
 
 def read(data: bytes) -> Document:
-    return Document(paragraphs(decode(data) or ""))
+    return Document(paragraphs(decode(data)))

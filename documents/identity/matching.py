@@ -127,7 +127,8 @@ class Matcher:
         else:
             guessed = {key for guess in hint.guesses for key in self._guessed(guess)}
             # Anyone can type any heading, so a guess never outweighs a name that the LMS gave.
-            by, keys = ("name", self._named(hint.name)) if hint.name else ("guess", guessed)
+            named = self._named(hint.name, grouped=hint.lms == "moodle")
+            by, keys = ("name", named) if hint.name else ("guess", guessed)
             agreed = {key for key in keys if not self._differs(key, hint)}
             offered = agreed or guessed | self._similar(hint)
         if len(agreed) == 1:
@@ -173,14 +174,19 @@ class Matcher:
             or self._find("mailbox", login)
         )
 
-    def _named(self, name: str) -> set[int]:
+    def _named(self, name: str, *, grouped: bool = False) -> set[int]:
         words = name_words(name)
         exact = self._find("name", name_key(name)) | self._find("spelling", "".join(words))
         if exact:
             return exact
         # "Ana M. Rivera" is "Ana Rivera", but she is not "Ana K. Rivera".
         short = _without_initials(name)
-        return self._find("short name" if short == name_key(name) else "name", short)
+        if found := self._find("short name" if short == name_key(name) else "name", short):
+            return found
+        # Moodle puts a group's name first: "Blue Jays-Ana Rivera".
+        tails = (name[at + 1 :] for at, sign in enumerate(name[:200]) if sign == "-")
+        named = (self._find("name", name_key(tail)) for tail in tails if grouped and " " in tail)
+        return next(filter(None, named), set())
 
     def _guessed(self, guess: str) -> set[int]:
         """The students whose whole name, email or login stands anywhere in a guess."""

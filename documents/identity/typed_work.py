@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from html import unescape
 
 from documents import limits
-from documents.cleaning import clean_text
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.formats.archives import File
@@ -14,9 +13,13 @@ from documents.formats.document import Document
 from documents.formats.plain import paragraphs
 from documents.identity.hints import StudentHint
 from documents.identity.lms import BLACKBOARD
+from documents.read import finished
 
 _CANVAS_PAGE = re.compile(r"_(text|link)(?:-\d+| \(\d+\))?\.html$")
-_MARKUP = re.compile(r"</(?:p|div|span)>\s*\Z|\A<(?:p|div)\b.*</|<br ?/?>.*<br", re.DOTALL)
+_MARKUP = re.compile(
+    r"</(?:p|div|span|li|[biusa]|em|strong|del|ins|strike|su[pb]|font|mark|math)>|<br ?/?>", re.I
+)
+_BLOCKS = re.compile(r"<(?:p|div|br|li)\b", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
 _RECEIPT_NAME = re.compile(r"Name: *(.*?) *\(([^()]*)\) *$", re.MULTILINE)
 _NO_TEXT = re.compile(r"There is no student submission text data|There is no submission text")
@@ -32,20 +35,24 @@ class Receipt:
     has_files: bool
 
 
-def typed_text(typed: str) -> str:
+def typed_document(typed: str) -> Document:
     """What was typed into an LMS's box, which exports it as HTML or as it is."""
     if not _MARKUP.search(typed):
-        return paragraphs(typed)
+        return finished(Document(paragraphs(_ENTITY.sub(lambda found: unescape(found[0]), typed))))
     from documents.formats.html import from_markup
 
-    return clean_text(from_markup(typed).text)
+    markup = typed if _BLOCKS.search(typed) else paragraphs(typed).replace("\n", "<br>")
+    return finished(from_markup(markup))
 
 
 def read_receipt(file: File) -> Receipt | None:
     named = BLACKBOARD.fullmatch(file.filename)
     if not named or not named["receipt"] or len(file.data) > limits.MEGABYTE:
         return None
-    text = "\n".join((decode(file.data) or "").splitlines())
+    try:
+        text = "\n".join(decode(file.data).splitlines())
+    except Unreadable:
+        return None  # reading it as an essay reports the cause
     student = _RECEIPT_NAME.match(text)
     if not student:
         return None
@@ -53,7 +60,6 @@ def read_receipt(file: File) -> Receipt | None:
     rest = text.partition("\nSubmission Field:")[2]
     for label in ("\nFiles:", "\nComments:"):
         rest = rest.rpartition(label)[0] if label in rest else rest
-    rest = rest if _MARKUP.search(rest.strip()) else _ENTITY.sub(lambda e: unescape(e[0]), rest)
     return Receipt(
         attempt=named["attempt"],
         hint=replace(file.hint, name=student[1], username=student[2]),

@@ -5,7 +5,6 @@ import pickle
 import signal
 import sys
 import threading
-import time
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
@@ -33,7 +32,6 @@ def serve() -> None:
 
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[incoming, requests], daemon=True).start()
-    threading.Thread(target=_watch, args=[os.getppid()], daemon=True).start()
     pace.listeners.append(lambda seconds: reply("needs", seconds))
     while True:
         try:
@@ -53,10 +51,3 @@ def _listen(incoming: IO[bytes], requests: SimpleQueue[Any]) -> None:
             requests.put(pickle.load(incoming))
     finally:
         os._exit(0)
-
-
-def _watch(parent: int) -> None:
-    """A fork of the parent may hold the pipe open after the parent has died."""
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(0)

@@ -1,18 +1,20 @@
 """Reading in a child process, which is killed when a file takes too long.
 
-It is a plain subprocess because Celery's children are daemonic and may not use multiprocessing.
+It is a plain subprocess because multiprocessing would hand it the whole environment.
 Zips are opened by the parent, within size limits, so that losing the child loses one file.
 """
 
 import atexit
 import os
 import pickle
+import re
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar
@@ -23,19 +25,24 @@ from documents.formats.archives import File
 from documents.items import Item
 from documents.read import Document, read_document
 from documents.sandbox.child import IDLE_SECONDS
-from documents.uploads import read_each, read_file
+from documents.uploads import read_file, read_upload
 
 Result = TypeVar("Result")
 
 _START = "import sys; sys.path.append(sys.argv[1]); import documents.sandbox.child as c; c.serve()"
+# What Python and the parsers need to start. No setting of Sourcemark's is among them.
+_INHERITED = re.compile(
+    r"PATH|HOME|USERPROFILE|SYSTEMROOT|WINDIR|TE?MP|TMPDIR|LANG|LC_\w+|PYTHON\w+|(?:DY)?LD_\w+",
+    re.IGNORECASE,
+)
 _idle: list["_Child"] = []
 
 
 def read_with_time_limit(
-    name: str, data: bytes, *, essay_column: str | None = None
+    name: str, data: bytes | IO[bytes], *, essay_column: str | None = None
 ) -> Iterator[Item]:
     """`read_upload`, with a time limit on each file."""
-    return read_each(name, data, essay_column, _read_file)
+    return read_upload(name, data, essay_column=essay_column, read=_read_file)
 
 
 def read_document_with_time_limit(name: str, data: bytes) -> Document:
@@ -74,6 +81,17 @@ def _take_child() -> "_Child":
     return _Child()
 
 
+class _Reply(pickle.Unpickler):
+    """Builds this package's data and errors only, so that a reply cannot run code in the parent."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module.startswith("documents."):
+            found = super().find_class(module, name)
+            if isinstance(found, type) and (is_dataclass(found) or issubclass(found, Unreadable)):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not part of any reply.")
+
+
 class _Child:
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -81,6 +99,8 @@ class _Child:
             [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env={name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
+            | {"ORT_DISABLE_TELEMETRY": "1"},
         )
         assert self._process.stdin and self._process.stdout
         self._requests = self._process.stdin
@@ -124,7 +144,7 @@ class _Child:
     def _listen(self, replies: IO[bytes]) -> None:
         with replies, suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                self._replies.put(pickle.load(replies))
+                self._replies.put(_Reply(replies).load())
         self._replies.put(("died", None))
 
 
@@ -132,8 +152,3 @@ class _Child:
 def _stop_idle_children() -> None:
     while _idle:
         _idle.pop().stop()
-
-
-if hasattr(os, "register_at_fork"):
-    # A forked worker must not talk to its parent's children.
-    os.register_at_fork(after_in_child=_idle.clear)

@@ -47,7 +47,11 @@ class Column(Enum):
     )
     ROLE = r"role"
     STATUS = r"status"
-    TIME = r"time ?stamp|date|submitted|(?:start|completion) time|marca temporal|zeitstempel"
+    ATTEMPT = r"attempt(?: number| no)?|versuch|intento|tentative"
+    TIME = (
+        r"time ?stamp|date|(?:date |time )?(?:submitted|completed|started)(?: at| on)?"
+        r"|(?:start|completion|submission) (?:time|date)|marca temporal|zeitstempel|horodateur"
+    )
 
 
 def meaning(header: str) -> Column | None:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import mean
 
 from documents.essays import make_essay
 from documents.formats.archives import File
-from documents.formats.document import Document
 from documents.identity.hints import StudentHint
 from documents.identity.names import EMAIL, looks_like_name
-from documents.identity.typed_work import typed_text
+from documents.identity.typed_work import typed_document
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
+from documents.tables.attempts import oldest_first
 from documents.tables.columns import Column, Layout, meaning
+from documents.tables.csv import Doubtful
+from documents.tables.scores import read_scores
 from documents.tables.table import Table
 
 _PROSE_WORDS = 8
@@ -27,15 +30,11 @@ _LOST_TO_FORMULA = (
 )
 _TOTAL = re.compile(r"(?:class |grand )?(?:totals?|average|mean|median):?", re.IGNORECASE)
 _SEQUEL = re.compile(r"\W+(?:(?:column |part )?\d+|cont(?:inued)?)\W*$", re.IGNORECASE)
-_SCORE = re.compile(
-    r"'?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)\.?"
-    r"(?: ?(?:/|out of) ?\d+(?:[.,]\d+)?| ?pts?| points?)?"
-)
 
 
 def read_essay_tables(file: File, tables: list[Table], essay_column: str | None) -> Iterator[Item]:
     chosen = [_chosen_place(table, essay_column) for table in tables]
-    # A choice made for one sheet leaves the others to speak for themselves.
+    # Sheets without the chosen column find their own, unless no sheet has it.
     misspelt = essay_column is not None and set(chosen) == {None}
     places = [
         _essay_place(table) if place is None and not misspelt else place
@@ -92,24 +91,30 @@ def _prose_places(table: Table) -> list[int]:
 def _rows(file: File, name: str, table: Table, place: int) -> Iterator[Item]:
     layout = Layout(table.header)
     width = len(table.header) - table.overflow
-    # Beside "Score", "Grade" is the school year.
-    scores = sorted(layout.places(Column.SCORE), key=lambda at: "grade" in table.header[at].lower())
-    for number, row in zip(table.numbers, table.rows, strict=True):
+    scores = read_scores(table)
+    hints = [_hint(layout, row, place) for row in table.rows]
+    writers = [
+        hint.email or hint.username or hint.name or layout.cell(row, Column.ID) or at
+        for at, (hint, row) in enumerate(zip(hints, table.rows, strict=True))
+    ]
+    for at in oldest_first(layout, table.rows, writers):
+        number, row, hint = table.numbers[at], table.rows[at], hints[at]
         label, row_id = f"{name}, row {number}", layout.cell(row, Column.ID) or file.filename
-        hint = _hint(layout, row, place)
+        doubt = table.doubts.get((number, place), Doubtful())
         nobody = hint == StudentHint() and row_id == file.filename
         if any(row[width:]):
             yield Failure(label, row_id, _CUT_UP, hint, filename=file.filename)
-        elif (number, place + 1) in table.run_on:
+        elif doubt.cut:
             yield Failure(label, row_id, _RUNS_ON, hint, filename=file.filename)
         elif _FORMULA_ERROR.fullmatch(row[place]):
             yield Failure(label, row_id, _LOST_TO_FORMULA, hint, filename=file.filename)
         elif not row[place] and (nobody or _TOTAL.fullmatch(next(filter(None, row)))):
             yield Skipped(label, "This row has neither a student nor an essay.")
         else:
-            score = _score(row[scores[0]]) if scores else None
+            score, out_of = scores[at]
             blank = Essay(label, row_id, "", hint, score=score, filename=file.filename)
-            yield make_essay(blank, Document(typed_text(row[place])))
+            blank = replace(blank, out_of=out_of, warnings=doubt.warnings)
+            yield make_essay(blank, typed_document(row[place]))
 
 
 def _hint(layout: Layout, row: tuple[str, ...], essay_place: int) -> StudentHint:
@@ -124,13 +129,6 @@ def _hint(layout: Layout, row: tuple[str, ...], essay_place: int) -> StudentHint
     moodle = re.fullmatch(r"Participant (\d+)", layout.cell(row, Column.ID))
     lms, lms_id = ("moodle", moodle[1]) if moodle else ("", "")
     return StudentHint(name, email, username, lms, lms_id, guesses=guesses)
-
-
-def _score(cell: str) -> float | None:
-    """A letter grade or "absent" is no score, and no reason to refuse the essay."""
-    plain = re.sub(" ?½", ".5", cell).replace("−", "-").replace("．", ".")
-    found = _SCORE.fullmatch(plain)
-    return float(found[1].replace(",", ".")) if found else None
 
 
 def _shortened(cell: str) -> str:

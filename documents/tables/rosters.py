@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
 
 from documents import limits
-from documents.cleaning import clean_line, clean_text
+from documents.cleaning import clean_text
 from documents.decoding import decode
 from documents.errors import Unreadable
 from documents.formats.archives import File, unpack
@@ -14,13 +13,8 @@ from documents.formats.detect import Kind, identify
 from documents.identity.names import EMAIL, given_name_first, looks_like_name
 from documents.tables.columns import Column, Layout, meaning
 from documents.tables.csv import HEADER_SEARCH_ROWS, Rows, split_rows
+from documents.tables.name_lists import CELL_BREAK, LABEL, names_and_emails, split_people
 from documents.tables.table import make_table, read_rows
-
-# A comma and a space stand inside a name: "Rivera, Ana".
-_CELL_BREAK = re.compile(r"[;\t]|,(?! )")
-_NUMBERING = re.compile(r"^(?:\d+[.)]?\s+|\d+[.)]|[-*•●]\s*)")
-_CLASS_TITLE = re.compile(r"(?:period|class|block|year|grade|total)\b.*\d.*|class list", re.I)
-_NOT_STUDENTS = {"Points Possible", "Student, Test", "Test Student"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +34,7 @@ def read_roster(name: str, data: bytes) -> list[RosterEntry]:
     if kind is Kind.ZIP:
         entries = _from_oneroster(name, data)
     elif kind is Kind.TEXT:
-        entries = parse_pasted_roster(decode(data) or "")
+        entries = parse_pasted_roster(decode(data))
     elif kind is Kind.XLSX:
         sheets = list(read_rows(name, data).values())
         headed = [entry for rows in sheets for entry in _from_table(rows) or []]
@@ -60,8 +54,7 @@ def parse_pasted_roster(text: str) -> list[RosterEntry]:
     headers = (re.split(r"[,;|\t]", line) for line in lines[:HEADER_SEARCH_ROWS])
     entries = _from_table(split_rows(text)) if any(map(_names_people, headers)) else None
     if entries is None:
-        people = _people_in(lines[0]) if len(lines) == 1 else chain(*map(_addressees, lines))
-        entries = _from_rows(map(_CELL_BREAK.split, people))
+        entries = _from_rows(split_people(lines))
     return _without_repeats(entries)
 
 
@@ -82,11 +75,11 @@ def _from_oneroster(name: str, data: bytes) -> list[RosterEntry]:
     }
     if "users.csv" not in files:
         raise Unreadable("The zip has no users.csv. Unpack it and upload the class list itself.")
-    entries = parse_pasted_roster(decode(files["users.csv"]) or "")
+    entries = parse_pasted_roster(decode(files["users.csv"]))
     if "roles.csv" not in files:
         return entries
     # Version 1.2 says who is a student in a file of its own.
-    header, *rows = split_rows(decode(files["roles.csv"]) or "") or [[]]
+    header, *rows = split_rows(decode(files["roles.csv"])) or [[]]
     roles = [dict(zip(header, row, strict=False)) for row in rows]
     students = {role.get("userSourcedId") for role in roles if role.get("role") == "student"}
     return [entry for entry in entries if entry.sis_id in students]
@@ -109,13 +102,16 @@ def _from_table(rows: Rows) -> list[RosterEntry] | None:
     for row in table.rows:
         if len(table.header) - table.overflow == 1:
             # Under a lone "Name" stands a pasted list, whose lines may hold addresses too.
-            entries += _from_rows([_CELL_BREAK.split(", ".join(row))])
+            entries += _from_rows([CELL_BREAK.split(", ".join(row))])
             continue
         if table.overflow and row[-table.overflow]:
             row = _with_name_rejoined(row, layout)
         name = layout.name(row)
         role, status = (layout.cell(row, column).lower() for column in (Column.ROLE, Column.STATUS))
-        if name in _NOT_STUDENTS or status == "tobedeleted":
+        if LABEL.fullmatch(name) or status == "tobedeleted":
+            continue
+        # In a gradebook, "Class" and "average" may stand in the two name columns.
+        if LABEL.fullmatch(" ".join(reversed(name.split()))):
             continue
         if role and not re.search("student|pupil|learner", role):
             continue
@@ -146,38 +142,5 @@ def _with_name_rejoined(row: tuple[str, ...], layout: Layout) -> tuple[str, ...]
     return row
 
 
-def _addressees(line: str) -> list[str]:
-    """Split a line of "Name <address>" pairs. A second bare address is a parent's."""
-    return _people_in(line) if line.count("<") > 1 else [line]
-
-
-def _people_in(line: str) -> list[str]:
-    """Split a line that lists several people, as an email's To field does."""
-    ends = [address.end() for address in EMAIL.finditer(line)]
-    if len(ends) > 1:
-        return [line[start:end] for start, end in pairwise([0, *ends])]
-    parts = line.split(";" if ";" in line else ",")
-    several = ";" in line or len(parts) > 2 or all(" " in part.strip() for part in parts)
-    return [given_name_first(part) for part in parts] if several and not ends else [line]
-
-
 def _from_rows(rows: Iterable[Sequence[str]]) -> list[RosterEntry]:
-    """Rows with no header: an address is the email, and numbers and logins are not the name."""
-    entries = []
-    for row in rows:
-        email = next((found[0] for cell in row if (found := EMAIL.search(cell))), "")
-        parts = [_name_part(EMAIL.sub("", cell)) for cell in row]
-        parts = [part for part in parts if any(map(str.isalpha, part))]
-        plain = [part for part in parts if not part.islower() and not re.search(r"\d", part)]
-        # After both halves of a name, a lone letter is a set or a sex.
-        while len(plain) > 2 and len(plain[-1]) == 1:
-            plain.pop()
-        if (name := " ".join(plain or parts) or email) and not _CLASS_TITLE.fullmatch(name):
-            entries.append(RosterEntry(name, email))
-    return entries
-
-
-def _name_part(cell: str) -> str:
-    cell = clean_line(re.sub(r'[<>"]|\(\)|mailto:', "", cell))
-    pieces = re.sub(r"\s\(?\d{4,}\)?$", "", _NUMBERING.sub("", cell)).strip(" -–").split(",")
-    return given_name_first(",".join(piece for piece in pieces if not piece.strip().isdigit()))
+    return [RosterEntry(name, email) for name, email in names_and_emails(rows)]

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from documents import limits
@@ -12,7 +13,7 @@ from documents.errors import Unreadable
 from documents.formats.detect import Kind, identify
 from documents.identity.names import EMAIL, looks_like_name
 from documents.tables.columns import Column, meaning
-from documents.tables.csv import HEADER_SEARCH_ROWS, Rows, RunOn, known_headers, split_rows
+from documents.tables.csv import HEADER_SEARCH_ROWS, Doubtful, Rows, known_headers, split_rows
 
 _MOST_HEADER_WORDS = 7
 _MAIN_COLUMNS = {Column.ESSAY, Column.NAME, Column.GIVEN_NAME, Column.EMAIL}
@@ -24,8 +25,7 @@ class Table:
 
     `numbers` are the rows' numbers in a spreadsheet. The last `overflow` columns ran past the
     end of a text file's header, as they do when a separator inside a cell was not quoted.
-    Where there were columns to spare, `run_on` has the row number and place of each cell that
-    reads as the rest of the one before.
+    `doubts` has the cells that may be wrong, by row number and place.
     """
 
     header: tuple[str, ...]
@@ -33,12 +33,7 @@ class Table:
     numbers: tuple[int, ...] = ()
     sheet: str = ""
     overflow: int = 0
-    run_on: frozenset[tuple[int, int]] = frozenset()
-
-
-def read_table(name: str, data: bytes) -> Table:
-    """The table in a file; of several sheets, the first that has the most familiar headers."""
-    return max(read_tables(name, data), key=lambda table: known_headers(list(table.header)))
+    doubts: Mapping[tuple[int, int], Doubtful] = field(default_factory=dict)
 
 
 def read_tables(name: str, data: bytes) -> list[Table]:
@@ -55,7 +50,7 @@ def read_rows(name: str, data: bytes) -> dict[str, Rows]:
     limits.check_file_size(len(data))
     kind = identify(name, data)
     if kind is Kind.TEXT:
-        return {"": split_rows(decode(data) or "")}
+        return {"": split_rows(decode(data))}
     if kind is not Kind.XLSX:
         raise Unreadable("This file is not a table. Save it as .csv or .xlsx and upload that.")
     from documents.tables.xlsx import read_sheets
@@ -83,28 +78,13 @@ def make_table(rows: Rows, sheet: str = "") -> Table | None:
         numbers=tuple(body),
         sheet=sheet,
         overflow=max(0, width - len(rows[start - 1])) if header and not sheet else 0,
-        run_on=_run_on(rows, start) if header else frozenset(),
+        doubts={
+            (number, place): cell
+            for number in body
+            for place, cell in enumerate(filled[number])
+            if isinstance(cell, Doubtful)
+        },
     )
-
-
-def _run_on(rows: Rows, start: int) -> frozenset[tuple[int, int]]:
-    """A space after a separator means nothing from someone who typed one in the header too."""
-    if any(isinstance(cell, RunOn) for cell in rows[start - 1]):
-        return frozenset()
-    return frozenset(
-        (number, place)
-        for number, row in enumerate(rows[start:], start + 1)
-        for place, cell in enumerate(row)
-        if isinstance(cell, RunOn) and _ends_a_clause(cell)
-    )
-
-
-def _ends_a_clause(cell: str) -> bool:
-    """Unlike a score, a date, an address or a name."""
-    if len(cell.split()) <= 4 and any(map(str.isdigit, cell)):
-        return False
-    prose = " " in cell.strip() or cell.rstrip().endswith((".", "!", "?"))
-    return prose and any(map(str.islower, cell)) and not looks_like_name(cell)
 
 
 def _trimmed(row: list[str]) -> list[str]:

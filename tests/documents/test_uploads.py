@@ -171,3 +171,67 @@ def test_importing_the_package_loads_no_parser():
     )
     output = subprocess.check_output([sys.executable, "-c", script], cwd=FILES.parents[2])
     assert output.strip() == b"set()"
+
+
+@pytest.mark.parametrize(
+    "numbers", ["10_14", "2026_10_14", "10_2026", "2026_1014", "20261014_1530", "101426_1530"]
+)
+def test_a_date_in_a_files_name_is_no_canvas_id(numbers):
+    hint = hint_from_path(f"ana_rivera_{numbers}_essay.docx")
+    assert (hint.lms_id, display_name(hint)) == ("", "Ana Rivera")
+
+
+@pytest.mark.parametrize("group", ["Blue team", "Group 2", "9B"])
+def test_moodle_puts_a_group_before_the_name(group):
+    assert hint_from_path(f"{group}-Ana Rivera_7731_assignsubmission_file/a.docx") == MOODLE
+
+
+@pytest.mark.parametrize(
+    ("work", "record"),
+    [
+        ("12-34 - Ana Rivera - Mar 4, 2026 1015 AM/a.txt", "index.html"),
+        (
+            "Rivera, Ana(arivera)/Submission attachment(s)/a.txt",
+            "Rivera, Ana(arivera)/timestamp.txt",
+        ),
+        ("Rivera, Ana(arivera)/a.txt", "Rivera, Ana(arivera)/comments.txt"),
+        ("Rivera, Ana(arivera)/a.txt", "grades.csv"),
+    ],
+)
+def test_an_lmss_own_records_are_no_drafts(work, record):
+    essay, skipped = read_zip({work: ESSAY, record: OTHER})
+    assert (display_name(essay.hint), type(skipped)) == ("Ana Rivera", Skipped)
+
+
+def test_a_students_own_web_page_is_read():
+    page, _ = read_zip({"index.html": f"<p>{ESSAY}</p>", "style.css": "p {}"})
+    assert page.text == ESSAY
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("1-2 - Ana Li - Mar 4, 2026 1115 AM/a.txt", "1-2 - Ana Li - Mar 4, 2026 115 PM/a.txt"),
+        (f"{ATTEMPT}_a.txt", f"{ATTEMPT.replace('03-04', '03-05')}_a.txt"),
+    ],
+)
+def test_a_later_attempt_is_read_last(older, newer):
+    assert [essay.text for essay in read_zip({newer: OTHER, older: ESSAY})] == [ESSAY, OTHER]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp850", ["Inês Gonçalves", "Bjørn Åberg", "Ángel Peña"]),
+        ("cp852", ["Łukasz Żak", "Anna Wiśniewska"]),
+        ("cp866", ["Анна Петрова", "Иван Соколов"]),
+        ("cp932", ["山田太郎", "佐藤さくら"]),
+    ],
+)
+def test_names_in_a_windows_zips_own_code_page(encoding, names):
+    encoded = [name.encode(encoding) for name in names]
+    blanks = ["xyz"[place] * len(name) for place, name in enumerate(encoded)]
+    data = zipped({f"{blank}.txt": ESSAY for blank in blanks})
+    for blank, name in zip(blanks, encoded, strict=True):
+        data = data.replace(blank.encode(), name)
+    assert [essay.filename[:-4] for essay in read_upload("a.zip", data)] == names

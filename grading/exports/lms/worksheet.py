@@ -60,9 +60,9 @@ def read_worksheet(data: bytes) -> Worksheet:
     if len(data) > MAX_WORKSHEET_BYTES:
         raise Refused(f"A worksheet can be up to {limits.megabytes(MAX_WORKSHEET_BYTES)}.")
     try:
-        table = [row for row in split_rows(decode(data) or "") if any(map(str.strip, row))]
+        table = [row for row in split_rows(decode(data)) if any(map(str.strip, row))]
     except Unreadable as error:
-        raise Refused(f"{_NOT_A_WORKSHEET} Its quotation marks do not pair up.") from error
+        raise Refused(f"{_NOT_A_WORKSHEET} Its rows cannot be told apart.") from error
     cells = ((at, place, c) for at, row in enumerate(table) for place, c in enumerate(row))
     # A title above the header may end in a number too, but has no neighbours.
     found = ((at, place) for at, place, c in cells if at and _participant(c) and any(table[at][1:]))

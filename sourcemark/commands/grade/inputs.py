@@ -107,5 +107,5 @@ def _read_lines(path: Path) -> list[str]:
     text, data = _read_document(path), _read_bytes(path)
     # In an essay, long lines without full stops are joined up as wrapped. Here each is its own.
     if identify(path.name, data) in (Kind.TEXT, Kind.MARKDOWN):
-        text = re.sub(r"^#+ .*", "", clean_text(decode(data) or ""), flags=re.MULTILINE)
+        text = re.sub(r"^#+ .*", "", clean_text(decode(data)), flags=re.MULTILINE)
     return [_BULLET.sub("", line) for line in text.split("\n") if any(map(str.isalnum, line))]

@@ -32,6 +32,7 @@ CLASS = Matcher(
         (StudentHint("Zoe Lukasz Muller"), 3, "name"),
         (StudentHint("delacruzevamaria"), 6, "name"),
         (StudentHint("Tom Hale"), 8, "name"),
+        (hint_from_path("Blue Jays-Zoë Łukasz-Müller_9_assignsubmission_file/a.txt"), 3, "name"),
         (StudentHint("Ana M. Rivera", "ana@home.example"), 1, "name"),
         (hint_from_path("ferry essay rivera ana v2.docx"), 1, "guess"),
         (hint_from_path("Essay_Eva Maria de la Cruz.docx"), 6, "guess"),

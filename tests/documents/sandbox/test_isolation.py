@@ -59,6 +59,17 @@ def test_a_child_that_died_is_replaced():
     assert text_of(OTHER) == OTHER
 
 
+def test_the_child_is_given_no_secrets(monkeypatch):
+    for name in ("SOURCEMARK_SECRET_KEY", "SOURCEMARK_DATABASE_URL", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "kept back")
+    for child in readers():
+        child.kill()
+        child.wait(30)
+    text_of(ESSAY)
+    [child] = readers()
+    assert "kept back" not in child.environ().values()
+
+
 def test_threads_get_their_own_answers():
     texts = [f"Essay {number}." for number in range(20)]
     with ThreadPoolExecutor(2) as pool:

@@ -15,7 +15,7 @@ BEN = RosterEntry("Ben O'Neil", "ben@example.org")
         "Rivera, Ana\nO'Neil, Ben",
         "1. Ana Rivera\n2) Ben O'Neil",
         "• Ana Rivera\n• Ben O'Neil",
-        "Ana Rivera, Ben O'Neil",
+        "Ana Rivera; Ben O'Neil",
         "Rivera, Ana; O'Neil, Ben",
         "Name\nRivera, Ana\nO'Neil, Ben",
         "Ana\tRivera\nBen\tO'Neil",
@@ -101,7 +101,40 @@ def test_what_is_not_an_address_is_not_kept_as_one():
     assert parse_pasted_roster("Name,Email\nAna Rivera,n/a") == [RosterEntry(ANA.name)]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
-def test_each_of_excels_csv_encodings(encoding):
-    entries = read_roster("a.csv", "Name\rJosé Núñez\rZoë Müller\r".encode(encoding))
-    assert [entry.name for entry in entries] == ["José Núñez", "Zoë Müller"]
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("cp1252", "\r\n"), ("mac_roman", "\r"), ("cp850", "\r\n")]
+)
+def test_each_of_excels_csv_encodings(encoding, end):
+    names = ["José Núñez", "Zoë Müller"]
+    entries = read_roster("a.csv", end.join(["Name", *names, ""]).encode(encoding))
+    assert [entry.name for entry in entries] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Garcia Lopez, Ana Maria", ["Ana Maria Garcia Lopez"]),
+        ("King, Martin, Jr.", ["Martin King Jr."]),
+        ("Kim Park, Lee Chan, Eva Ruiz", ["Kim Park", "Lee Chan", "Eva Ruiz"]),
+        ("Kim Park, 8B", ["Kim Park"]),
+        ("Kim Park, F, 8B", ["Kim Park"]),
+        ("Park, Kim, 8B\n8B, Lee Chan\nEva Ruiz (8B)", ["Kim Park", "Lee Chan", "Eva Ruiz"]),
+        ("Kim Park - Period 3\nLee Chan 8B", ["Kim Park", "Lee Chan"]),
+        ("Eva\tde souza", ["Eva de souza"]),
+        ("eva\tsouza\nkim\tpark", ["eva souza", "kim park"]),
+        ("Kim\tPark\tFemale\tOak", ["Kim Park"]),
+        ("Kim Park\tF\tOak", ["Kim Park"]),
+        ("Park, Kim\tOak\tMrs. Okafor", ["Kim Park"]),
+        ("Kim Park\tOak\tF\nLee Chan\tElm\tM", ["Kim Park", "Lee Chan"]),
+        ("Ana Maria\tGarcia Lopez\tF\nKim\tPark\tF", ["Ana Maria Garcia Lopez", "Kim Park"]),
+        ("Kim\tJ\tPark\nLee\tChan\tM", ["Kim J Park", "Lee Chan"]),
+        ("kpark\tKim Park\nlchan\tLee Chan", ["Kim Park", "Lee Chan"]),
+        ("Kim Park\nClass average\nDate", ["Kim Park"]),
+        (
+            "Last,First,Essay\nDate,,4 May\nPoints,,4\nPark,Kim,\nClass,average,3",
+            ["Kim Park"],
+        ),
+    ],
+)
+def test_only_names_are_taken_for_names(text, names):
+    assert [entry.name for entry in parse_pasted_roster(text)] == names

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from documents.cleaning import clean_text
 from documents.items import ColumnQuestion, Skipped
-from documents.tables.table import read_table
+from documents.tables.table import read_tables
 from documents.uploads import read_upload
 from tests.documents.building import ESSAY, FILES, OTHER, only, seeded, xlsx
 
@@ -35,7 +35,7 @@ def essays(data, name="a.csv", **options):
 )
 def test_a_table_reads_the_same_however_it_was_saved(rows, separator, encoding, case, titles):
     header = tuple(map(case, ["name", "essay", "score"]))
-    table = read_table("a.csv", written([*titles, header, [], *rows, []], separator, encoding))
+    [table] = read_tables("a.csv", written([*titles, header, [], *rows, []], separator, encoding))
     assert (table.header, table.rows) == (header, tuple(rows))
 
 
@@ -218,3 +218,81 @@ def test_numbers_read_as_the_workbook_shows_them():
 def test_a_heading_set_out_with_tabs_does_not_make_a_table():
     essay = only("a.txt", f"Name\tClass\nAna Rivera\t9B\n\t{ESSAY}\n\t{OTHER}")
     assert essay.text.endswith(f"{ESSAY}\n\n{OTHER}")
+
+
+@pytest.mark.parametrize(
+    "essay",
+    [
+        'She said "keep it", and I agree',
+        "She said “keep it”, and I agree",
+        "She said “keep it,” and I agree.",
+        'She said "keep it," and I agree.',
+        'She said, "keep the ferry."',
+        '"Keep it", she said.',
+        "Ferries are rare in the U.S., so we should keep ours",
+        "It takes nurses and cooks etc., and it is cheap",
+        "It carries 40,000 people every year.",
+    ],
+)
+def test_a_comma_after_a_quotation_or_an_abbreviation_cuts_no_essay_in_silence(essay):
+    assert "run on into the next column" in only("a.csv", f"id,essay,notes\n1,{essay}\n").message
+
+
+@pytest.mark.parametrize(
+    ("column", "older", "newer"),
+    [
+        ("Attempt", "9", "10"),
+        ("Timestamp", "3/9/2026 9:05:00", "3/10/2026 8:00:00"),
+        ("Timestamp", "28/02/2026 09:05", "01/03/2026 08:00"),
+        ("Completed", "4 March 2026 11:20 AM", "4 March 2026 1:20 PM"),
+    ],
+)
+def test_a_students_latest_attempt_is_read_last(column, older, newer):
+    rows = [["Ana Rivera", newer, OTHER], ["Ben Li", older, "No."], ["Ana Rivera", older, ESSAY]]
+    read = essays(written([["Name", column, "Essay"], *rows]))
+    assert [essay.text for essay in read] == [ESSAY, "No.", OTHER]
+
+
+def test_dates_that_read_two_ways_reorder_nothing():
+    rows = [["Name", "Date", "Essay"], ["Ana Li", "4/3/2026", ESSAY], ["Ana Li", "3/4/2026", OTHER]]
+    assert [essay.text for essay in essays(written(rows))] == [ESSAY, OTHER]
+
+
+@pytest.mark.parametrize(
+    ("other", "given", "scores"),
+    [("Class", "00", [None, None]), ("Class", "03", [0, 3]), ("Attempt", "03", [None, 3])],
+)
+def test_a_quizs_zero_for_unmarked_work_is_no_score(other, given, scores):
+    rows = [["Essay", other, "Score"], [ESSAY, 1, given[0]], [OTHER, 1, given[1]]]
+    assert [essay.score for essay in essays(written(rows))] == scores
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "out_of"),
+    [
+        ("Score", "4 / 10", 10),
+        ("Score", "4 out of 10", 10),
+        ("Grade/10.00", "4.00", 10),
+        ("Mark (out of 10)", "4", 10),
+        ("Score", "4", None),
+    ],
+)
+def test_a_scores_maximum_is_kept(header, cell, out_of):
+    essay = only("a.csv", written([["Essay", header], [ESSAY, cell]]))
+    assert (essay.score, essay.out_of) == (4, out_of)
+
+
+@pytest.mark.parametrize("cell", ["-", "—", "N/A", "(No response)"])
+def test_a_quizs_sign_for_no_answer_is_no_essay(cell):
+    assert "no text" in only("a.csv", written([["Name", "Essay"], ["Ana Li", cell]])).message
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("I don&#39;t.&nbsp;R&amp;D if a<b", "I don't. R&D if a<b"),
+        ("I <b>do</b> agree.\nIt&rsquo;s good.", "I do agree.\n\nIt’s good."),
+    ],
+)
+def test_markup_in_a_cell_is_read_as_a_browser_shows_it(cell, text):
+    assert only("a.csv", written([["Name", "Essay"], ["Ana Li", cell]])).text == text
