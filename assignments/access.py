@@ -27,6 +27,11 @@ def assignments_of(teacher: User) -> QuerySet[Assignment]:
     return Assignment.objects.filter(classroom__teachers=teacher)
 
 
+def current_assignments(teacher: User) -> QuerySet[Assignment]:
+    """Those of their classes that are not archived."""
+    return assignments_of(teacher).filter(classroom__archived=False)
+
+
 def submissions_of(teacher: User) -> QuerySet[Submission]:
     return Submission.objects.filter(assignment__classroom__teachers=teacher)
 

@@ -11,6 +11,7 @@ from assignments.prompts import (
     RequirementSpec,
     create_prompt,
 )
+from grading.feedback.annotations import NOTE, Annotation
 from grading.models import Assessment, Lane
 from grading.queue import claiming, runner
 from grading.review.services import confirm_scores
@@ -100,6 +101,10 @@ def confirm(submission, score=3, **options):
     assignment = submission.assignment
     scores = {criterion.key: score for criterion in assignment.version.rubric}
     return confirm_scores(submission=submission, by=assignment.teacher, scores=scores, **options)
+
+
+def note(text, start=None, end=None):
+    return Annotation(NOTE, start, end, text)
 
 
 def run_jobs(*lanes):

@@ -6,6 +6,7 @@ import msgspec
 from django.db.models import F, QuerySet
 
 from assignments.models import Assignment
+from grading.feedback.annotations import ANSWER
 from grading.feedback.content import Edits, Met
 from grading.models import Review
 from mlcore.locating.squad import Record
@@ -33,11 +34,14 @@ def _records(assignment: Assignment, reviews: Iterable[Review]) -> Iterator[Reco
     """Partly met is neither a yes nor a no, and a yes with no span teaches nothing."""
     for review in reviews:
         essay = review.revision.text if review.revision else ""
-        verdicts = msgspec.convert(review.edits, Edits).verdicts
+        edits = msgspec.convert(review.edits, Edits)
         for requirement in assignment.version.requirement_list:
-            if verdict := verdicts.get(requirement.key):
-                name = f"{review.submission_id}-{requirement.key}"
-                if verdict.met == Met.NO:
-                    yield Record(name, essay, requirement.text)
-                elif verdict.met == Met.YES and verdict.start is not None and verdict.end:
-                    yield Record(name, essay, requirement.text, (verdict.start, verdict.end))
+            name, met = (
+                f"{review.submission_id}-{requirement.key}",
+                edits.verdicts.get(requirement.key),
+            )
+            answer = next((a for a in edits.of(ANSWER) if a.about == requirement.key), None)
+            if met == Met.NO:
+                yield Record(name, essay, requirement.text)
+            elif met == Met.YES and answer and answer.start is not None and answer.end:
+                yield Record(name, essay, requirement.text, (answer.start, answer.end))

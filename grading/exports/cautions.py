@@ -9,7 +9,7 @@ from assignments.models import Assignment
 from grading.exports.grades import Result
 from grading.intake.matching import items_of
 from grading.models import UploadItem
-from grading.overview.counts import NEWER
+from grading.review.status import NEWER
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from assignments.models import Assignment
 from grading.exports.cells import Cell
 from grading.exports.grades import Result, grade, overall_scale, results, rounded
-from grading.feedback.plain_text import VERDICTS
+from grading.feedback.labels import VERDICTS
 
 
 def class_rows(assignment: Assignment) -> list[list[Cell]]:

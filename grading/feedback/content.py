@@ -1,17 +1,16 @@
-"""The machine's findings with the teacher's edits over them: what pages and exports show.
+"""What is stored of feedback: a review's `Edits` and a release's `Feedback`.
 
-Reviews store `Edits` and releases store `Feedback`, so a new field here needs a default.
+A new field here needs a default, so that what was stored without it still opens.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 import msgspec
 
-from mlcore.findings import Answer, Use
-from mlcore.task import Passage
+from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation, of_kind
 
 
 class Met(StrEnum):
@@ -24,58 +23,50 @@ class Met(StrEnum):
 
 
 @dataclass(frozen=True)
-class EvidenceSpan:
-    """A use of the article. Unlike the machine, a teacher need not say which sentence it uses."""
-
-    start: int
-    end: int
-    source: Passage | None = None
-    use: Use = Use.PARAPHRASE
-    specific: bool = True
-    explained: bool = True
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A teacher's own finding on a requirement."""
-
-    met: Met
-    start: int | None = None
-    end: int | None = None
-
-
-@dataclass(frozen=True)
-class Remark:
-    """Words for the student, about a span of the essay if there is one."""
-
-    text: str
-    start: int | None = None
-    end: int | None = None
-
-
-@dataclass(frozen=True)
 class Edits:
-    """What a teacher has changed or added. `None` leaves the machine's version in place."""
+    """What a teacher has changed or added. The machine's version stands for everything else."""
 
     comment: str = ""
-    notes: tuple[Remark, ...] = ()
-    evidence: tuple[EvidenceSpan, ...] | None = None
-    verdicts: Mapping[str, Verdict] = field(default_factory=dict)  # by requirement key
-    strength: Remark | None = None
-    steps: tuple[Remark, ...] | None = None
+    annotations: tuple[Annotation, ...] = ()
+    replaces: tuple[str, ...] = ()  # the kinds of which the machine's annotations are set aside
+    verdicts: Mapping[str, Met] = field(default_factory=dict)  # by requirement key
     pending_scores: Mapping[str, float] = field(default_factory=dict)  # chosen, not yet confirmed
+
+    def of(self, kind: str) -> tuple[Annotation, ...]:
+        return of_kind(kind, self.annotations)
+
+    def with_own(self, kind: str, own: Iterable[Annotation]) -> "Edits":
+        """With these as the teacher's annotations of a kind."""
+        others = (annotation for annotation in self.annotations if annotation.kind != kind)
+        return replace(self, annotations=(*others, *own))
+
+    def with_only(self, kind: str, own: Iterable[Annotation]) -> "Edits":
+        """With these in place of the machine's annotations of a kind."""
+        return replace(self.with_own(kind, own), replaces=tuple(sorted({*self.replaces, kind})))
+
+    def restored(self, kind: str) -> "Edits":
+        """With the machine's annotations of a kind, and none of the teacher's."""
+        kept = tuple(other for other in self.replaces if other != kind)
+        return replace(self.with_own(kind, ()), replaces=kept)
+
+    def judged(
+        self, key: str, met: Met | None, spans: Iterable[tuple[int | None, int | None]] = ()
+    ) -> "Edits":
+        """With a verdict on a requirement and where it is answered. None restores the machine's."""
+        verdicts = {k: v for k, v in {**self.verdicts, key: met}.items() if v}
+        answers = [answer for answer in self.of(ANSWER) if answer.about != key]
+        answers += [Annotation(ANSWER, *span, about=key) for span in spans if span != (None, None)]
+        return replace(self.with_own(ANSWER, answers), verdicts=verdicts)
 
 
 @dataclass(frozen=True)
 class Checked:
-    """A line of the requirements checklist."""
+    """A line of the requirements checklist. Where it is answered is an annotation."""
 
     number: int
     key: str
     text: str
     met: Met
-    start: int | None = None
-    end: int | None = None
     confidence: float | None = None  # none when it is the teacher's word
 
 
@@ -93,58 +84,45 @@ class Level:
 
 @dataclass(frozen=True)
 class Feedback:
-    """All that a student may see about a draft, and nothing else: no flags, no suggestions."""
+    """A draft as one audience sees it. It never holds flags or suggestions."""
 
     text: str
-    evidence: tuple[EvidenceSpan, ...] = ()
-    sources: tuple[str, ...] = ()  # the article's words behind each, or nothing
+    annotations: tuple[Annotation, ...] = ()
     requirements: tuple[Checked, ...] = ()
     levels: tuple[Level, ...] = ()
     comment: str = ""
-    notes: tuple[Remark, ...] = ()
-    strength: Remark | None = None
-    steps: tuple[Remark, ...] = ()
+
+    def of(self, kind: str) -> tuple[Annotation, ...]:
+        return of_kind(kind, self.annotations)
+
+    @property
+    def evidence(self) -> tuple[Annotation, ...]:
+        return self.of(EVIDENCE)
+
+    @property
+    def notes(self) -> tuple[Annotation, ...]:
+        return self.of(NOTE)
+
+    @property
+    def steps(self) -> tuple[Annotation, ...]:
+        return self.of(STEP)
+
+    @property
+    def strength(self) -> Annotation | None:
+        return next(iter(self.of(STRENGTH)), None)
+
+    def answers(self, key: str) -> list[Annotation]:
+        """Where a requirement is answered, the main span first."""
+        return [answer for answer in self.of(ANSWER) if answer.about == key]
+
+    def main_span(self, key: str) -> tuple[int | None, int | None]:
+        return next((answer.span for answer in self.answers(key)), (None, None))
+
+    def words(self, annotation: Annotation) -> str:
+        """The essay's words that an annotation marks, if any."""
+        return "" if annotation.start is None else self.text[annotation.start : annotation.end]
 
 
 def to_json(value: Edits | Feedback) -> dict[str, Any]:
     stored: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(value))
     return stored
-
-
-def checklist(
-    requirements: Sequence[tuple[str, str]],
-    answers: Sequence[Answer],
-    verdicts: Mapping[str, Verdict],
-    waived: Collection[str],
-) -> tuple[Checked, ...]:
-    """A line for each (key, text). A waiver beats the teacher's verdict, and that the machine's."""
-    lines = []
-    for number, (key, text) in enumerate(requirements, 1):
-        if key in waived:
-            line = Checked(number, key, text, Met.WAIVED)
-        elif verdict := verdicts.get(key):
-            line = Checked(number, key, text, verdict.met, verdict.start, verdict.end)
-        elif answers:
-            answer = answers[number - 1]
-            met = Met.UNSURE if answer.unsure else Met.YES if answer.answered else Met.NO
-            span = (None, None) if met == Met.NO else (answer.start, answer.end)
-            line = Checked(number, key, text, met, *span, answer.confidence)
-        else:
-            line = Checked(number, key, text, Met.UNREAD)
-        lines.append(line)
-    return tuple(lines)
-
-
-def answers_to_score(
-    keys: Sequence[str],
-    answers: Sequence[Answer],
-    verdicts: Mapping[str, Verdict],
-    waived: Collection[str],
-) -> tuple[Answer, ...]:
-    """The checklist as a scorer takes it. Partly met is not met, and widens the likely range."""
-    sureness = {Met.YES: 1.0, Met.PARTLY: 0.5, Met.NO: 0.0}
-    return tuple(
-        Answer(v.met == Met.YES, sureness[v.met]) if (v := verdicts.get(key)) else answer
-        for key, answer in zip(keys, answers, strict=False)
-        if key not in waived
-    )

@@ -1,24 +1,64 @@
 """Draws highlights from offsets. However marks overlap, the text comes out once and whole."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from django.forms.utils import flatatt
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
+from grading.feedback.annotations import ANSWER, Annotation
 from grading.feedback.content import Feedback, Met
+from grading.feedback.kinds import KINDS, Kind, Style
 
 COLOURS = 6  # static/css/highlights.css has this many; the labels tell any more apart
 
 
 @dataclass(frozen=True)
 class Mark:
-    start: int
-    end: int
-    id: str  # such as "e2": the element where the mark begins has it, for links
-    style: str  # CSS classes
-    label: str  # drawn where the mark begins, so that colour never carries meaning alone
+    """An annotation with the number that it is shown under."""
+
+    annotation: Annotation
+    number: int
+    words: str = ""  # those that it marks
+    unsure: bool = False
+    repeat: bool = False  # a further span under the same number
+    in_source: bool = False  # drawn on the article, and not on the essay
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.annotation.kind]
+
+    @property
+    def start(self) -> int:
+        return self.annotation.start or 0
+
+    @property
+    def end(self) -> int:
+        return self.annotation.end or 0
+
+    @property
+    def id(self) -> str:
+        """Such as "e2", for links. Its source in the article is "e2-source"."""
+        return f"{self.kind.prefix}{self.number}{'-source' if self.in_source else ''}"
+
+    @property
+    def twin(self) -> str:
+        """The id of the same annotation's mark on the other text, if it has a source."""
+        return replace(self, in_source=not self.in_source).id if self.annotation.source else ""
+
+    @property
+    def label(self) -> str:
+        """Drawn where the mark begins, so that colour never carries meaning alone."""
+        name = self.kind.names.get(self.annotation.code, self.annotation.code)
+        return self.kind.label.format(n=self.number, name=name) + ("?" if self.unsure else "")
+
+    @property
+    def colour(self) -> str:
+        """The CSS class that colours it and its label."""
+        kind = self.annotation.kind
+        return requirement_colour(self.number) if kind == ANSWER else kind
 
 
 @dataclass(frozen=True)
@@ -40,37 +80,46 @@ def segments(text: str, marks: Iterable[Mark]) -> Iterator[Segment]:
         yield Segment(start, text[start:end], tuple(m for m in marks if m.start <= start < m.end))
 
 
-def essay_marks(feedback: Feedback) -> list[Mark]:
-    """Requirements are r1, r2…, evidence e1, e2… and the teacher's notes n1, n2…"""
-    marks = [
-        Mark(line.start, line.end, f"r{line.number}", requirement_style(line.number), label)
+def marks_of(feedback: Feedback, kind: str) -> list[Mark]:
+    """One kind's annotations, counted from 1. Answers take their requirement's number."""
+    if kind != ANSWER:
+        return [Mark(a, n, feedback.words(a)) for n, a in enumerate(feedback.of(kind), 1)]
+    return [
+        Mark(answer, line.number, feedback.words(answer), line.met == Met.UNSURE, repeat=i > 0)
         for line in feedback.requirements
-        if line.start is not None and line.end is not None
-        for label in [f"R{line.number}{'?' if line.met == Met.UNSURE else ''}"]
+        for i, answer in enumerate(feedback.answers(line.key))
     ]
-    marks += [
-        Mark(span.start, span.end, f"e{n}", "evidence", f"E{n}")
-        for n, span in enumerate(feedback.evidence, 1)
-    ]
-    marks += [
-        Mark(note.start, note.end, f"n{n}", "note", f"Note {n}")
-        for n, note in enumerate(feedback.notes, 1)
-        if note.start is not None and note.end is not None
-    ]
-    return marks
+
+
+def essay_marks(feedback: Feedback, *, pointers: bool = False) -> list[Mark]:
+    """The marks to draw on the essay. `pointers` adds the unseen ones that advice links to."""
+    drawn = (key for key, kind in KINDS.items() if pointers or kind.style != Style.POINTER)
+    return [mark for key in drawn for mark in marks_of(feedback, key) if mark.end]
 
 
 def source_marks(feedback: Feedback, article: int) -> list[Mark]:
-    """The sentences of one article that the essay uses: s1 is the source of e1."""
+    """The marks to draw on one article: the sentences of it that the essay uses."""
     return [
-        Mark(span.source.start, span.source.end, f"s{n}", "evidence", f"E{n}")
-        for n, span in enumerate(feedback.evidence, 1)
-        if span.source and span.source.article == article
+        Mark(replace(mark.annotation, start=at.start, end=at.end), mark.number, in_source=True)
+        for mark in essay_marks(feedback)
+        if (at := mark.annotation.source) and at.article == article
     ]
 
 
-def requirement_style(number: int) -> str:
-    return f"requirement colour-{(number - 1) % COLOURS + 1}"
+def listed_marks(feedback: Feedback) -> list[tuple[Kind, list[Mark]]]:
+    """Each kind that is listed under the essay and has anything to list."""
+    lists = ((kind, marks_of(feedback, key)) for key, kind in KINDS.items() if kind.listed)
+    return [(kind, marks) for kind, marks in lists if marks]
+
+
+def legend(feedback: Feedback) -> list[tuple[str, Kind]]:
+    """The kinds drawn on this essay that need explaining, each with its label less the number."""
+    drawn = {mark.annotation.kind: mark.kind for mark in essay_marks(feedback)}
+    return [(k.label.format(n="", name="").strip(), k) for k in drawn.values() if k.legend]
+
+
+def requirement_colour(number: int) -> str:
+    return f"colour-{(number - 1) % COLOURS + 1}"
 
 
 def to_html(text: str, marks: Sequence[Mark]) -> SafeString:
@@ -81,13 +130,15 @@ def to_html(text: str, marks: Sequence[Mark]) -> SafeString:
 def _html(segment: Segment) -> str:
     html: str = conditional_escape(segment.text)
     for mark in reversed(segment.marks):
-        html = format_html(
-            '<mark class="{}" data-mark="{}"{}>{}</mark>',
-            mark.style,
-            mark.id,
-            format_html(' id="{}" data-label="{}"', mark.id, mark.label)
-            if mark.start == segment.start
-            else "",
-            html,
-        )
+        opens = mark.start == segment.start
+        attributes = {
+            "class": f"{mark.kind.style} {mark.colour}",
+            "id": opens and not mark.repeat and mark.id,
+            "data-mark": mark.id,
+            "data-twin": mark.twin,
+            "data-layer": mark.kind.layer,
+            "data-label": opens and mark.label,
+        }
+        present = {name: value for name, value in attributes.items() if value}
+        html = format_html("<mark{}>{}</mark>", flatatt(present), html)
     return html

@@ -1,9 +1,10 @@
 """One strength and a few next steps, in a twelve-year-old's words. Each follows from a finding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
-from grading.feedback.content import Checked, EvidenceSpan, Met, Remark
+from grading.feedback.annotations import STEP, STRENGTH, Annotation, Tag
+from grading.feedback.content import Checked, Feedback, Met
 from mlcore.evidence.points import used_points
 from mlcore.findings import Use
 from mlcore.task import Passage, Task
@@ -15,96 +16,110 @@ _INNER_QUOTES = str.maketrans('“”"', "‘’'")
 
 
 def next_steps(
-    task: Task,
-    text: str,
-    requirements: Sequence[Checked],
-    evidence: Sequence[EvidenceSpan],
-    points: Sequence[Passage] | None,
-) -> tuple[Remark, ...]:
-    """The most pressing steps. `points` is none when no evidence was looked for."""
+    task: Task, marked: Feedback, points: Sequence[Passage] | None
+) -> tuple[Annotation, ...]:
+    """The most pressing steps, no two with one `topic`.
 
-    def steps() -> Iterator[Remark]:
-        yield from _answer_what_is_missing(text, requirements)
+    `points` is none when no evidence was looked for.
+    """
+    evidence = marked.evidence
+
+    def steps() -> Iterator[Annotation]:
+        yield from _meet_requirements(marked)
         if points is not None and _details(evidence) < ENOUGH_EVIDENCE:
-            yield _use_more_evidence(task, evidence, points)
-        if vague := next((e for e in evidence if not e.specific), None):
-            yield _about(text, vague, "Be more specific in {}. Add a fact, a name or a number.")
-        if bare := next((e for e in evidence if not e.explained), None):
+            yield _add_evidence(task, evidence, points)
+        if vague := next((e for e in evidence if Tag.VAGUE in e.tags), None):
+            advice = "Be more specific in {}. Add a fact, a name or a number."
+            yield _pointing(STEP, "be_specific", advice, marked, vague)
+        if bare := next((e for e in evidence if Tag.UNEXPLAINED in e.tags), None):
             advice = "I couldn’t find where you explain {}. Add a sentence to say what it shows."
-            yield _about(text, bare, advice)
-        if copied := next((e for e in evidence if e.use == Use.COPIED), None):
+            yield _pointing(STEP, "explain_evidence", advice, marked, bare)
+        if copied := next((e for e in evidence if e.code == Use.COPIED), None):
             advice = "{} is very close to the article. Use your own words, or add quotation marks."
-            yield _about(text, copied, advice)
+            yield _pointing(STEP, "use_own_words", advice, marked, copied)
 
     return tuple(islice(steps(), MAX_STEPS))
 
 
-def still_owed(steps: Sequence[Remark], requirements: Sequence[Checked]) -> tuple[Remark, ...]:
-    """Editing one step keeps them all, so one may ask for a part that has since been waived."""
-    waived = [
-        f"{opening}: {_part(line, '')}"
-        for line in requirements
-        if line.met == Met.WAIVED
-        for opening in ("this part", "This part is missing")  # a teacher's own words stay
+def with_teachers_steps(
+    found: Sequence[Annotation], own: Sequence[Annotation], settled: Collection[str]
+) -> list[Annotation]:
+    """The machine's steps, each replaced by the teacher's on its topic, then the teacher's others.
+
+    A step with no words is one that the teacher removed. One that they only reworded goes when its
+    requirement is `settled`. The machine's steps make way for the teacher's.
+    """
+    by_topic = {step.topic: step for step in (*found, *own)}
+    steps = [
+        step
+        for step in by_topic.values()
+        if step.text and (step.about not in settled or Tag.REWRITTEN in step.tags)
     ]
-    return tuple(step for step in steps if not any(part in step.text for part in waived))
+    room = max(0, MAX_STEPS - sum(step in own for step in steps))
+    left_out = [step for step in steps if step not in own][room:]
+    return [step for step in steps if step not in left_out]
 
 
-def strength(
-    text: str, requirements: Sequence[Checked], evidence: Sequence[EvidenceSpan]
-) -> Remark | None:
-    """None if nothing was found to praise: made-up praise teaches nothing."""
-    own = [span for span in evidence if span.specific and span.use != Use.COPIED]
-    owed = [line for line in requirements if line.met != Met.WAIVED]
+def strength(marked: Feedback) -> Annotation | None:
+    """The best thing found, or none: made-up praise teaches nothing."""
+    own = [e for e in marked.evidence if Tag.VAGUE not in e.tags and e.code != Use.COPIED]
+    owed = [line for line in marked.requirements if line.met != Met.WAIVED]
     met = [line for line in owed if line.met == Met.YES]
-    if explained := next((span for span in own if span.explained), None):
+    if explained := next((e for e in own if Tag.UNEXPLAINED not in e.tags), None):
         praise = "You backed up your point with a detail from the article: {}."
-        return _about(text, explained, praise)
+        return _pointing(STRENGTH, "used_evidence", praise, marked, explained)
     if len(met) == len(owed) > 1:
-        return Remark("You answered every part of the task.", met[0].start, met[0].end)
+        praise = "You answered every part of the task."
+        return Annotation(STRENGTH, *marked.main_span(met[0].key), praise, "met_requirements")
     if own:
-        return _about(text, own[0], "You used a detail from the article: {}.")
+        praise = "You used a detail from the article: {}."
+        return _pointing(STRENGTH, "used_evidence", praise, marked, own[0])
     if met:
-        return Remark(f"You answered this part: {_part(met[0])}", met[0].start, met[0].end)
+        key, praise = met[0].key, f"You answered this part: {_part(met[0])}"
+        return Annotation(STRENGTH, *marked.main_span(key), praise, "met_requirement", key)
     return None
 
 
-def _answer_what_is_missing(text: str, requirements: Sequence[Checked]) -> Iterator[Remark]:
-    for line in requirements:
+def _meet_requirements(marked: Feedback) -> Iterator[Annotation]:
+    def step(line: Checked, advice: str) -> Annotation:
+        return Annotation(STEP, *marked.main_span(line.key), advice, "meet_requirement", line.key)
+
+    for line in marked.requirements:
         if line.met == Met.NO:
             by_machine = line.confidence is not None
             opening = "I couldn’t find this part" if by_machine else "This part is missing"
-            yield Remark(f"{opening}: {_part(line)} Add a sentence or two for it.")
+            yield step(line, f"{opening}: {_part(line)} Add a sentence or two for it.")
         elif line.met == Met.PARTLY:
-            advice = f"You made a start on this part: {_part(line)} Say more about it."
-            yield Remark(advice, line.start, line.end)
-    for line in requirements:
+            yield step(line, f"You made a start on this part: {_part(line)} Say more about it.")
+    for line in marked.requirements:
         if line.met == Met.UNSURE:
-            where = "your writing" if line.start is None else _quote(text[line.start : line.end])
+            answers = marked.answers(line.key)
+            where = _quote(marked.words(answers[0])) if answers else "your writing"
             question = f"Does {where} answer this part: {_part(line, '?')} If not, add a sentence."
-            yield Remark(question, line.start, line.end)
+            yield step(line, question)
 
 
-def _details(evidence: Sequence[EvidenceSpan]) -> int:
+def _details(evidence: Sequence[Annotation]) -> int:
     return len({span.source or span.start for span in evidence})
 
 
-def _use_more_evidence(
-    task: Task, evidence: Sequence[EvidenceSpan], points: Sequence[Passage]
-) -> Remark:
-    found = {
+def _add_evidence(
+    task: Task, evidence: Sequence[Annotation], points: Sequence[Passage]
+) -> Annotation:
+    advice = {
         0: "I couldn’t find a detail from the article. Add one that supports your point.",
         1: "I found one detail from the article. Add another that supports your point.",
         2: "I found two details from the article. Add one more that supports your point.",
     }[_details(evidence)]
     used = used_points(task, points, [span.source for span in evidence if span.source])
     if missed := next((p for p, seen in zip(points, used, strict=True) if not seen), None):
-        found += f" You could read the part that starts {_quote(task.quote(missed))}."
-    return Remark(found)
+        advice += f" You could read the part that starts {_quote(task.quote(missed))}."
+    return Annotation(STEP, text=advice, code="add_evidence")
 
 
-def _about(text: str, span: EvidenceSpan, message: str) -> Remark:
-    return Remark(message.format(_quote(text[span.start : span.end])), span.start, span.end)
+def _pointing(kind: str, code: str, message: str, marked: Feedback, at: Annotation) -> Annotation:
+    """Advice that quotes the words of another annotation, and points at them."""
+    return Annotation(kind, *at.span, message.format(_quote(marked.words(at))), code)
 
 
 def _part(line: Checked, stop: str = ".") -> str:

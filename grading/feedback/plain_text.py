@@ -2,46 +2,41 @@
 
 from django.utils.text import Truncator
 
-from grading.feedback.content import Checked, Feedback, Met, Remark
+from grading.feedback import labels
+from grading.feedback.annotations import ANSWER, STEP, STRENGTH, Annotation
+from grading.feedback.content import Feedback, Met
+from grading.feedback.kinds import KINDS
 
-VERDICTS = {
-    Met.YES: "Met",
-    Met.PARTLY: "Partly met",
-    Met.UNSURE: "Check this one",
-    Met.NO: "Missing",
-    Met.WAIVED: "Not needed",
-    Met.UNREAD: "Not checked",
-}
 _QUOTED_CHARACTERS = 160
 
 
-def verdict(line: Checked) -> str:
-    """A machine's miss is not stated as a fact."""
-    missed = line.met == Met.NO and line.confidence is not None
-    return "I couldn’t find this" if missed else VERDICTS[line.met]
-
-
 def feedback_text(feedback: Feedback) -> str:
-    def pointed(remark: Remark) -> str:
-        if remark.start is None:
-            return remark.text
-        quoted = Truncator(" ".join(feedback.text[remark.start : remark.end].split()))
-        return f"{remark.text} (“{quoted.chars(_QUOTED_CHARACTERS)}”)"
+    """Marks that say nothing are left out, since there is no essay here to draw them on."""
+
+    def pointed(annotation: Annotation) -> str:
+        quoted = Truncator(" ".join(feedback.words(annotation).split())).chars(_QUOTED_CHARACTERS)
+        said = f"{annotation.text} (“{quoted}”)" if quoted else annotation.text
+        intro = KINDS[annotation.kind].quote_intro
+        return f"{said} {intro} “{annotation.quote}”" if annotation.quote else said
+
+    def numbered(kind: str) -> list[str]:
+        worded = (annotation for annotation in feedback.of(kind) if annotation.text)
+        return [f"{n}. {pointed(annotation)}" for n, annotation in enumerate(worded, 1)]
 
     sections = {
         "": [
             f"{level.name}: {level.score:g} out of {level.maximum:g}. {level.description}".strip()
             for level in feedback.levels
         ],
-        "Comment": [feedback.comment] if feedback.comment else [],
-        "What went well": [pointed(feedback.strength)] if feedback.strength else [],
-        "Next steps": [f"{n}. {pointed(step)}" for n, step in enumerate(feedback.steps, 1)],
-        "What the task asked for": [
-            f"{line.number}. {line.text} – {verdict(line)}"
+        labels.COMMENT: [feedback.comment] if feedback.comment else [],
+        KINDS[STRENGTH].heading: [pointed(praise) for praise in feedback.of(STRENGTH)],
+        KINDS[STEP].heading: numbered(STEP),
+        KINDS[ANSWER].heading: [
+            f"{line.number}. {line.text} – {labels.verdict(line)}"
             for line in feedback.requirements
             if line.met != Met.UNREAD
         ],
-        "Notes": [f"{n}. {pointed(note)}" for n, note in enumerate(feedback.notes, 1)],
+        **{kind.heading: numbered(key) for key, kind in KINDS.items() if kind.listed},
     }
     parts = ("\n".join([heading, *lines]).strip() for heading, lines in sections.items() if lines)
     return "\n\n".join(parts)

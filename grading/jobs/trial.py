@@ -4,7 +4,9 @@ import msgspec
 from django.db import transaction
 
 from assignments.prompts import CriterionSpec, PromptSpec
-from grading.feedback.content import EvidenceSpan, Feedback, checklist
+from grading.feedback.composing import Composer
+from grading.feedback.content import Edits
+from grading.feedback.kinds import Audience
 from grading.jobs.assessor import assessor
 from grading.models import Job, Trial
 from grading.queue import claiming
@@ -26,12 +28,7 @@ def run(jobs: list[Job]) -> None:
         spec.writing,
     )
     [found] = assessor().assess(task, [trial.essay])
-    feedback = Feedback(
-        text=trial.essay,
-        evidence=tuple(EvidenceSpan(e.start, e.end, e.source, e.use) for e in found.evidence),
-        sources=tuple(task.quote(evidence.source) for evidence in found.evidence),
-        requirements=checklist([("", r.text) for r in spec.requirements], found.answers, {}, ()),
-    )
+    feedback = Composer(task, trial.essay, found).feedback(Edits(), Audience.TEACHER)
     scores = tuple(_score(task, criterion, found) for criterion in spec.criteria)
     with transaction.atomic():
         if claiming.finish(jobs[0]):

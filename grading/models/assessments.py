@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -40,8 +41,9 @@ class Assessment(models.Model):
         columns = {name: fields.pop(name) for name in _COLUMNS}
         return {**columns, "model_names": fields.pop("models"), "others": fields}
 
-    def findings(self, text: str) -> Findings:
-        stored = self.others | {name: getattr(self, name) for name in _COLUMNS}
+    def findings(self, text: str, *, without: Collection[str] = ()) -> Findings:
+        """`without` names columns that the caller has no use for, and may not have loaded."""
+        stored = self.others | {n: getattr(self, n) for n in _COLUMNS if n not in without}
         return msgspec.convert({**stored, "text": text, "models": self.model_names}, Findings)
 
 

@@ -26,9 +26,7 @@ class Trial(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
     spec = models.JSONField()  # an `assignments.prompts.PromptSpec`
     essay = models.TextField()
-    result = models.JSONField(
-        null=True, blank=True
-    )  # a `grading.setup.prompt_editor.previews.TrialResult`
+    result = models.JSONField(null=True, blank=True)  # a `previews.TrialResult`
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -51,7 +51,7 @@ class Release(models.Model):
 
     submission = models.OneToOneField(Submission, models.CASCADE, related_name="release")
     snapshot = models.JSONField()  # a `grading.feedback.content.Feedback`
-    review_version = models.PositiveIntegerField()
+    outdated = models.BooleanField(default=False)  # releasing again would show something new
     released_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:

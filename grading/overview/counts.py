@@ -3,34 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Q
 
-from accounts.models import User
-from assignments.access import assignments_of
 from assignments.models import Assignment, Submission
-from grading.models import CopyNotice, Job, UploadItem
+from grading.models import UploadItem
+from grading.review.status import (
+    FAILED,
+    FLAGGED,
+    NEWER,
+    TO_RELEASE,
+    TO_REVIEW,
+    UNCONFIRMED,
+    counted,
+)
 
-_ASSESSING = Job.objects.filter(kind="assess")
-_UNCONFIRMED = Q(review__confirmed_at=None)
-# The twins of `Marking.to_review` and `Marking.to_release`.
-TO_REVIEW = _UNCONFIRMED & ~Q(pk__in=_ASSESSING.values("subject"))
-_TO_RELEASE = Q(review__confirmed_at__isnull=False) & (
-    Q(release__isnull=True) | Q(review__version__gt=F("release__review_version"))
-)
-_FAILED = _UNCONFIRMED & Q(pk__in=_ASSESSING.filter(state=Job.State.FAILED).values("subject"))
-_FLAGGED = _UNCONFIRMED & (
-    Q(assessment__flags__0__isnull=False)
-    | Exists(CopyNotice.objects.filter(submission=OuterRef("pk")))
-)
-# A draft that is later than the one that counts.
-NEWER = Exists(
-    Submission.objects.filter(
-        assignment=OuterRef("assignment"),
-        student=OuterRef("student"),
-        counts=True,
-        number__lt=OuterRef("number"),
-    )
-)
 _UNSETTLED = (UploadItem.Outcome.UNMATCHED, UploadItem.Outcome.QUESTION)
 
 
@@ -59,15 +45,6 @@ class Tally:
         return bool(self.unconfirmed or self.to_release or self.unsettled or self.revised)
 
 
-def current_assignments(teacher: User) -> QuerySet[Assignment]:
-    return assignments_of(teacher).filter(classroom__archived=False)
-
-
-def counted() -> QuerySet[Submission]:
-    """Each student's draft that counts."""
-    return Submission.objects.filter(counts=True, student__isnull=False)
-
-
 def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
     assignments = list(assignments)
     rows = (
@@ -77,11 +54,11 @@ def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
         .values("assignment")
         .annotate(
             handed_in=Count("pk"),
-            unconfirmed=Count("pk", filter=_UNCONFIRMED),
+            unconfirmed=Count("pk", filter=UNCONFIRMED),
             to_review=Count("pk", filter=TO_REVIEW),
-            failed=Count("pk", filter=_FAILED),
-            flagged=Count("pk", filter=_FLAGGED),
-            to_release=Count("pk", filter=_TO_RELEASE),
+            failed=Count("pk", filter=FAILED),
+            flagged=Count("pk", filter=FLAGGED),
+            to_release=Count("pk", filter=TO_RELEASE),
         )
     )
     counts = {numbers.pop("assignment"): numbers for numbers in map(dict, rows)}
@@ -89,7 +66,7 @@ def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
     unsettled = dict(items.order_by().values_list("upload__assignment").annotate(Count("pk")))
     drafts = Submission.objects.filter(assignment__in=assignments, counts=False)
     newer = (
-        drafts.filter(NEWER, Q(opened_at=None) | _TO_RELEASE).order_by().values_list("assignment")
+        drafts.filter(NEWER, Q(opened_at=None) | TO_RELEASE).order_by().values_list("assignment")
     )
     revised = dict(newer.annotate(Count("student", distinct=True)))
     return [

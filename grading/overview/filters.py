@@ -8,29 +8,20 @@ from django.http import QueryDict
 
 from assignments.models import PromptVersion
 from documents.identity.names import name_order
+from grading.feedback.labels import FLAGS
 from grading.overview.rows import Row
-from grading.review.state import Status
+from grading.review.status import Status
 
-FLAGS = {
-    "copied_source": "Close to the article",
-    "copied_prompt": "Repeats the prompt",
-    "repetition": "Repeats itself",
-    "off_topic": "May be off topic",
-    "shuffled": "Word order",
-    "keyword_list": "List of words",
-    "too_short": "Very short",
-    "not_english": "May not be English",
-}
 ANY, NEAR_COPY, ANCHORS = "any", "near-copy", "anchors"
 
 _STATUSES: dict[str, tuple[str, Callable[[Row], object]]] = {
-    "to-review": ("To review", lambda row: row.marking and row.marking.to_review),
+    "to-review": (Status.TO_REVIEW.label, lambda row: row.marking and row.marking.to_review),
     "first": ("Best to score first", lambda row: row.score_first),
     "unopened": ("Unopened", lambda row: row.unopened),
     "waiting": (Status.WAITING.label, lambda row: row.status[0] == Status.WAITING),
     "failed": (Status.FAILED.label, lambda row: row.status[0] == Status.FAILED),
     "confirmed": ("Confirmed, to release", lambda row: row.marking and row.marking.to_release),
-    "released": ("Released", lambda row: row.status[0] == Status.RELEASED),
+    "released": (Status.RELEASED.label, lambda row: row.status[0] == Status.RELEASED),
     "late": ("Late", lambda row: row.marking and row.marking.submission.late),
     "missing": ("Missing", lambda row: row.status[0] == "missing"),
     "excused": ("Excused", lambda row: row.excused),

@@ -8,10 +8,9 @@ from django.urls import reverse
 
 from accounts.models import Student
 from assignments.models import Assignment, Excusal
-from grading.models import Job, Score
-from grading.overview.counts import counted
+from grading.models import Score
 from grading.overview.rows import missing_label
-from grading.review.state import Status
+from grading.review.status import STATUS, Status, counted
 
 
 @dataclass(frozen=True)
@@ -50,15 +49,12 @@ def _handed_in(
     given = Score.objects.filter(review__submission__in=submissions)
     for pk, key, value in given.values_list("review__submission", "criterion_key", "value"):
         scores[pk][key] = value
-    assessing = Job.objects.filter(kind="assess", assignment__in=assignments)
-    jobs = dict(assessing.values_list("subject", "state"))
 
     cells = {}
-    columns = ("pk", "student", "assignment", "late", "release")
-    for pk, student, assignment, late, release in submissions.values_list(*columns):
+    columns = ("pk", "student", "assignment", "late", STATUS, "review__confirmed_at")
+    for pk, student, assignment, late, state, confirmed in submissions.values_list(*columns):
         values = [scores[pk][key] for key in keys[assignment] if key in scores[pk]]
-        confirmed = len(values) == len(keys[assignment])
-        status = Status.of(released=bool(release), confirmed=confirmed, job_state=jobs.get(pk))
+        status = Status(state)
         shown = " · ".join(f"{value:g}" for value in values) if confirmed else ""
         url = reverse("review", args=[pk])
         cells[student, assignment] = Cell(status.value, status.label, url, shown, late)

@@ -16,7 +16,7 @@ MOST_COLUMNS = 13
 SHADES = 4
 _NOT_DRAWN = (
     *("created_at", "opened_at", "revision__text", "revision__set_aside"),
-    *("assessment__flags", "assessment__model_names"),
+    *("assessment__flags", "assessment__model_names", "assessment__others"),
 )
 STATES = {
     Met.YES: ("met", "good"),

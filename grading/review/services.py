@@ -10,10 +10,11 @@ from accounts.errors import Refused
 from accounts.models import User
 from assignments.locks import lock_submission
 from assignments.models import Submission
-from grading.feedback.content import Edits, Met, answers_to_score, to_json
+from grading.feedback.checklist import answers_to_score
+from grading.feedback.content import Edits, Met, to_json
 from grading.models import Release, Review, Score, Suggestion
-from grading.review.edits import checked_edits
 from grading.review.state import Marking, marking_of
+from grading.review.validation import checked_edits
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from mlcore.findings import Rung
 
@@ -22,20 +23,35 @@ class Conflict(Refused):
     """The review has changed since the caller read it."""
 
 
+def locked_marking(submission: Submission, version: int | None = None) -> Marking:
+    """Locks a submission until the transaction ends, and reads it afresh.
+
+    `version` is the review's as the caller last saw it, 0 if there was none.
+    """
+    marking = marking_of(lock_submission(submission.pk))
+    if version is not None and version != marking.version:
+        who = marking.review and marking.review.updated_by
+        raise Conflict(f"{who or 'Someone'} changed this review after you opened it.")
+    return marking
+
+
 @transaction.atomic
 def save_edits(
     *, submission: Submission, by: User, edits: Edits, version: int | None = None
-) -> Review:
-    """`version` is the review's as the caller last saw it, 0 if there was none."""
-    marking, review = _locked(submission, version)
+) -> None:
+    """Replaces a review's edits."""
+    store_edits(locked_marking(submission, version), by, edits)
+
+
+def store_edits(marking: Marking, by: User, edits: Edits) -> None:
+    """`save_edits` for a `locked_marking`, which it keeps up to date."""
     edits = checked_edits(edits, marking.submission.text, marking.assignment.version)
-    if edits != marking.edits:
-        review.edits = to_json(edits)
-        _save(review, by)
-    if edits.verdicts != marking.edits.verdicts and marking.assessment and not marking.confirmed:
+    before = marking.edits
+    if edits != before:
+        _save(marking, by, edits)
+    if edits.verdicts != before.verdicts and marking.assessment and not marking.confirmed:
         request_refresh(marking.assignment)
-        recount(marking, edits)
-    return review
+        recount(marking)
 
 
 @transaction.atomic
@@ -47,9 +63,19 @@ def confirm_scores(
     how: Score.How = Score.How.TEACHER,
     version: int | None = None,
     seen: Mapping[str, float] | None = None,
-) -> Review:
-    """Scores go by criterion key. `seen` is what the page suggested, in case it has refreshed."""
-    marking, review = _locked(submission, version)
+) -> None:
+    """Records scores by criterion key. `seen` is what the page suggested, which may be old."""
+    store_scores(locked_marking(submission, version), by, scores, how, seen)
+
+
+def store_scores(
+    marking: Marking,
+    by: User,
+    scores: Mapping[str, float],
+    how: Score.How = Score.How.TEACHER,
+    seen: Mapping[str, float] | None = None,
+) -> None:
+    """`confirm_scores` for a `locked_marking`, which it keeps up to date."""
     rubric = {criterion.key: criterion for criterion in marking.assignment.version.rubric}
     changed = False
     for key, value in scores.items():
@@ -65,22 +91,21 @@ def confirm_scores(
             continue
         was = f", was {score.value:g}" if score else ""
         if score is None:
-            score = marking.scores[key] = Score(review=review, criterion_key=key)
+            score = marking.scores[key] = Score(review=_review(marking), criterion_key=key)
             if how != Score.How.IMPORTED and (suggestion := marking.suggestions.get(key)):
                 shown = (seen or {}).get(key, suggestion.score)
                 score.suggested = shown if criterion.scale.holds(shown) else suggestion.score
                 score.suggested_by = suggestion.model
         score.value, score.how, changed = value, how, True
         score.save()
-        record(submission, by, f"{criterion.name}: {value:g} {how.label}{was}")
+        record(marking.submission, by, f"{criterion.name}: {value:g} {how.label}{was}")
     pending = {k: v for k, v in marking.edits.pending_scores.items() if k not in scores}
     if changed or pending != marking.edits.pending_scores:
-        review.edits = to_json(replace(marking.edits, pending_scores=pending))
-        review.confirmed_at = timezone.now() if rubric.keys() <= marking.scores.keys() else None
-        _save(review, by)
+        complete = rubric.keys() <= marking.scores.keys()
+        _review(marking).confirmed_at = timezone.now() if complete else None
+        _save(marking, by, replace(marking.edits, pending_scores=pending))
     if changed and how != Score.How.BULK:
         request_refresh_of_all(marking.assignment)
-    return review
 
 
 def needs_a_look(marking: Marking) -> str:
@@ -128,17 +153,17 @@ def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
 
 @transaction.atomic
 def release(*, submission: Submission, by: User, version: int | None = None) -> Release:
-    marking, review = _locked(submission, version)
+    """Gives the student a snapshot of the feedback, in place of any earlier one."""
+    marking = locked_marking(submission, version)
     if submission.student_id is None:
         raise Refused("An anchor essay has no student to release it to.")
     if not marking.confirmed:
         raise Refused("Confirm a score for every criterion before you release.")
     feedback = marking.feedback()
-    # Made before the findings, it is out of date from the start, and so is offered again.
-    covers = review.version - marking.being_graded
     released, _ = Release.objects.update_or_create(
         submission=submission,
-        defaults={"snapshot": to_json(feedback), "review_version": covers},
+        # Made before the findings, it is out of date from the start, and so is offered again.
+        defaults={"snapshot": to_json(feedback), "outdated": marking.being_graded},
     )
     scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
     record(submission, by, f"Released: {scores}")
@@ -155,38 +180,45 @@ def release_all(*, candidates: Iterable[Marking], by: User) -> int:
 
 @transaction.atomic
 def withdraw(*, submission: Submission, by: User) -> None:
+    """Takes a release back. The review stays."""
     if Release.objects.filter(submission=submission).delete()[0]:
         record(submission, by, "Release taken back")
 
 
 def record(submission: Submission, by: User | None, description: str) -> None:
+    """Adds a line to a submission's history."""
     submission.events.create(by=by, description=description)
 
 
-def _locked(submission: Submission, version: int | None) -> tuple[Marking, Review]:
-    fresh = lock_submission(submission.pk)
-    review, _ = Review.objects.get_or_create(
-        submission=fresh, defaults={"revision_id": fresh.revision_id}
-    )
-    if version is not None and version != review.version:
-        raise Conflict(f"{review.updated_by or 'Someone'} changed this review after you opened it.")
-    return marking_of(fresh), review
-
-
-def recount(marking: Marking, edits: Edits) -> None:
-    """A share of requirements is plain arithmetic, so it need not wait for the worker."""
+def recount(marking: Marking) -> None:
+    """Updates the suggestions that are a share of requirements, which needs no worker."""
     from mlcore.scoring.ladder import share_met  # slow to import, and most commands do without
 
     version = marking.assignment.version
     keys = [requirement.key for requirement in version.requirement_list]
-    answers = answers_to_score(keys, marking.answers, edits.verdicts, marking.waived)
+    answers = answers_to_score(keys, marking.answers, marking.edits.verdicts, marking.waived)
     for criterion in version.rubric:
         old = marking.suggestions.get(criterion.key)
         if old and old.model == Rung.REQUIREMENTS and (new := share_met(answers, criterion.scale)):
-            Suggestion.objects.filter(pk=old.pk).update(**vars(new))
+            Suggestion.objects.filter(pk=old.pk).update(**Suggestion.fields_of(new))
 
 
-def _save(review: Review, by: User) -> None:
+def save_review(review: Review, by: User | None) -> None:
+    """Saves a changed review as its next version, which outdates any release of it."""
     review.version += 1
     review.updated_by = by
     review.save()
+    Release.objects.filter(submission=review.submission_id).update(outdated=True)
+
+
+def _save(marking: Marking, by: User, edits: Edits) -> None:
+    review = _review(marking)
+    marking.edits, review.edits = edits, to_json(edits)
+    save_review(review, by)
+
+
+def _review(marking: Marking) -> Review:
+    if marking.review is None:
+        submission = marking.submission
+        marking.review = Review.objects.create(submission=submission, revision=submission.revision)
+    return marking.review

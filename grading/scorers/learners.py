@@ -10,7 +10,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assignments.files import read_file
 from assignments.models import Assignment, Criterion, Prompt, Requirement, Submission, Waiver
-from grading.feedback.content import Edits, answers_to_score
+from grading.feedback.checklist import answers_to_score
+from grading.feedback.content import Edits
 from grading.models import Assessment, Job, Score, TrainedScorer
 from grading.queue import claiming
 from mlcore.findings import Example, Findings

@@ -17,8 +17,8 @@ from assignments.prompts import PromptSpec, edit_prompt
 from documents.cleaning import clean_line
 from grading.feedback.content import Edits, to_json
 from grading.models import Review
-from grading.review.edits import ArticleShift, onto_version
-from grading.review.services import record
+from grading.review.rebase import ArticleShift, onto_version
+from grading.review.services import record, save_review
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from grading.scorers.training import forget
 from grading.submissions.services import request_grading
@@ -132,9 +132,7 @@ def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
         review.edits = to_json(onto_version(msgspec.convert(review.edits, Edits), shift, new))
         complete = keys <= {score.criterion_key for score in review.scores.all()}
         review.confirmed_at = (review.confirmed_at or timezone.now()) if complete else None
-        review.version += 1
-        review.updated_by = by
-        review.save()
+        save_review(review, by)
     for submission in submissions:
         request_grading(submission)
         record(submission, by, f"Moved to version {new.number} of the prompt")

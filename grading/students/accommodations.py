@@ -3,13 +3,12 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import F
 
 from accounts.errors import Refused
 from accounts.models import Student
 from assignments.locks import lock_assignment
 from assignments.models import Assignment
-from grading.models import Review, Suggestion
+from grading.models import Release, Suggestion
 from grading.review.services import recount
 from grading.review.state import markings
 from grading.scorers.learners import request_refresh, request_refresh_of_all
@@ -40,12 +39,11 @@ def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[st
     waivers.exclude(requirement_key__in=keys).delete()
     for key in keys:
         assignment.waivers.get_or_create(student=student, requirement_key=key)
-    # Marks what was released as changed, so that the teacher is offered a new release.
-    drafts = assignment.submissions.filter(student=student, release__isnull=False)
-    Review.objects.filter(submission__in=drafts).update(version=F("version") + 1)
+    released = {"submission__assignment": assignment, "submission__student": student}
+    Release.objects.filter(**released).update(outdated=True)
     request_refresh(assignment)  # its job is locked before any suggestion, as in the worker
     for marking in markings(assignment, assignment.submissions.filter(student=student)):
-        recount(marking, marking.edits)
+        recount(marking)
     return True
 
 

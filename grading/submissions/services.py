@@ -18,8 +18,8 @@ from documents.limits import MAX_ESSAY_CHARACTERS
 from grading.feedback.content import Edits, to_json
 from grading.models import Assessment, Lane, Review, UploadItem
 from grading.queue import claiming
-from grading.review.edits import onto_corrected_text
-from grading.review.services import record
+from grading.review.rebase import onto_corrected_text
+from grading.review.services import record, save_review
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
 from mlcore.text import words
@@ -110,9 +110,7 @@ def revise(*, submission: Submission, by: User, work: Work, urgent: bool = False
         edits = msgspec.convert(review.edits, Edits)
         review.edits = to_json(onto_corrected_text(edits, old, work.text))
         review.revision = submission.revision
-        review.version += 1
-        review.updated_by = by
-        review.save()
+        save_review(review, by)
 
 
 @transaction.atomic

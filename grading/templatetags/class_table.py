@@ -2,7 +2,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from grading.overview.filters import FLAGS
+from grading.feedback.labels import FLAGS
 
 register = template.Library()
 

@@ -1,26 +1,45 @@
+"""Draws a `Feedback`: its highlights, its lists and its labels."""
+
 from django import template
 from django.utils.safestring import SafeString
 
-from grading.feedback import highlights
-from grading.feedback.content import Feedback
+from assignments.models import Article
+from grading.feedback import highlights, labels
+from grading.feedback.content import Feedback, Met
+from grading.feedback.kinds import KINDS
 
 register = template.Library()
+register.filter("marks_of", highlights.marks_of)
+register.filter("listed_marks", highlights.listed_marks)
+register.filter("legend", highlights.legend)
+register.filter("answers", Feedback.answers)
+register.filter("student_verdict", labels.verdict)
 
-
-@register.simple_tag
-def essay_with_pointers(feedback: Feedback) -> SafeString:
-    """The highlighted essay, with unseen marks for the strength (p0) and each step (p1, p2…)."""
-    pointers = [
-        highlights.Mark(remark.start, remark.end, f"p{n}", "pointer", "")
-        for n, remark in enumerate([feedback.strength, *feedback.steps])
-        if remark and remark.start is not None and remark.end is not None
-    ]
-    return highlights.to_html(feedback.text, [*pointers, *highlights.essay_marks(feedback)])
+_TONES = {Met.YES: "success", Met.PARTLY: "warning", Met.UNSURE: "warning", Met.NO: "error"}
 
 
 @register.filter
-def evidence_with_sources(feedback: Feedback) -> list[tuple[str, str]]:
-    """The student's words and the article's, for each piece of evidence."""
-    sources = feedback.sources or ("",) * len(feedback.evidence)
-    quotes = (feedback.text[span.start : span.end] for span in feedback.evidence)
-    return list(zip(quotes, sources, strict=True))
+def verdict(met: Met) -> str:
+    """A verdict as a teacher reads it."""
+    return labels.VERDICTS[met]
+
+
+@register.filter
+def tone(met: Met) -> str:
+    """The CSS class of a verdict's badge."""
+    return _TONES.get(met, "neutral")
+
+
+@register.simple_tag
+def heading(kind: str) -> str:
+    return labels.COMMENT if kind == "comment" else KINDS[kind].heading
+
+
+@register.simple_tag
+def highlighted_essay(feedback: Feedback, pointers: bool = False) -> SafeString:
+    return highlights.to_html(feedback.text, highlights.essay_marks(feedback, pointers=pointers))
+
+
+@register.simple_tag
+def highlighted_article(article: Article, feedback: Feedback) -> SafeString:
+    return highlights.to_html(article.text, highlights.source_marks(feedback, article.position))

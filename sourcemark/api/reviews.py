@@ -1,23 +1,31 @@
+from dataclasses import replace
 from typing import Any
 
-import msgspec
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.errors import Refused
 from assignments.access import get_assignment, get_submission
-from grading.feedback.content import Edits, to_json
+from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation
+from grading.feedback.content import Edits, Met
+from grading.feedback.next_steps import MAX_STEPS
 from grading.models import Release
 from grading.review import services as reviews
 from grading.review.state import Marking, marking_of, markings, released_feedback
 from sourcemark.api.base import Endpoint, Fields
 from sourcemark.api.spans import (
+    AdviceSerializer,
+    AnnotationSerializer,
     CheckedSerializer,
     EvidenceSerializer,
     RemarkSerializer,
     VerdictSerializer,
+    annotation_from,
+    checklist_fields,
+    evidence_fields,
 )
 
 
@@ -36,8 +44,8 @@ class ReviewSerializer(Fields):
     )
     # Not `many=True`, which would allow nulls inside the list too.
     evidence = serializers.ListField(child=EvidenceSerializer(), required=False, allow_null=True)
-    strength = RemarkSerializer(required=False, allow_null=True)
-    steps = serializers.ListField(child=RemarkSerializer(), required=False, allow_null=True)
+    strength = AdviceSerializer(required=False, allow_null=True)
+    steps = serializers.ListField(child=AdviceSerializer(), required=False, allow_null=True)
 
 
 class LevelSerializer(Fields):
@@ -57,8 +65,9 @@ class ReleaseSerializer(Fields):
     requirements = CheckedSerializer(many=True)
     comment = serializers.CharField()
     notes = RemarkSerializer(many=True)
-    strength = RemarkSerializer(allow_null=True)
-    steps = RemarkSerializer(many=True)
+    strength = AdviceSerializer(allow_null=True)
+    steps = AdviceSerializer(many=True)
+    annotations = AnnotationSerializer(many=True, help_text="Of every kind.")
 
 
 class ReleasedSerializer(Fields):
@@ -66,17 +75,68 @@ class ReleasedSerializer(Fields):
 
 
 def _review(marking: Marking) -> Any:
-    state = {
-        "version": marking.review.version if marking.review else 0,
+    edits, shown = marking.edits, marking.feedback()
+    first = {answer.about: answer for answer in reversed(edits.of(ANSWER))}
+    review = {
+        "version": marking.version,
         "confirmed": marking.confirmed,
         "scores": {key: score.value for key, score in marking.scores.items()},
+        "comment": edits.comment,
+        "notes": shown.notes,
+        "verdicts": {
+            key: vars(first.get(key, Annotation(ANSWER))) | {"met": met}
+            for key, met in edits.verdicts.items()
+        },
+        "evidence": evidence_fields(shown.evidence) if EVIDENCE in edits.replaces else None,
+        "strength": shown.strength or Annotation(STRENGTH) if STRENGTH in edits.replaces else None,
+        "steps": shown.steps if STEP in edits.replaces or edits.of(STEP) else None,
     }
-    return ReviewSerializer(to_json(marking.edits) | state).data
+    return ReviewSerializer(review).data
+
+
+def _edited(edits: Edits, sent: dict[str, Any]) -> Edits:
+    """The edits with each field that was sent put in its place."""
+    edits = replace(edits, comment=sent.get("comment", edits.comment))
+    if "notes" in sent:
+        edits = edits.with_own(NOTE, (annotation_from(NOTE, note) for note in sent["notes"]))
+    if "verdicts" in sent:
+        edits = replace(edits.restored(ANSWER), verdicts={})
+        for key, one in sent["verdicts"].items():
+            edits = edits.judged(key, Met(one["met"]), [(one.get("start"), one.get("end"))])
+    if sent.get("strength"):
+        sent["strength"] = [sent["strength"]]
+    if steps := sent.get("steps"):
+        sent["steps"] = _with_topics([step for step in steps if step["text"]])
+    for name, kind in {"evidence": EVIDENCE, "strength": STRENGTH, "steps": STEP}.items():
+        if sent.get(name) is not None:
+            edits = edits.with_only(kind, (annotation_from(kind, one) for one in sent[name]))
+        elif name in sent:
+            edits = edits.restored(kind)
+    return edits
+
+
+def _with_topics(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Numbers the steps that would share a topic, which makes one replace the other."""
+    if len(steps) > MAX_STEPS:
+        raise Refused(f"Give at most {MAX_STEPS} next steps.")
+    topics = [(step.get("code", ""), step.get("about", "")) for step in steps]
+    return [
+        step if topics.count(topic) == 1 else {**step, "about": str(n)}
+        for n, (step, topic) in enumerate(zip(steps, topics, strict=True), 1)
+    ]
 
 
 def _release(release: Release) -> Any:
-    feedback = to_json(released_feedback(release))
-    return ReleaseSerializer(feedback | {"released_at": release.released_at}).data
+    given = released_feedback(release)
+    parts = {
+        "released_at": release.released_at,
+        "evidence": evidence_fields(given.evidence),
+        "requirements": checklist_fields(given),
+        "notes": given.notes,
+        "strength": given.strength,
+        "steps": given.steps,
+    }
+    return ReleaseSerializer(vars(given) | parts).data
 
 
 class OneReview(Endpoint):
@@ -89,13 +149,14 @@ class OneReview(Endpoint):
     def patch(self, request: Request, submission_id: int) -> Response:
         """Confirms the scores that are sent, and replaces each other field that is sent."""
         submission = get_submission(self.teacher, submission_id)
-        body, marking = self.read(ReviewSerializer), marking_of(submission)
-        version = body.pop("version", marking.review.version if marking.review else 0)
-        scores = body.pop("scores", {})
-        edits = msgspec.convert(to_json(marking.edits) | body, Edits)
+        body = self.read(ReviewSerializer)
         with transaction.atomic():
-            reviews.save_edits(submission=submission, by=self.teacher, edits=edits, version=version)
-            reviews.confirm_scores(submission=submission, by=self.teacher, scores=scores)
+            marking = reviews.locked_marking(submission, body.get("version"))
+            # A field that comes back as it was read is no edit, and must not freeze the steps.
+            present = _review(marking)
+            changed = {name: value for name, value in body.items() if value != present[name]}
+            reviews.store_edits(marking, self.teacher, _edited(marking.edits, changed))
+            reviews.store_scores(marking, self.teacher, body.get("scores", {}))
         return Response(_review(marking_of(submission)))
 
 

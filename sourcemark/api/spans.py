@@ -1,8 +1,14 @@
 """The parts that assessments, reviews and releases share. Offsets count code points."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
 from rest_framework import serializers
 
-from grading.feedback.content import Met
+from grading.feedback.annotations import EVIDENCE, Annotation, Tag, evidence_tags
+from grading.feedback.content import Feedback, Met
+from grading.feedback.kinds import KINDS
 from mlcore.findings import Use
 from sourcemark.api.base import Fields
 
@@ -31,6 +37,15 @@ class RemarkSerializer(SpanSerializer):
     text = serializers.CharField(allow_blank=True)
 
 
+class AdviceSerializer(RemarkSerializer):
+    code = serializers.SlugField(
+        required=False, allow_blank=True, help_text="What it praises or asks for."
+    )
+    about = serializers.SlugField(
+        required=False, allow_blank=True, help_text="The key of the requirement that it concerns."
+    )
+
+
 class VerdictSerializer(SpanSerializer):
     met = serializers.ChoiceField([met.value for met in Met])
 
@@ -39,3 +54,43 @@ class CheckedSerializer(VerdictSerializer):
     key = serializers.CharField()
     text = serializers.CharField()
     confidence = serializers.FloatField(allow_null=True, help_text="Null for a teacher's verdict.")
+    spans = SpanSerializer(many=True, help_text="Everywhere that it is answered.")
+
+
+class AnnotationSerializer(AdviceSerializer):
+    kind = serializers.ChoiceField(list(KINDS))
+    source = PassageSerializer(allow_null=True)  # type: ignore[assignment]
+    quote = serializers.CharField(help_text="The source's words, or a correction.")
+    tags = serializers.ListField(child=serializers.ChoiceField([tag.value for tag in Tag]))
+
+
+def evidence_fields(evidence: Iterable[Annotation]) -> list[dict[str, Any]]:
+    """What `EvidenceSerializer` shows."""
+    return [
+        vars(one)
+        | {
+            "use": one.code,
+            "specific": Tag.VAGUE not in one.tags,
+            "explained": Tag.UNEXPLAINED not in one.tags,
+        }
+        for one in evidence
+    ]
+
+
+def checklist_fields(feedback: Feedback) -> list[dict[str, Any]]:
+    """What `CheckedSerializer` shows."""
+    return [
+        vars(line) | {"start": start, "end": end, "spans": feedback.answers(line.key)}
+        for line in feedback.requirements
+        for start, end in [feedback.main_span(line.key)]
+    ]
+
+
+def annotation_from(kind: str, sent: Mapping[str, Any]) -> Annotation:
+    """An annotation from what the serializer of its kind accepted."""
+    fields = {**sent, "kind": kind}
+    if kind == EVIDENCE:
+        specific, explained = (sent.get(name, True) for name in ("specific", "explained"))
+        fields["code"] = sent.get("use", Use.PARAPHRASE.value)
+        fields["tags"] = evidence_tags(specific=specific, explained=explained)
+    return msgspec.convert(fields, Annotation)

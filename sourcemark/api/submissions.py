@@ -8,8 +8,10 @@ from rest_framework.response import Response
 
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
+from grading.feedback.kinds import Audience
 from grading.models import Suggestion
-from grading.review.state import Marking, Status, marking_of, markings
+from grading.review.state import Marking, marking_of, markings
+from grading.review.status import Status
 from grading.submissions.services import (
     Work,
     checked_text,
@@ -18,7 +20,13 @@ from grading.submissions.services import (
     hand_in,
 )
 from sourcemark.api.base import Endpoint, Fields, Pages
-from sourcemark.api.spans import CheckedSerializer, EvidenceSerializer
+from sourcemark.api.spans import (
+    AnnotationSerializer,
+    CheckedSerializer,
+    EvidenceSerializer,
+    checklist_fields,
+    evidence_fields,
+)
 
 
 class SuggestionSerializer(Fields):
@@ -60,6 +68,7 @@ class FlagSerializer(Fields):
 class AssessmentSerializer(Fields):
     evidence = EvidenceSerializer(many=True)
     requirements = CheckedSerializer(many=True)
+    annotations = AnnotationSerializer(many=True, help_text="Of every kind.")
     flags = FlagSerializer(many=True)
     suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
     models = serializers.DictField(child=serializers.CharField())
@@ -121,10 +130,11 @@ class CurrentAssessment(Endpoint):
         marking = marking_of(get_submission(self.teacher, submission_id))
         if marking.assessment is None:
             raise exceptions.NotFound("This submission has not been assessed.")
-        found = marking.automatic_feedback()
+        found = marking.automatic_feedback(Audience.TEACHER)
         assessment = {
-            "evidence": found.evidence,
-            "requirements": found.requirements,
+            "evidence": evidence_fields(found.evidence),
+            "requirements": checklist_fields(found),
+            "annotations": found.annotations,
             "flags": marking.flags,
             "suggestions": marking.suggestions,
             "models": marking.assessment.model_names,

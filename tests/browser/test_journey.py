@@ -109,7 +109,7 @@ def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, tmp_path):
         follow(page, "Amara Okafor")
         assert suggested(page) > weak
         expect(page.get_by_text("General scorer (provisional)")).to_be_visible()
-        expect(page.locator("#essay-text mark.requirement").first).to_be_visible()
+        expect(page.locator("#essay-text mark.underlined").first).to_be_visible()
         page.locator("#essay-text mark.evidence", has_text="£45,000").first.click()
         expect(page.locator("#article-0 mark.chosen").first).to_contain_text("electricity bill")
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
 from assignments.rubrics.shipped import RUBRICS
-from grading.feedback.content import Edits, Met, Remark
+from grading.feedback.content import Edits, Met
 from grading.models import Release, Score, Suggestion
 from grading.review.services import save_edits
 from grading.review.state import marking_of
@@ -17,7 +17,7 @@ from grading.setup.assigning import move_to_latest_version
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.browsing import check_page
-from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
+from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, note
 
 pytestmark = pytest.mark.browser
 
@@ -58,10 +58,10 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     expect(page.locator("#essay-tools")).to_be_visible()
     press(page, "Cancel")
     page.locator("#e1").click()
-    expect(page.locator("#s1")).to_contain_class("chosen")
+    expect(page.locator("#e1-source")).to_contain_class("chosen")
     page.locator("#chosen select").select_option("Quotation")
     expect(page.locator("#evidence select")).to_have_value("quotation")
-    page.locator("#s1").press("Enter")
+    page.locator("#e1-source").press("Enter")
     expect(page.locator("#e1")).to_be_focused()
 
     page.locator("#essay-text").evaluate(SELECT, "Frogs like ponds. ")
@@ -69,7 +69,7 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     expect(page.locator("#e2")).to_be_visible()
     page.locator("#article-0").evaluate(SELECT, "Frogs and dragonflies")
     press(page, "Source of E1")
-    expect(page.locator("#s1")).to_have_text("Frogs and dragonflies")
+    expect(page.locator("#e1-source")).to_have_text("Frogs and dragonflies")
 
     picker = page.locator(".essay .picker")
     picker.locator("summary").press("Enter")
@@ -142,7 +142,7 @@ def test_any_scale_is_typed_and_nothing_typed_is_lost(page_as, classroom, teache
     page.context.set_offline(True)
     comment.fill("Mine")
     expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
-    save_edits(submission=essay, by=outsider, edits=Edits(notes=(Remark("Theirs", 0, 7),)))
+    save_edits(submission=essay, by=outsider, edits=Edits(annotations=(note("Theirs", 0, 7),)))
     page.context.set_offline(False)
     press(page, "Try again")
     expect(page.get_by_role("alert")).to_contain_text("Outsider changed this review")
@@ -223,7 +223,7 @@ def test_a_share_of_requirements_follows_the_teachers_verdicts(page_as, teacher,
     Suggestion.objects.update(model="requirements")
     page = page_as(teacher)
     page.goto(reverse("review", args=[essay.pk]))
-    page.get_by_role("group", name="R2").get_by_text("Met").click()
+    page.get_by_role("group", name="R2").get_by_text("Met", exact=True).click()
     expect(page.locator(".scale .suggested input")).to_have_value("5")
     check_page(page, "review-share")
     page.keyboard.type("c")

@@ -6,12 +6,12 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from assignments.models import WorkingDraft
-from grading.feedback.content import Edits, Remark
+from grading.feedback.content import Edits
 from grading.models import Assessment, Job
 from grading.review import services as reviews
 from mlcore.findings import Answer
 from tests.browsing import PHONE, check_page
-from tests.making import ESSAY, confirm, make_assessed, make_assignment, student_user
+from tests.making import ESSAY, confirm, make_assessed, make_assignment, note, student_user
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 
@@ -23,7 +23,7 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
 ):
     assignment = make_assignment(classroom, student_drafts=3)
     first = make_assessed(assignment, students[0], by_student=True)
-    notes = (Remark("Who do you mean by everyone?", 109, 117),)
+    notes = (note("Who do you mean by everyone?", 109, 117),)
     edits = Edits("A clear opinion, Ana. Now think about the other side.", notes)
     reviews.save_edits(submission=first, by=teacher, edits=edits)
     confirm(first)
@@ -40,7 +40,7 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
     page.locator("#e1").click()
     expect(page.locator(".explanation")).to_contain_text("cut floods by a third")
     page.locator(".strength").get_by_role("link", name="Show me").press("Enter")
-    expect(page.locator("#p0.chosen")).to_be_in_viewport()
+    expect(page.locator("#g1.chosen")).to_be_in_viewport()
     check_page(page, "released-pointing")
     page.keyboard.press("Escape")
     expect(page.locator(".strength a")).to_be_focused()

@@ -14,7 +14,8 @@ from assignments.models import StoredFile
 from grading.models import Assessment, Job, Lane, Release, Review, Score
 from grading.queue import claiming
 from grading.review.services import release
-from grading.review.state import Status, marking_of
+from grading.review.state import marking_of
+from grading.review.status import Status
 from grading.submissions.services import Work, correct_text, delete_submission, hand_in
 from tests import making
 from tests.faults.school import (

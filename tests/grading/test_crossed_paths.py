@@ -12,7 +12,8 @@ from django.utils import timezone
 from assignments.files import store_file
 from assignments.prompts import CriterionSpec, edit_prompt
 from grading.exports.lms.moodle import fill_worksheet
-from grading.feedback.content import Edits, Remark
+from grading.feedback.annotations import STEP, Annotation
+from grading.feedback.content import Edits
 from grading.models import CopyNotice, Release, Suggestion
 from grading.overview.counts import tallies
 from grading.review import services as reviews
@@ -122,8 +123,11 @@ def test_a_waiver_after_marking_warns_recounts_and_drops_its_step(visit, classro
     assignment = make_assignment(classroom, replace(SPEC, criteria=(share,)))
     draft = make_assessed(assignment, students[0], suggested=50)
     Suggestion.objects.update(model="requirements")
-    steps = (marking_of(draft).feedback().steps[0], Remark("Skip “Give a counterargument”."))
-    reviews.save_edits(submission=draft, by=assignment.teacher, edits=Edits(steps=steps))
+    asked = marking_of(draft).feedback().steps[0]
+    steps = (asked, Annotation(STEP, text="Skip “Give a counterargument”."))
+    reviews.save_edits(
+        submission=draft, by=assignment.teacher, edits=Edits().with_only(STEP, steps)
+    )
     confirm(draft, 50)
 
     missing = assignment.version.requirement_list[1].key

@@ -13,7 +13,8 @@ from accounts.tokens import user_for_token
 from assignments.files import read_file
 from assignments.models import Assignment
 from grading.models import TrainedScorer
-from grading.review.state import Status, markings, released_feedback
+from grading.review.state import markings, released_feedback
+from grading.review.status import Status
 from sourcemark import __version__
 from sourcemark.backups.restoring import restore
 from sourcemark.privacy.retention import retention_months
@@ -57,11 +58,12 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
         Status.WAITING,
     )
 
+    assert ana.release.outdated  # her waiver came after it
     given = released_feedback(ana.release)
     assert (given.text, given.comment) == (ANA, "Well argued, Ana.")
     assert [(level.name, level.score) for level in given.levels] == [("Use of evidence", 4)]
     assert [ANA[span.start : span.end] for span in given.evidence] == ["That matters to everyone."]
-    assert given.sources == ("Their dams slowed the river and cut floods by a third.",)
+    assert given.evidence[0].quote == "Their dams slowed the river and cut floods by a third."
     assert (ana.edits.comment, len(ana.waived)) == ("Well argued, Ana.", 1)
     assert read_file(ana.submission.original) == ANA.encode()
     assert [(score.value, score.suggested) for score in ben.scores.values()] == [(2, 3)]

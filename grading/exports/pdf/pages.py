@@ -6,9 +6,11 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, HRFlowable, Paragraph
 
 from grading.exports.pdf.fonts import BOLD, FONT, markup
+from grading.feedback.annotations import ANSWER, STEP, STRENGTH
 from grading.feedback.content import Feedback, Met
-from grading.feedback.highlights import Mark, Segment, essay_marks, segments
-from grading.feedback.plain_text import verdict
+from grading.feedback.highlights import Mark, Segment, essay_marks, legend, listed_marks, segments
+from grading.feedback.kinds import KINDS, Style
+from grading.feedback.labels import COMMENT, verdict
 
 _BODY = ParagraphStyle("body", fontName=FONT, fontSize=10, leading=14.5, spaceAfter=4)
 _NAME = ParagraphStyle("name", _BODY, fontSize=18, leading=23, spaceAfter=2)
@@ -36,24 +38,23 @@ def feedback_pages(student: str, subtitle: str, feedback: Feedback) -> Iterator[
         score = f'<font name="{BOLD}" size="12">{level.score:g} out of {level.maximum:g}</font>'
         described = f" – {markup(level.description)}" if level.description else ""
         yield Paragraph(f"{markup(level.name)}: {score}{described}", _BODY)
-    yield from _section("From your teacher", [markup(feedback.comment)] if feedback.comment else [])
-    yield from _section("What went well", [markup(s.text) for s in [feedback.strength] if s])
+    yield from _section(COMMENT, [markup(feedback.comment)] if feedback.comment else [])
+    yield from _section(KINDS[STRENGTH].heading, [markup(s.text) for s in feedback.of(STRENGTH)])
     steps = [f"{n}. {markup(step.text)}" for n, step in enumerate(feedback.steps, 1)]
-    yield from _section("Next steps", steps)
+    yield from _section(KINDS[STEP].heading, steps)
     requirements = [
         f"{_tag(f'R{line.number}')} {markup(line.text)} "
         f"&nbsp;{_SIGNS[line.met]}&nbsp;{verdict(line)}"
         for line in feedback.requirements
         if line.met != Met.UNREAD
     ]
-    yield from _section("What the task asked for", requirements)
+    yield from _section(KINDS[ANSWER].heading, requirements)
     if feedback.text:
         yield _Heading("Your essay", _HEADING)
         yield from _essay(feedback)
-    notes = [f"{_tag(f'Note {n}')} {markup(x.text)}" for n, x in enumerate(feedback.notes, 1)]
-    yield from _section("Notes", notes)
-    sources = [f"{_tag(f'E{n}')} {markup(s)}" for n, s in enumerate(feedback.sources, 1) if s]
-    yield from _section("The sentences of the article that you used", sources)
+    for kind, marks in listed_marks(feedback):
+        said = ((m.label, f"{m.annotation.text} {m.annotation.quote}".strip()) for m in marks)
+        yield from _section(kind.heading, [f"{_tag(tag)} {markup(s)}" for tag, s in said if s])
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[Flowable]:
@@ -64,12 +65,7 @@ def _section(heading: str, lines: Sequence[str]) -> Iterator[Flowable]:
 
 def _essay(feedback: Feedback) -> Iterator[Flowable]:
     marks = essay_marks(feedback)
-    keys = {
-        "e": f"{_tag('E')} {_shaded('Shaded')}: evidence from the article.",
-        "r": f"{_tag('R')} {_underlined('Underlined')}: answers a part of the task.",
-        "n": f"{_tag('Note')} See your teacher’s notes.",
-    }
-    if key := [words for kind, words in keys.items() if any(m.id[0] == kind for m in marks)]:
+    if key := [f"{_tag(label)} {markup(kind.legend)}" for label, kind in legend(feedback)]:
         yield Paragraph(" &nbsp; ".join([*key, "Each ends at its ] sign."]), _KEY)
     # A paragraph for each line: one long one would be laid out again for every page it fills.
     lines = [""]
@@ -84,10 +80,10 @@ def _essay(feedback: Feedback) -> Iterator[Flowable]:
 
 
 def _marked(words: str, segment: Segment) -> str:
-    drawn, kinds = markup(words), {mark.id[0] for mark in segment.marks}
-    if drawn and "e" in kinds:
+    drawn, styles = markup(words), {mark.kind.style for mark in segment.marks}
+    if drawn and Style.SHADED in styles:
         drawn = _shaded(drawn)
-    return _underlined(drawn) if drawn and "r" in kinds else drawn
+    return _underlined(drawn) if drawn and styles & {Style.UNDERLINED, Style.WAVY} else drawn
 
 
 def _tag(label: str) -> str:

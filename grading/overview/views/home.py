@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, for_users
-from assignments.access import prompts_for
+from assignments.access import current_assignments, prompts_for
 from grading.models import Job
-from grading.overview.counts import current_assignments, tallies
+from grading.overview.counts import tallies
 from grading.review.preferences import Preferences
 from grading.review.workspace.navigation import start_of_queue
 

@@ -42,7 +42,13 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
 def preview(request: SignedIn, submission_id: int) -> HttpResponse:
     marking = marking_of(get_submission(request.user, submission_id))
     back = Route.named(request.GET.get("route", "")).to(submission_id)
-    context = review_context(marking, Preferences.of(request)) | {"review_url": back}
+    context = {
+        "marking": marking,
+        "assignment": marking.assignment,
+        "author": Preferences.of(request).author(marking.submission),
+        "feedback": marking.feedback(),
+        "review_url": back,
+    }
     return render(request, "review/preview.html", context)
 
 

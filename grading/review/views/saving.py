@@ -38,13 +38,12 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         return JsonResponse({"error": f"That change could not be read: {error}"}, status=400)
     try:
-        save(submission=submission, by=request.user, saving=saving)
+        marking = save(submission=submission, by=request.user, saving=saving)
     except Conflict as conflict:
         reply = {"error": str(conflict), "version": marking_of(submission).version}
         return JsonResponse(reply, status=409)
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    marking = marking_of(submission)
     route = Route.named(request.GET.get("route", ""))
     if saving.is_outdated(marking):
         messages.warning(request, _NEW_PROMPT)
@@ -52,6 +51,7 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     if saving.confirm:
         onward = _onward(request, marking.submission, route)
         return JsonResponse({"version": marking.version, "next": onward})
+    marking = marking_of(submission)  # its status and suggestions may have moved
     context = review_context(marking, Preferences.of(request))
     html = render_to_string("review/regions.html", context)
     revision = marking.submission.revision_id

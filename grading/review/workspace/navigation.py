@@ -8,10 +8,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.models import User
+from assignments.access import current_assignments
 from assignments.models import Submission
 from documents.identity.names import name_order
-from grading.overview.counts import TO_REVIEW, counted, current_assignments
 from grading.review.preferences import Preferences
+from grading.review.status import TO_REVIEW, counted
 
 
 class Route(StrEnum):

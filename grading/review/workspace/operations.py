@@ -2,22 +2,27 @@
 
 Sending changes, not the whole review, means that saving after a conflict leaves alone whatever
 the colleague changed and this teacher did not. Highlights are named by their span, not their
-number, so a change that is sent twice does no harm.
+number, so a change that is sent twice does no harm. A class's name is the tag that the
+browser sends.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from rapidfuzz import fuzz
 
+from accounts.errors import Refused
 from assignments.models import PromptVersion
-from grading.feedback.content import Edits, EvidenceSpan, Met, Remark, Verdict
-from grading.review.edits import Shift
+from grading.feedback.annotations import EVIDENCE, NOTE, STEP, STRENGTH, Annotation, Tag
+from grading.feedback.content import Edits, Feedback, Met
+from grading.feedback.kinds import KINDS, Audience
+from grading.review.rebase import Shift
 from grading.review.state import Marking
 from mlcore.findings import Use
 from mlcore.task import Passage
+
+_MUCH_THE_SAME = 60  # of 100
 
 
 class _Change(msgspec.Struct, tag=True, tag_field="change", kw_only=True):
@@ -31,8 +36,8 @@ class _Change(msgspec.Struct, tag=True, tag_field="change", kw_only=True):
         """Whether it still makes sense, though made under an earlier version of the prompt."""
         return True
 
-    def concerns(self, part: EvidenceSpan | Remark) -> bool:
-        return (part.start, part.end) == (self.start, self.end)
+    def concerns(self, annotation: Annotation) -> bool:
+        return annotation.span == (self.start, self.end)
 
 
 class Comment(_Change):
@@ -66,53 +71,56 @@ class Judge(_Change):
         return any(requirement.key == self.key for requirement in version.requirement_list)
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        now = {line.key: line for line in marking.requirements_under(edits)}.get(self.key)
-        met = self.value or (Met.PARTLY if now and now.met == Met.PARTLY else Met.YES)
-        where = now if now and self.start is None else self
-        verdict = Verdict(met, where.start, where.end)
-        return replace(edits, verdicts={**edits.verdicts, self.key: verdict})
+        now = _shown(edits, marking)
+        partly = any(line.key == self.key and line.met == Met.PARTLY for line in now.requirements)
+        met = self.value or (Met.PARTLY if partly else Met.YES)
+        kept = [answer.span for answer in now.answers(self.key)]
+        return edits.judged(self.key, met, kept if self.start is None else [(self.start, self.end)])
 
 
 class Unjudge(_Change):
     key: str
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        return replace(edits, verdicts={k: v for k, v in edits.verdicts.items() if k != self.key})
+        return edits.judged(self.key, None)
 
 
 class MarkEvidence(_Change):
     """Marking over existing evidence corrects its extent, and keeps its source."""
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        if self.start is None or self.end is None:
+        start, end = self.start, self.end
+        if start is None or end is None:
             return edits
-        evidence = marking.evidence_under(edits)
-        covered = [span for span in evidence if span.start < self.end and self.start < span.end]
-        marked = replace(
-            covered[0] if covered else EvidenceSpan(0, 0), start=self.start, end=self.end
-        )
-        return replace(edits, evidence=(*(e for e in evidence if e not in covered), marked))
+        evidence = marking.composer.marked(EVIDENCE, edits)
+        covered = [e for e in evidence if (e.start or 0) < end and start < (e.end or 0)]
+        before = covered[0] if covered else Annotation(EVIDENCE, code=Use.PARAPHRASE)
+        marked = replace(before, start=start, end=end)
+        return edits.with_only(EVIDENCE, [*(e for e in evidence if e not in covered), marked])
 
 
-class RemoveEvidence(_Change):
+class RemoveMark(_Change):
+    """Removes evidence, or a mark of any other kind that the models find."""
+
+    value: str  # the kind
+
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        kept = tuple(span for span in marking.evidence_under(edits) if not self.concerns(span))
-        return replace(edits, evidence=kept)
+        marks = marking.composer.marked(_found_kind(self.value), edits)
+        return edits.with_only(self.value, (mark for mark in marks if not self.concerns(mark)))
 
 
 class _EvidenceChange(_Change):
     def amended(self, edits: Edits, marking: Marking, **fields: Any) -> Edits:
-        spans = marking.evidence_under(edits)
-        return replace(
-            edits, evidence=tuple(replace(e, **fields) if self.concerns(e) else e for e in spans)
-        )
+        evidence = marking.composer.marked(EVIDENCE, edits)
+        changed = (replace(e, **fields) if self.concerns(e) else e for e in evidence)
+        return edits.with_only(EVIDENCE, changed)
 
 
 class SetUse(_EvidenceChange):
     value: Use
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        return self.amended(edits, marking, use=self.value)
+        return self.amended(edits, marking, code=self.value)
 
 
 class SetSource(_EvidenceChange):
@@ -122,7 +130,7 @@ class SetSource(_EvidenceChange):
         return self.source is None  # the article may have changed
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        return self.amended(edits, marking, source=self.source)
+        return self.amended(edits, marking, source=self.source, quote="")
 
 
 class Note(_Change):
@@ -131,44 +139,53 @@ class Note(_Change):
     value: str
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        others = [note for note in edits.notes if note.start is None or not self.concerns(note)]
-        notes = [*others, Remark(self.value, self.start, self.end)]
-        return replace(edits, notes=tuple(sorted(notes, key=lambda note: note.start or 0)))
+        others = [note for note in edits.of(NOTE) if note.start is None or not self.concerns(note)]
+        notes = [*others, Annotation(NOTE, self.start, self.end, self.value)]
+        return edits.with_own(NOTE, sorted(notes, key=lambda note: note.start or 0))
 
 
 class RemoveNote(_Change):
     value: str
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        gone = Remark(self.value, self.start, self.end)
-        return replace(edits, notes=tuple(note for note in edits.notes if note != gone))
+        gone = Annotation(NOTE, self.start, self.end, self.value)
+        return edits.with_own(NOTE, (note for note in edits.of(NOTE) if note != gone))
 
 
 class Strength(_Change):
     value: str
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        before = marking.feedback().strength
-        return replace(edits, strength=_reworded(self.value, [before] if before else []))
+        before = _shown(edits, marking).strength
+        praise = _reworded(before, self.value) or Annotation(STRENGTH, text=self.value)
+        return edits.with_only(STRENGTH, [praise])
 
 
-class Steps(_Change):
-    value: list[str]
+class Step(_Change):
+    """Rewords, removes or adds one next step. The others go on following the findings."""
+
+    key: str  # the step's `topic`
+    value: str
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        before = marking.feedback().steps
-        return replace(edits, steps=tuple(_reworded(text, before) for text in self.value))
+        own = {step.topic: step for step in edits.of(STEP)}
+        unedited = _shown(edits.with_own(STEP, ()), marking).steps
+        found = next((step for step in unedited if step.topic == self.key), None)
+        code, _, about = self.key.partition(":")
+        rewritten = Annotation(STEP, text=self.value, code=code, about=about, tags=(Tag.REWRITTEN,))
+        own[self.key] = _reworded(found or own.get(self.key), self.value) or rewritten
+        return edits.with_own(STEP, (step for step in own.values() if step != found))
 
 
 class Restore(_Change):
     """Goes back to what the machine found or wrote."""
 
-    value: Literal["evidence", "advice"]
+    value: str  # a kind, or "advice" for the strength and the steps
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        if self.value == "evidence":
-            return replace(edits, evidence=None)
-        return replace(edits, strength=None, steps=None)
+        if self.value == "advice":
+            return edits.restored(STRENGTH).restored(STEP)
+        return edits.restored(_found_kind(self.value))
 
 
 Change = (
@@ -177,20 +194,29 @@ Change = (
     | Judge
     | Unjudge
     | MarkEvidence
-    | RemoveEvidence
+    | RemoveMark
     | SetUse
     | SetSource
     | Note
     | RemoveNote
     | Strength
-    | Steps
+    | Step
     | Restore
 )
 
 
-def _reworded(text: str, before: Sequence[Remark]) -> Remark:
-    """A remark goes on pointing at its span for as long as it says much the same."""
-    nearest = max(before, key=lambda remark: fuzz.ratio(text, remark.text), default=None)
-    if nearest and fuzz.ratio(text, nearest.text) > 60:
-        return replace(nearest, text=text)
-    return Remark(text)
+def _shown(edits: Edits, marking: Marking) -> Feedback:
+    return marking.composer.feedback(edits, Audience.TEACHER)
+
+
+def _found_kind(key: str) -> str:
+    if key not in KINDS or not KINDS[key].found:
+        raise Refused("There is no such kind of mark.")
+    return key
+
+
+def _reworded(before: Annotation | None, text: str) -> Annotation | None:
+    """Advice with new words. It keeps its span and code only while it says much the same."""
+    if before and fuzz.ratio(text, before.text) > _MUCH_THE_SAME:
+        return replace(before, text=text)
+    return None

@@ -1,23 +1,24 @@
 """What the workspace's templates are given."""
 
+import secrets
 from typing import Any
 
-from grading.feedback.content import Met, Remark
+from grading.feedback.annotations import EVIDENCE, NOTE, STEP, Annotation
+from grading.feedback.content import Feedback, Met
+from grading.feedback.highlights import marks_of
+from grading.feedback.kinds import KINDS, Audience
+from grading.feedback.labels import VERDICTS
 from grading.feedback.next_steps import MAX_STEPS
 from grading.feedback.plain_text import feedback_text
 from grading.review.preferences import Preferences
 from grading.review.standings import standings
 from grading.review.state import Marking
-from mlcore.findings import Use
-
-USES = {Use.QUOTATION: "Quotation", Use.PARAPHRASE: "Paraphrase", Use.COPIED: "Copied, unmarked"}
-VERDICTS = {Met.YES: "Met", Met.PARTLY: "Partly", Met.NO: "Missing"}
 
 
 def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]:
     """Enough for every part of the page that a save can change."""
-    feedback, assignment = marking.feedback(), marking.assignment
-    text, task = feedback.text, assignment.version.task
+    feedback, assignment = marking.feedback(Audience.TEACHER), marking.assignment
+    task = assignment.version.task
     missing = [line for line in feedback.requirements if line.met == Met.NO]
     used = marking.points_used()
     return {
@@ -29,18 +30,29 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "author": preferences.author(marking.submission),
         "feedback": feedback,
         "standings": standings(marking, preferences),
-        "evidence": [(span, text[span.start : span.end]) for span in feedback.evidence],
+        "evidence": marks_of(feedback, EVIDENCE),
+        "notes": marks_of(feedback, NOTE),
+        "other_marks": [
+            (key, kind, marks_of(feedback, key))
+            for key, kind in KINDS.items()
+            if kind.found and key != EVIDENCE
+        ],
         "points": list(zip(map(task.quote, assignment.points), used, strict=True)),
         "points_used": used.count(True),
         "points_missed": used.count(False),
-        "evidence_known": marking.assessment or marking.edits.evidence is not None,
+        "evidence_known": marking.assessment or EVIDENCE in marking.edits.replaces,
         "met": sum(line.met == Met.YES for line in feedback.requirements),
         "owed": sum(line.met != Met.WAIVED for line in feedback.requirements),
         "not_found": [line for line in missing if line.confidence is not None],
         "missing": [line for line in missing if line.confidence is None],
-        "unreleased": marking.unreleased(feedback),
-        "steps": [*feedback.steps, *[Remark("")] * MAX_STEPS][:MAX_STEPS],
-        "feedback_text": feedback_text(feedback),
-        "uses": USES,
-        "verdicts": VERDICTS,
+        "steps": _step_boxes(feedback),
+        "feedback_text": feedback_text(marking.feedback()),
+        "uses": KINDS[EVIDENCE].names,
+        "verdicts": {met: VERDICTS[met] for met in (Met.YES, Met.PARTLY, Met.NO)},
     }
+
+
+def _step_boxes(feedback: Feedback) -> list[Annotation]:
+    """The steps, then blanks. Each blank has its own topic, so two teachers never share one."""
+    blanks = range(MAX_STEPS - len(feedback.steps))
+    return [*feedback.steps, *(Annotation(STEP, about=secrets.token_hex(4)) for _ in blanks)]

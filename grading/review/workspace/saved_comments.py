@@ -2,7 +2,7 @@
 
 from accounts.errors import Refused
 from accounts.models import User
-from grading.review.edits import checked_comment
+from grading.review.validation import checked_comment
 
 
 def keep_comment(*, teacher: User, text: str) -> None:

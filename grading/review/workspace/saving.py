@@ -6,11 +6,10 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import User
-from assignments.locks import lock_submission
 from assignments.models import Submission
-from grading.review.edits import Shift
-from grading.review.services import confirm_scores, save_edits
-from grading.review.state import Marking, marking_of
+from grading.review.rebase import Shift
+from grading.review.services import locked_marking, store_edits, store_scores
+from grading.review.state import Marking
 from grading.review.workspace.operations import Change
 
 
@@ -33,9 +32,9 @@ class Saving:
 
 
 @transaction.atomic
-def save(*, submission: Submission, by: User, saving: Saving) -> None:
-    lock_submission(submission.pk)
-    marking = marking_of(submission)
+def save(*, submission: Submission, by: User, saving: Saving) -> Marking:
+    """Applies the changes, then any confirmation, and returns the marking that it changed."""
+    marking = locked_marking(submission, saving.version)
     if saving.revision != marking.submission.revision_id:  # the text was corrected meanwhile
         shown = submission.revisions.filter(pk=saving.revision or 0).first()
         shift = Shift(shown.text if shown else "", marking.submission.text)
@@ -45,9 +44,10 @@ def save(*, submission: Submission, by: User, saving: Saving) -> None:
     for change in saving.changes:
         if not outdated or change.fits(marking.assignment.version):
             edits = change.apply(edits, marking)
-    save_edits(submission=submission, by=by, edits=edits, version=saving.version)
+    store_edits(marking, by, edits)
     if (confirm := saving.confirm) and not outdated:
         for criterion in marking.assignment.version.rubric:
             if criterion.key not in confirm.scores:
                 raise Refused(f"Choose a score for {criterion.name} first.")
-        confirm_scores(submission=submission, by=by, scores=confirm.scores, seen=confirm.seen)
+        store_scores(marking, by, confirm.scores, seen=confirm.seen)
+    return marking

@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from documents.items import Essay, Failure
+from grading.feedback.composing import Composer
+from grading.feedback.content import Edits
+from grading.feedback.kinds import Audience
 from mlcore.errors import CannotTrain
 from mlcore.findings import Example
 from mlcore.hub import ModelSettings
@@ -82,7 +85,10 @@ def _grade(
         findings += assessor.assess(task, [essay.text for essay in essays[start : start + BATCH]])
         tell(f"Read {len(findings)} of {len(essays)} essays.", passing=len(findings) < len(essays))
     suggestions = assessor.suggest(task, criterion, findings, examples, trained)
-    graded = map(Graded, essays, findings, suggestions)
+    points = assessor.main_points(task)
+    composers = (Composer(task, found.text, found, points) for found in findings)
+    feedback = (composer.feedback(Edits(), Audience.TEACHER) for composer in composers)
+    graded = map(Graded, essays, findings, suggestions, feedback)
     return (next(graded) if isinstance(item, Essay) else item for item in items)
 
 

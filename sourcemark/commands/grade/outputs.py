@@ -13,6 +13,9 @@ from rich.text import Text
 from documents.identity.matching import display_name
 from documents.items import Essay, Failure
 from grading.exports.cells import Cell, to_csv
+from grading.feedback.annotations import Annotation
+from grading.feedback.content import Feedback
+from grading.feedback.kinds import KINDS
 from mlcore.findings import Answer, Findings, Suggestion
 from mlcore.task import Task
 
@@ -22,6 +25,7 @@ class Graded:
     essay: Essay
     findings: Findings
     suggestion: Suggestion | None
+    feedback: Feedback
 
 
 Results = Iterable[Graded | Failure]
@@ -81,6 +85,11 @@ def _number(value: float) -> float:
     return int(value) if float(value).is_integer() else value
 
 
+def _printed(annotation: Annotation) -> dict[str, Any]:
+    fields = KINDS[annotation.kind].printed(annotation)
+    return {"start": annotation.start, "end": annotation.end, **fields}
+
+
 def _record(task: Task, result: Graded | Failure) -> dict[str, Any]:
     if isinstance(result, Failure):
         return {"id": result.id, "error": result.message}
@@ -97,10 +106,12 @@ def _record(task: Task, result: Graded | Failure) -> dict[str, Any]:
         "model": suggestion and suggestion.model,
         "flags": [flag.code for flag in found.flags],
         "flag_reasons": [flag.reason for flag in found.flags],
-        "evidence": [
-            {"start": e.start, "end": e.end, "source": task.quote(e.source), "use": e.use}
-            for e in found.evidence
-        ],
+        **{
+            kind.printed_as: [_printed(one) for one in result.feedback.of(key)]
+            for key, kind in KINDS.items()
+            if kind.printed_as
+        },
+        "strength": result.feedback.strength and _printed(result.feedback.strength),
         "requirements": [
             {
                 "requirement": requirement.text,

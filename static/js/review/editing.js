@@ -5,10 +5,7 @@ import { save, saveTyping } from "./saving.js";
 
 function changeOf(control) {
   const { key, start, end } = control.closest("[data-key], [data-start]")?.dataset ?? {};
-  const { change } = control.dataset;
-  // The steps go together, since the server closes the gap that an empty one leaves.
-  const steps = () => [...document.querySelectorAll("[data-change=Steps]")].map((s) => s.value);
-  return { change, key, start, end, value: change === "Steps" ? steps() : control.value };
+  return { change: control.dataset.change, key, start, end, value: control.value };
 }
 
 on("click", "button[data-change]", (button) => save(changeOf(button)));

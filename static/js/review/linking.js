@@ -1,10 +1,8 @@
-// Choosing a highlight shows its source sentence, and the reverse: e2 and s2 belong together.
+// Choosing a highlight shows its source sentence, and the reverse. A mark's data-twin names its other half.
 
 import { byId, on } from "./dom.js";
 
-const SIDES = { e: "s", s: "e" };
-
-const twin = (id) => id.replace(/^[es]/, (side) => SIDES[side]);
+const twin = (id) => byId(id)?.dataset.twin;
 
 function choose(ids, reveal, { focus = false } = {}) {
   const chosen = new Set([...ids, ...ids.map(twin)]);
@@ -16,26 +14,26 @@ function choose(ids, reveal, { focus = false } = {}) {
 }
 
 // Puts a copy of the highlight's list item under the essay, to spare a scroll down to it.
-function showItem(id = "") {
-  const item = document.querySelector(`[data-item="${id.replace("s", "e")}"]`)?.cloneNode(true);
+function showItem(id) {
+  const item = document.querySelector(`[data-item="${id}"], [data-item="${twin(id)}"]`)?.cloneNode(true);
   item?.removeAttribute("data-item");
   item?.querySelectorAll("[id]").forEach((element) => element.removeAttribute("id"));
   byId("chosen").replaceChildren(item ?? "");
   byId("chosen").hidden = !item;
 }
 
-// Evidence comes first where highlights overlap. A sentence may be the source of several.
+// What has a source comes first where highlights overlap. A sentence may be the source of several.
 function chooseAt(mark, options) {
   const under = [];
   for (let each = mark; each; each = each.parentElement.closest("mark")) under.unshift(each.dataset.mark);
-  const evidence = under.filter((id) => id[0] in SIDES);
-  const ids = evidence.length ? evidence : under;
+  const linked = under.filter(twin);
+  const ids = linked.length ? linked : under;
   showItem(ids.at(-1));
-  choose(ids, evidence.length ? byId(twin(ids.at(-1))) : null, options);
+  choose(ids, byId(twin(ids.at(-1))), options);
 }
 
 function makeFocusable() {
-  for (const mark of document.querySelectorAll("mark[id]")) mark.tabIndex = mark.id[0] in SIDES ? 0 : -1;
+  for (const mark of document.querySelectorAll("mark[id]")) mark.tabIndex = mark.dataset.twin ? 0 : -1;
 }
 
 on("click", "[data-paper]", (_, event) => {

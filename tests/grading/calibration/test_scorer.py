@@ -4,7 +4,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from assignments.models import Submission
 from grading.calibration.agreement import Agreement
-from grading.feedback.content import Edits, Met, Verdict
+from grading.feedback.content import Edits, Met
 from grading.models import Score
 from grading.review.services import save_edits
 from grading.setup.assigning import assign
@@ -80,16 +80,20 @@ def test_corrections_download_as_squad(owner_client, url, assignment, students, 
     theirs = assign(classroom=make_class(outsider), prompt=assignment.version.prompt, by=outsider)
     students[1].machine_scores = False
     students[1].save()
-    plain = {opinion: Verdict(Met.YES, 0, 32), counter: Verdict(Met.NO)}
-    for where, student, verdicts in (
+    plain = Edits("Note").judged(opinion, Met.YES, [(0, 32)]).judged(counter, Met.NO)
+    for where, student, edits in (
         (assignment, students[0], plain),
         (assignment, students[1], plain),
         (theirs, theirs.classroom.students.first(), plain),
-        (assignment, students[2], {opinion: Verdict(Met.YES), counter: Verdict(Met.PARTLY, 0, 5)}),
-        (assignment, students[2], {}),
+        (
+            assignment,
+            students[2],
+            Edits().judged(opinion, Met.YES).judged(counter, Met.PARTLY, [(0, 5)]),
+        ),
+        (assignment, students[2], Edits("Note")),
     ):
         essay = make_assessed(where, student)
-        save_edits(submission=essay, by=where.teacher, edits=Edits("Note", verdicts=verdicts))
+        save_edits(submission=essay, by=where.teacher, edits=edits)
 
     assert "corrected requirements in 2 essays" in owner_client.get(url).text
     file = tmp_path / "corrections.json"

@@ -7,12 +7,12 @@ from django.urls import reverse
 
 from grading.exports.pdf.files import Printing, class_pdf, feedback_zip
 from grading.exports.pdf.fonts import markup, printable
-from grading.feedback.content import Edits, Feedback, Remark
+from grading.feedback.content import Edits, Feedback
 from grading.feedback.plain_text import feedback_text
 from grading.review.services import save_edits
 from grading.review.state import marking_of
 from grading.submissions.services import Work, hand_in
-from tests.making import ESSAY, confirm, make_assessed
+from tests.making import ESSAY, confirm, make_assessed, note
 
 
 def pages(data):
@@ -22,12 +22,14 @@ def pages(data):
 
 
 def test_feedback_as_text_quotes_what_it_points_at(submission, teacher):
-    edits = Edits("Well argued.", notes=(Remark("Who is everyone?", ESSAY.index("That"), 118),))
+    edits = Edits("Well argued.", annotations=(note("Who is everyone?", ESSAY.index("That"), 118),))
     save_edits(submission=submission, by=teacher, edits=edits)
     assert "out of 4" not in feedback_text(marking_of(submission).feedback())
     confirm(submission, 3)
     text = feedback_text(marking_of(submission).feedback())
-    assert text.startswith("Use of evidence: 3 out of 4. Specific\n\nComment\nWell argued.")
+    assert text.startswith(
+        "Use of evidence: 3 out of 4. Specific\n\nFrom your teacher\nWell argued."
+    )
     assert "2. Give a counterargument – I couldn’t find this" in text
     assert "1. Who is everyone? (“That matters to everyone" in text
     assert feedback_text(Feedback("An essay.")) == ""

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from assignments.prompts import CriterionSpec, RequirementSpec
 from grading.calibration.status import Ladder
-from grading.feedback.content import Edits, Met, Verdict
+from grading.feedback.content import Edits, Met
 from grading.intake.reassign import move_submission
 from grading.models import Score
 from grading.review.services import save_edits
@@ -157,7 +157,7 @@ def test_a_teachers_verdict_moves_the_general_scorer_and_what_it_learns(assignme
     [essay] = graded(assignment, 1)
     raw_scores = []
     for met in (Met.NO, Met.YES):
-        verdicts = {r.key: Verdict(met) for r in assignment.version.requirement_list}
+        verdicts = {r.key: met for r in assignment.version.requirement_list}
         save_edits(submission=essay, by=teacher, edits=Edits(verdicts=verdicts))
         run_jobs()
         raw_scores.append(suggestion(essay)[1])
@@ -173,7 +173,7 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
     ana, ben, chloe = (make_assessed(assignment, s) for s in assignment.classroom.students.all())
     learner = Learner.of(assignment, assignment.version.rubric[0].key)
     first, second = (requirement.key for requirement in assignment.version.requirement_list)
-    by, unmet = assignment.teacher, Edits(verdicts={first: Verdict(Met.NO)})
+    by, unmet = assignment.teacher, Edits(verdicts={first: Met.NO})
     before = ()
     for change in (
         lambda: confirm(ana, 1),

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from assignments.prompts import ArticleSpec, CriterionSpec
 from grading.feedback.articles import sentences_of
-from grading.feedback.content import Edits, Met, Verdict
+from grading.feedback.content import Edits, Met
 from grading.review.services import save_edits
 from grading.setup.assigning import set_main_points
 from grading.students.accommodations import set_waivers
@@ -58,7 +58,7 @@ def test_requirements_follow_corrections_and_waivers(owner_client, assignment, s
     ana, ben, chloe = students
     essays = [make_assessed(assignment, student) for student in students]
     key = assignment.version.requirement_list[1].key
-    save_edits(submission=essays[0], by=teacher, edits=Edits(verdicts={key: Verdict(Met.PARTLY)}))
+    save_edits(submission=essays[0], by=teacher, edits=Edits(verdicts={key: Met.PARTLY}))
     set_waivers(assignment=assignment, student=ben, keys=[key])
     page = insights(owner_client, assignment)
     bar = page.context["requirements"][1][1]

@@ -5,7 +5,8 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grading.feedback.content import Edits, Met, Remark, Verdict
+from grading.feedback.annotations import EVIDENCE, STEP, Annotation
+from grading.feedback.content import Edits, Met
 from grading.models import Job
 from grading.portal.diff import word_changes
 from grading.queue import claiming
@@ -13,7 +14,7 @@ from grading.review import services as reviews
 from grading.students.accommodations import set_waivers
 from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.findings import Answer, Flag
-from tests.making import ESSAY, confirm, make_assessed, make_assignment, student_user
+from tests.making import ESSAY, confirm, make_assessed, make_assignment, note, student_user
 
 pytestmark = pytest.mark.services
 
@@ -43,7 +44,7 @@ def feedback_page(client, assignment):
 
 
 def test_released_feedback_is_shown_as_released(client, ana, assignment, submission, teacher):
-    edits = Edits(comment="A <b>clear</b> start", notes=(Remark("Who is everyone?", 95, 102),))
+    edits = Edits(comment="A <b>clear</b> start", annotations=(note("Who is everyone?", 95, 102),))
     reviews.save_edits(submission=submission, by=teacher, edits=edits)
     confirm(submission, 3)
     reviews.release(submission=submission, by=teacher)
@@ -58,8 +59,8 @@ def test_released_feedback_is_shown_as_released(client, ana, assignment, submiss
         "Who is everyone?",
         "<q>Their dams slowed the river and cut floods by a third.</q>",
         "I couldn’t find this",
-        'href="#p0"',
-        'id="p0"',
+        'href="#g1"',
+        'id="g1"',
     ):
         assert expected in page
     assert "automatic" not in page
@@ -106,7 +107,8 @@ def test_nothing_a_teacher_does_before_release_changes_a_students_page(
     assert not any(secret in before for secret in ("Wanders off", "out of 4", "General scorer"))
 
     key = assignment.version.requirement_list[1].key
-    edits = Edits("Hm", evidence=(), verdicts={key: Verdict(Met.YES, 0, 5)}, steps=(Remark("Go"),))
+    edits = Edits("Hm").with_only(EVIDENCE, ()).judged(key, Met.YES, [(0, 5)])
+    edits = edits.with_only(STEP, [Annotation(STEP, text="Go")])
     reviews.save_edits(submission=draft, by=teacher, edits=edits)
     confirm(draft)
     correct_text(submission=draft, by=teacher, text="The teacher’s wording. " + ESSAY)

@@ -8,6 +8,7 @@ from assignments.prompts import CriterionSpec
 from grading.models import CopyNotice, Job
 from grading.queue import claiming
 from grading.review.services import release
+from grading.students.accommodations import set_waivers
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.making import SPEC, confirm, make_assessed, make_assignment
@@ -26,7 +27,7 @@ def test_the_page_explains_its_suggestion_and_records_the_visit(workspace, submi
     page = workspace(submission)
     for words in (
         *("Suggested 3</strong>, likely 2–3", "General scorer (provisional)", "95% likely met"),
-        *("find:</strong> Give a counterargument", "1 used, 1 missed", 'id="s1"'),
+        *("find:</strong> Give a counterargument", "1 used, 1 missed", 'id="e1-source"'),
     ):
         assert words in page
     submission.refresh_from_db()
@@ -78,7 +79,7 @@ def test_a_waiver_after_release_can_be_released(workspace, submission, assignmen
     release(submission=submission, by=teacher)
     assert "Release the changes" not in workspace(submission)
     key = assignment.version.requirement_list[1].key
-    assignment.waivers.create(student=submission.student, requirement_key=key)
+    set_waivers(assignment=assignment, student=submission.student, keys=[key])
     assert "Release the changes" in workspace(submission)
 
 

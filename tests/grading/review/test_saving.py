@@ -6,14 +6,15 @@ import pytest
 from django.urls import reverse
 
 from assignments.rubrics.shipped import RUBRICS
-from grading.feedback.content import Edits, EvidenceSpan, Met, Remark, Verdict
+from grading.feedback.annotations import EVIDENCE, Annotation
+from grading.feedback.content import Edits, Met
 from grading.models import Score, Suggestion
 from grading.review.services import save_edits
 from grading.review.state import marking_of
 from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.findings import Use
 from mlcore.task import Passage
-from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class
+from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, note
 
 pytestmark = pytest.mark.services
 
@@ -44,19 +45,29 @@ def change(kind, start=None, end=None, **fields):
     return {"change": kind, "start": start, "end": end, **fields}
 
 
+def step(before, text):
+    return change("Step", key=before.topic, value=text)
+
+
+def said(submission):
+    return [one.text for one in marking_of(submission).feedback().steps]
+
+
 def test_evidence_is_added_corrected_linked_removed_and_restored(send, submission):
     (found,) = marking_of(submission).evidence
     send(submission, change("MarkEvidence", 0, 7), change("MarkEvidence", 37, 50))
-    assert marking_of(submission).evidence == (
-        EvidenceSpan(0, 7),
-        EvidenceSpan(37, 50, found.source),
-    )
+    spans = [(*span.span, span.source) for span in marking_of(submission).evidence]
+    assert spans == [(0, 7, None), (37, 50, found.source)]
     source = {"article": "0", "start": 0, "end": 7}
     send(submission, change("SetSource", "0", "7", source=source))
     send(
-        submission, change("SetUse", 0, 7, value="copied"), *[change("RemoveEvidence", 37, 50)] * 2
+        submission,
+        change("SetUse", 0, 7, value="copied"),
+        *[change("RemoveMark", 37, 50, value="evidence")] * 2,
     )
-    assert marking_of(submission).evidence == (EvidenceSpan(0, 7, Passage(0, 0, 7), Use.COPIED),)
+    assert marking_of(submission).evidence == (
+        Annotation(EVIDENCE, 0, 7, code=Use.COPIED, source=Passage(0, 0, 7), quote="Beavers"),
+    )
     send(submission, change("Restore", value="evidence"))
     assert marking_of(submission).evidence == (found,)
 
@@ -64,10 +75,10 @@ def test_evidence_is_added_corrected_linked_removed_and_restored(send, submissio
 def test_a_verdict_keeps_the_span_and_a_span_keeps_partly(send, submission, assignment):
     key = assignment.version.requirement_list[0].key
     reply = send(submission, change("Judge", key=key, value="partly"))
-    assert marking_of(submission).edits.verdicts == {key: Verdict(Met.PARTLY, 0, 32)}
+    assert marking_of(submission).edits == Edits().judged(key, Met.PARTLY, [(0, 32)])
     assert "You made a start on this part" in reply.json()["html"]
     send(submission, change("Judge", 2, 7, key=key))
-    assert marking_of(submission).edits.verdicts == {key: Verdict(Met.PARTLY, 2, 7)}
+    assert marking_of(submission).edits == Edits().judged(key, Met.PARTLY, [(2, 7)])
     send(submission, change("Unjudge", key=key))
     assert marking_of(submission).requirements[0].met == Met.YES
 
@@ -75,19 +86,53 @@ def test_a_verdict_keeps_the_span_and_a_span_keeps_partly(send, submission, assi
 def test_a_span_has_one_note(send, submission):
     send(submission, change("Note", 9, 12, value="Go"), change("Note", 0, 7, value="Why?"))
     send(submission, change("Note", 9, 12, value="Good \ud83d"))
-    assert marking_of(submission).edits.notes == (Remark("Why?", 0, 7), Remark("Good", 9, 12))
+    assert marking_of(submission).edits.annotations == (note("Why?", 0, 7), note("Good", 9, 12))
     send(submission, change("RemoveNote", 0, 7, value="Why?"), change("Note", 9, 12, value=""))
-    assert marking_of(submission).edits.notes == ()
+    assert marking_of(submission).edits.annotations == ()
 
 
 def test_reworded_advice_keeps_its_span_and_new_advice_has_none(send, submission):
     found = marking_of(submission).feedback()
     reworded = f"Well done! {found.strength.text}"
-    send(submission, change("Strength", value=reworded), change("Steps", value=["", "Plan.", ""]))
+    first, second = found.steps
+    send(submission, change("Strength", value=reworded), step(first, ""), step(second, "Plan."))
     feedback = marking_of(submission).feedback()
-    assert (feedback.strength, feedback.steps) == (Remark(reworded, 33, 92), (Remark("Plan."),))
+    assert (feedback.strength.text, feedback.strength.span) == (reworded, (33, 92))
+    assert [(one.text, one.span) for one in feedback.steps] == [("Plan.", (None, None))]
     send(submission, change("Restore", value="advice"))
     assert marking_of(submission).feedback() == found
+
+
+def test_the_steps_that_were_not_edited_follow_the_findings(send, submission):
+    missing, evidence = marking_of(submission).feedback().steps
+    assert (missing.code, evidence.code) == ("meet_requirement", "add_evidence")
+    send(submission, step(evidence, "Quote the farmers."))
+    assert said(submission) == [missing.text, "Quote the farmers."]
+    send(submission, change("Judge", key=missing.about, value="met"))
+    assert said(submission) == ["Quote the farmers."]
+
+
+def test_a_reworded_step_goes_with_its_requirement_and_a_rewritten_one_stays(send, submission):
+    missing, evidence = marking_of(submission).feedback().steps
+    send(submission, step(missing, f"Ana, {missing.text}"))
+    send(submission, change("Judge", key=missing.about, value="met"))
+    assert said(submission) == [evidence.text]
+    send(submission, change("Unjudge", key=missing.about))
+    assert said(submission) == [f"Ana, {missing.text}", evidence.text]
+    send(submission, step(missing, "See me."), change("Judge", key=missing.about, value="met"))
+    assert said(submission) == [evidence.text, "See me."]
+
+
+def test_two_teachers_steps_both_survive_and_the_machines_make_way(send, submission, owner_client):
+    def blank_box():
+        page = owner_client.get(reverse("review", args=[submission.pk]))
+        return page.context["steps"][-1]
+
+    missing, _ = marking_of(submission).feedback().steps
+    theirs, mine = blank_box(), blank_box()
+    send(submission, step(theirs, "Theirs."))
+    send(submission, step(mine, "Mine."))
+    assert said(submission) == [missing.text, "Theirs.", "Mine."]
 
 
 def test_a_chosen_score_is_kept_but_counts_only_when_confirmed(send, submission, assignment):
@@ -101,12 +146,12 @@ def test_a_chosen_score_is_kept_but_counts_only_when_confirmed(send, submission,
 
 
 def test_after_a_conflict_both_teachers_changes_survive(send, submission, outsider):
-    save_edits(submission=submission, by=outsider, edits=Edits(notes=(Remark("Theirs", 0, 7),)))
+    save_edits(submission=submission, by=outsider, edits=Edits(annotations=(note("Theirs", 0, 7),)))
     refused = send(submission, change("Comment", value="Mine"), version=0)
     assert refused.status_code == 409 and "Outsider changed" in refused.json()["error"]
     assert marking_of(submission).edits.comment == ""
     send(submission, change("Comment", value="Mine"), version=refused.json()["version"])
-    assert marking_of(submission).edits == Edits("Mine", (Remark("Theirs", 0, 7),))
+    assert marking_of(submission).edits == Edits("Mine", (note("Theirs", 0, 7),))
 
 
 def test_a_span_chosen_before_a_correction_lands_on_the_same_words(send, submission, teacher):

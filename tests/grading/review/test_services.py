@@ -1,15 +1,16 @@
 import pytest
 
 from accounts.errors import Refused
-from grading.feedback.content import Edits, Met, Remark, Verdict
+from grading.feedback.content import Edits, Met
 from grading.models import Job, Release, Score
 from grading.queue import claiming
 from grading.review import services as reviews
-from grading.review.state import Status, marking_of, markings, released_feedback
+from grading.review.state import marking_of, markings, released_feedback
+from grading.review.status import Status
 from grading.scorers.learners import Learner
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
-from tests.making import confirm, make_assessed
+from tests.making import confirm, make_assessed, note
 
 pytestmark = pytest.mark.services
 
@@ -40,7 +41,7 @@ def test_a_release_keeps_what_was_released(submission, teacher):
     feedback = released_feedback(Release.objects.get())
     assert (feedback.comment, feedback.levels[0].score) == ("Good start", 2)
     assert feedback.levels[0].description == "Vague"
-    assert marking_of(submission).changed_since_release
+    assert marking_of(submission).release.outdated
 
 
 @pytest.mark.parametrize("score", [5, -1, 2.5, float("nan"), float("inf")])
@@ -66,13 +67,13 @@ def test_agreement_keeps_the_suggestion_that_the_teacher_first_saw(submission, a
 
 def test_a_span_outside_the_essay_is_refused(submission, teacher):
     with pytest.raises(Refused, match="outside the essay"):
-        edits = Edits(notes=(Remark("Hm", 5, 9999),))
+        edits = Edits(annotations=(note("Hm", 5, 9999),))
         reviews.save_edits(submission=submission, by=teacher, edits=edits)
 
 
 def test_automatic_feedback_holds_nothing_of_the_teachers(submission, assignment, teacher):
     key = assignment.version.requirement_list[1].key
-    edits = Edits(comment="Private", verdicts={key: Verdict(Met.PARTLY, 0, 5)})
+    edits = Edits(comment="Private").judged(key, Met.PARTLY, [(0, 5)])
     reviews.save_edits(submission=submission, by=teacher, edits=edits)
     confirm(submission)
     marking = marking_of(submission)

@@ -54,7 +54,7 @@ def test_a_waiver_after_release_offers_a_new_release(assignment, submission, tea
     reviews.release(submission=submission, by=teacher)
     keys = [assignment.version.requirement_list[1].key]
     set_waivers(assignment=assignment, student=submission.student, keys=keys)
-    assert marking_of(submission).changed_since_release
+    assert marking_of(submission).release.outdated
 
 
 def test_accommodations_must_fit_the_assignment(assignment, students, outsider):

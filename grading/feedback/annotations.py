@@ -1,0 +1,49 @@
+"""One type for everything that is marked in an essay or said about a part of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mlcore.task import Passage
+
+# The kinds that code refers to by name. `kinds.KINDS` describes these and all the others.
+ANSWER, EVIDENCE, NOTE, STRENGTH, STEP = "answer", "evidence", "note", "strength", "step"
+
+
+class Tag(StrEnum):
+    VAGUE = "vague"  # evidence that only gestures at its detail
+    UNEXPLAINED = "unexplained"  # evidence with no comment of the writer's own
+    REWRITTEN = "rewritten"  # a teacher's step that no longer says what the machine's did
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Reviews and releases store these, so a new field needs a default."""
+
+    kind: str
+    start: int | None = None  # none when it concerns the whole essay
+    end: int | None = None
+    text: str = ""  # what is said about those words
+    code: str = ""  # which sort of its kind: how evidence is used, what a step asks for
+    about: str = ""  # the key of the requirement or criterion that it concerns
+    source: Passage | None = None
+    quote: str = ""  # words to set beside the essay's, such as the source's
+    tags: tuple[Tag, ...] = ()
+
+    @property
+    def span(self) -> tuple[int | None, int | None]:
+        return self.start, self.end
+
+    @property
+    def topic(self) -> str:
+        """Identifies a next step however it is worded."""
+        return f"{self.code}:{self.about}"
+
+
+def of_kind(kind: str, annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    return tuple(annotation for annotation in annotations if annotation.kind == kind)
+
+
+def evidence_tags(*, specific: bool, explained: bool) -> tuple[Tag, ...]:
+    faults = {Tag.VAGUE: not specific, Tag.UNEXPLAINED: not explained}
+    return tuple(tag for tag, found in faults.items() if found)

@@ -1,0 +1,9 @@
+"""Apart from the last, since PostgreSQL will not alter a table whose rows it has just changed."""
+
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("grading", "0005_annotations")]
+
+    operations = [migrations.RemoveField("release", "review_version")]
