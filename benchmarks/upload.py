@@ -59,6 +59,7 @@ def measure(count: int) -> dict[str, float]:
     from assignments.prompts import CriterionSpec, PromptSpec, create_prompt
     from grading.exports.pdf.files import Printing, class_pdf
     from grading.intake.uploads import accept_upload
+    from grading.jobs.kinds import KINDS
     from grading.queue.runner import run_next
     from grading.review.services import confirm_scores
     from grading.setup.assigning import assign
@@ -79,7 +80,7 @@ def measure(count: int) -> dict[str, float]:
 
     started, cpu_started = time.perf_counter(), time.process_time()
     accept_upload(assignment=assignment, by=teacher, files=[("submissions.zip", download)])
-    run_next("reading")
+    run_next(KINDS, ["reading"])
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     matched = set(assignment.submissions.values_list("filename", "student__name"))

@@ -4,26 +4,28 @@ import os
 
 from celery import Celery, signals
 from django.conf import settings
+from kombu import Exchange, Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sourcemark.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would import every view into a worker
 
 QUEUE_FOLDER = settings.DATA_DIR / "queue"
+_WAKE = "sourcemark.wake"
 
 app = Celery("sourcemark", include=["grading.tasks"])
 app.conf.update(
     task_ignore_result=True,
-    # A message is only a hint. If it cannot be sent now, the sweeper sends another.
-    task_publish_retry=False,
+    # Every worker hears every message, so a busy one cannot sit on what an idle one could do.
+    # Not Kombu's `Broadcast`, whose exchange a sender never declares, so that nothing is sent.
+    task_queues=[Queue(_WAKE, Exchange(_WAKE, type="fanout"))],
+    task_default_queue=_WAKE,
+    task_publish_retry=False,  # workers look for work unasked as well
     broker_connection_timeout=2,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    # A busy worker must not sit on a message that an idle one could take.
-    task_acks_late=True,
-    worker_prefetch_multiplier=1,
+    # With a limit, an acknowledgement that fails in an outage holds its slot for ever.
+    worker_prefetch_multiplier=0,
     worker_enable_remote_control=False,
-    # Celery would reconnect to the database for every message. The runner checks the connection.
-    CELERY_DB_REUSE_MAX=10_000,
 )
 # A listener here makes Celery leave logging as the settings have it.
 signals.setup_logging.connect(lambda **_: None, weak=False)

@@ -12,6 +12,7 @@ from assignments.prompts import (
     create_prompt,
 )
 from grading.feedback.annotations import NOTE, Annotation
+from grading.jobs.kinds import KINDS
 from grading.models import Assessment, Lane
 from grading.queue import claiming, runner
 from grading.review.services import confirm_scores
@@ -111,5 +112,5 @@ def run_jobs(*lanes):
     """Does the waiting work in this process. The grading lane loads the real models."""
     # The thread that renews leases could not see into the test's transaction.
     with override_settings(LEASE_SECONDS=600):
-        while any(runner.run_next(lane) for lane in lanes or Lane):
+        while any(runner.run_next(KINDS, [lane]) for lane in lanes or Lane):
             pass

@@ -11,7 +11,7 @@ from documents.identity.matching import display_name
 from documents.identity.names import same_name
 from grading.intake.roster_match import Roll
 from grading.intake.scores import import_score
-from grading.models import Review, UploadItem
+from grading.models import Review, Upload, UploadItem
 from grading.review.services import record
 from grading.submissions.services import (
     Work,
@@ -112,8 +112,15 @@ def _hand_in(item: UploadItem, student: Student | None, work: Work) -> Submissio
         student=student,
         work=work,
         by_student=upload.student_id is not None,
-        may_count=not extra,
+        may_count=not (extra or _was_overtaken(upload, student)),
     )
+
+
+def _was_overtaken(upload: Upload, student: Student | None) -> bool:
+    """Whether their draft that counts came in a later upload, which was quicker to read."""
+    counting = upload.assignment.submissions.filter(student=student, counts=True)
+    later = counting.filter(upload_items__upload__gt=upload.pk)
+    return not upload.finished and later.exists()
 
 
 def _is_extra(item: UploadItem, student: Student, length: int) -> bool:

@@ -15,10 +15,12 @@ from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
 from grading.intake.scores import ScoreColumn, describe_scores
-from grading.models import Upload, UploadItem
+from grading.models import Lane, Upload, UploadItem
 from grading.queue import claiming
 
 MAX_FILES = limits.MAX_ARCHIVE_MEMBERS
+
+_TYPED = (".txt", ".md", ".docx", ".odt", ".rtf", ".html", ".htm")  # quick to read, unlike a scan
 
 
 def get_upload(teacher: User, pk: int) -> Upload:
@@ -92,8 +94,16 @@ def finish(upload: Upload) -> None:
 
 
 def _request_reading(upload: Upload) -> None:
-    priority = claiming.URGENT if upload.student_id else claiming.NORMAL
-    claiming.enqueue("read", upload.pk, assignment=upload.assignment, priority=priority)
+    names = list(upload.unread.values_list("name", flat=True)[: claiming.SMALL + 1])
+    small = len(names) <= claiming.SMALL and all(name.lower().endswith(_TYPED) for name in names)
+    claiming.enqueue(
+        "read",
+        upload.pk,
+        assignment=upload.assignment,
+        lane=Lane.READING,
+        priority=claiming.URGENT if small or upload.student_id else claiming.NORMAL,
+        size=len(names) if small else None,
+    )
 
 
 def size_limit(start: bytes) -> int:

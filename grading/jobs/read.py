@@ -18,8 +18,8 @@ from grading.intake.matching import match_again, name_failures
 from grading.intake.record_items import file_item
 from grading.intake.roster_match import Roll
 from grading.intake.uploads import finish
-from grading.models import Job, Lane, UnreadFile, Upload
-from grading.queue import claiming, runner
+from grading.models import Job, UnreadFile, Upload
+from grading.queue import claiming
 
 
 def run(jobs: list[Job]) -> None:
@@ -40,7 +40,6 @@ def run(jobs: list[Job]) -> None:
                     return
                 file_item(upload, found, roll)
                 upload.unread.filter(pk=file.pk).update(items_read=F("items_read") + 1)
-            _let_students_go_first(job)
         with transaction.atomic():
             file.delete()
             delete_unused_files([file.file_id])
@@ -71,10 +70,3 @@ def _still_mine(job: Job, upload: Upload, share: float) -> bool:
     upload.assignment.directions = assignment.directions
     upload.refresh_from_db(fields=["criterion_key", "out_of"])
     return True
-
-
-def _let_students_go_first(job: Job) -> None:
-    """In passing, since to stop would mean reading a zip from its start again."""
-    urgent = claiming.ready().filter(lane=Lane.READING, priority=claiming.URGENT)
-    while job.priority != claiming.URGENT and urgent.exists():
-        runner.run_next(Lane.READING)

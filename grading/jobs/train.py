@@ -6,7 +6,7 @@ from assignments.files import store_file
 from assignments.locks import lock_prompt, lock_submissions
 from assignments.models import Criterion, Prompt, Submission
 from grading.jobs.assessor import assessor
-from grading.models import Job, TrainedScorer
+from grading.models import Job, Lane, TrainedScorer
 from grading.queue import claiming
 from grading.scorers.learners import Learner
 from grading.scorers.training import use_scorer
@@ -59,7 +59,8 @@ def _store(job: Job, learner: Learner, training: Training, essays: set[int]) -> 
     if not claiming.finish(job) or scorer is None:
         return
     if not essays <= set(learner.scores().values_list("review__submission", flat=True)):
-        claiming.enqueue("train", scorer.pk)  # a student was erased or opted out: start again
+        # A student was erased or opted out, so start again.
+        claiming.enqueue("train", scorer.pk, lane=Lane.TRAINING)
         return
     scorer.qwk, scorer.present_qwk = training.qwk, training.present_qwk
     scorer.examples, scorer.held_out = len(essays), training.held_out

@@ -4,7 +4,7 @@ from assignments.models import Assignment
 
 
 class Lane(models.TextChoices):
-    """The Celery queues. Each has workers of its own, so that slow work holds up nothing else."""
+    """The queues. Each has workers of its own, so that slow work holds up nothing else."""
 
     DRAFTS = "drafts"
     GRADING = "grading"
@@ -13,7 +13,7 @@ class Lane(models.TextChoices):
 
 
 class Job(models.Model):
-    """Work that is owed. The row goes in the same transaction that stores the result."""
+    """Queued work. The row is deleted in the same transaction that stores the result."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -27,6 +27,7 @@ class Job(models.Model):
     )
     lane = models.CharField(max_length=10, choices=Lane)
     priority = models.PositiveSmallIntegerField()  # lowest first
+    size = models.FloatField(null=True, blank=True)  # in essays of the usual length, if known
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     token = models.UUIDField(null=True, blank=True, db_index=True)  # names the present claim

@@ -1,58 +1,73 @@
-"""Runs one batch of jobs under a lease and a time limit."""
+"""Runs a batch of jobs under a lease and a time limit. The kinds of job are handed to it."""
 
 import faulthandler
 import logging
 import os
 import sys
 import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from uuid import UUID
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from grading.models import Job
-from grading.queue import claiming
-from grading.queue.kinds import KINDS
+from grading.queue import claiming, leases
 from mlcore.errors import ModelUnavailable
 
 logger = logging.getLogger(__name__)
 
-_in_hand: list[Job] = []  # a long job may run an urgent one in passing
+
+@dataclass(frozen=True)
+class Kind:
+    handler: str  # takes the claimed jobs; a dotted path, so that only its workers import it
+    seconds: float = settings.JOB_SECONDS  # the time limit for a batch of the usual size
+    batch: int = 1  # the most jobs to take at once
 
 
-def run_all(lane: str) -> None:
-    """Works until the lane is empty, whatever becomes of the broker meanwhile."""
-    close_old_connections()
-    jobs = claiming.claim(lane)
-    # Passing the message on brings in an idle worker, who passes it on in turn.
-    if jobs and claiming.ready().filter(lane=lane).exists():
-        claiming.wake(lane)
-    while jobs:
-        _run(jobs)
-        close_old_connections()
-        jobs = claiming.claim(lane)
+class Postponed(Exception):
+    """Raised by a handler to have its job tried again later, at no cost in attempts."""
+
+    def __init__(self, reason: str, *, seconds: float) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
 
 
-def run_next(lane: str) -> bool:
-    """Runs the lane's next batch, if there is one."""
-    if jobs := claiming.claim(lane):
-        _run(jobs)
+_seconds_left: dict[UUID | None, float] = {}  # for each batch in hand, by its token
+_changing = threading.Lock()
+
+
+def run_next(kinds: Mapping[str, Kind], lanes: Collection[str], only: Q | None = None) -> bool:
+    """Runs the next batch in these lanes, and says whether there was one."""
+    batches = {name: kind.batch for name, kind in kinds.items()}
+    if jobs := claiming.claim(lanes, batches, only):
+        _run(kinds, jobs)
     return bool(jobs)
 
 
-def _run(jobs: list[Job]) -> None:
+def put_down() -> None:
+    """Hands back every batch in hand, at no cost in attempts, because the worker is stopping."""
+    for token in tuple(_seconds_left):
+        claiming.put_back(Job(token=token))
+
+
+def _run(kinds: Mapping[str, Kind], jobs: list[Job]) -> None:
     logger.info("Starting %s.", ", ".join(map(str, jobs)))
-    first, kind = jobs[0], KINDS[jobs[0].kind]
+    first = jobs[0]
     try:
-        with _watched(first, kind.seconds):
+        kind = kinds[first.kind]
+        stretch = max(1, sum(job.size or 0 for job in jobs) / claiming.BATCH_SIZE)
+        with _watched(first, kind.seconds * stretch):
             import_string(kind.handler)(jobs)
-    except ModelUnavailable as error:
+    except (ModelUnavailable, Postponed) as error:
         logger.warning("Job %s waits. %s", first, error)
-        claiming.postpone(first, str(error), seconds=settings.LEASE_SECONDS)
+        seconds = error.seconds if isinstance(error, Postponed) else settings.LEASE_SECONDS
+        claiming.postpone(first, str(error), seconds=seconds)
     except Exception as error:
         logger.exception("Job %s failed on attempt %d.", first, first.attempts)
         claiming.give_back(claiming.held(first), f"Something went wrong ({type(error).__name__}).")
@@ -62,45 +77,54 @@ def _run(jobs: list[Job]) -> None:
             claiming.resume(first)
 
 
-def put_down() -> None:
-    """Hands back the batch in hand when the worker is told to stop, at no cost in attempts."""
-    for job in tuple(_in_hand):
-        claiming.put_back(job)
-
-
 @contextmanager
 def _watched(job: Job, seconds: float) -> Iterator[None]:
+    """Renews the lease, and enforces the limit. Only beats count, so sleeping costs no time."""
     done = threading.Event()
-    deadline = time.monotonic() + seconds
 
     def watch() -> None:
-        while not done.wait(settings.LEASE_SECONDS / 4):
-            if time.monotonic() > deadline:
+        left = seconds
+        while not done.wait(leases.beat_seconds()):
+            if (left := left - leases.beat_seconds()) <= 0:
                 _stop_worker(job, seconds)
+            with _changing:
+                if not done.is_set():
+                    _note_time_left(job, left)
             with suppress(DatabaseError):  # it may be back before the lease ends
                 close_old_connections()
-                claiming.renew(job)
+                leases.renew(job)
         connection.close()
 
+    with _changing:
+        _note_time_left(job, seconds)
     threading.Thread(target=watch, daemon=True).start()
-    # The thread above cannot run while C code holds the interpreter. This timer can.
-    backstop = seconds + 2 * settings.LEASE_SECONDS
-    faulthandler.dump_traceback_later(backstop, exit=True, file=sys.__stderr__ or sys.stderr)
-    _in_hand.append(job)
     try:
         yield
     finally:
-        _in_hand.remove(job)
-        faulthandler.cancel_dump_traceback_later()
-        done.set()
+        with _changing:
+            done.set()
+            _note_time_left(job, None)
+
+
+def _note_time_left(job: Job, seconds: float | None) -> None:
+    """Also sets a timer that ends the process if C code keeps the watching thread from running."""
+    if seconds is None:
+        del _seconds_left[job.token]
+    else:
+        _seconds_left[job.token] = seconds
+    faulthandler.cancel_dump_traceback_later()
+    if _seconds_left:
+        backstop = min(_seconds_left.values()) + 2 * settings.LEASE_SECONDS
+        faulthandler.dump_traceback_later(backstop, exit=True, file=sys.__stderr__ or sys.stderr)
 
 
 def _stop_worker(job: Job, seconds: float) -> None:
     """Tensor code cannot be interrupted, so the process ends and its supervisor starts another."""
     logger.error("Job %s passed its time limit.", job)
-    reason = f"This took longer than the limit of {seconds:g} seconds."
+    reason = f"This took longer than the limit of {seconds:.0f} seconds."
     with suppress(DatabaseError):
         close_old_connections()
         jobs = claiming.held(job)
         (claiming.give_back if jobs.count() > 1 else claiming.fail)(jobs, reason)
+        put_down()
     os._exit(1)

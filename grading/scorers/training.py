@@ -8,7 +8,7 @@ from accounts.errors import Refused
 from assignments.files import delete_unused_files
 from assignments.locks import lock_prompt, lock_submissions
 from assignments.models import Assignment, Criterion, Prompt, Submission
-from grading.models import Job, TrainedScorer
+from grading.models import Job, Lane, TrainedScorer
 from grading.queue import claiming
 from grading.scorers.learners import Learner, request_refresh
 from mlcore.scoring import FEATURES_VERSION, MIN_TRAINING_EXAMPLES
@@ -55,7 +55,7 @@ def start_training(*, assignment: Assignment, criterion: Criterion) -> TrainedSc
         features_version=FEATURES_VERSION,
         examples=len(scores),
     )
-    claiming.enqueue("train", scorer.pk)
+    claiming.enqueue("train", scorer.pk, lane=Lane.TRAINING)
     return scorer
 
 

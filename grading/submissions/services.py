@@ -180,14 +180,21 @@ def request_grading(submission: Submission, *, urgent: bool = False) -> None:
     """Call with the assignment locked, in the transaction that changed what is to be graded."""
     if submission.revision_id is None:
         return
+    requirements = submission.assignment.version.requirement_list
     claiming.enqueue(
         "assess",
         submission.pk,
         assignment=submission.assignment,
         lane=Lane.DRAFTS if urgent else Lane.GRADING,
         priority=claiming.URGENT if urgent else claiming.NORMAL,
+        size=grading_size(len(submission.text), len(requirements)),
     )
     Assessment.objects.filter(current_for=submission).update(current_for=None)
+
+
+def grading_size(characters: int, requirements: int) -> float:
+    """The work of grading an essay, where 1 is 2,500 characters with up to seven requirements."""
+    return characters / 2500 * max(1, requirements / 7)
 
 
 def _add_revision(

@@ -16,6 +16,7 @@ from assignments.files import read_file
 from assignments.models import StoredFile
 from grading.models import Job
 from grading.queue import claiming
+from grading.queue.leases import live_workers
 from sourcemark import __version__
 from sourcemark.install.model_cache import models_on_disk
 from sourcemark.install.schema import applied_migrations, from_a_later_release, pending_migrations
@@ -121,7 +122,7 @@ def _contents() -> Iterator[Finding]:
         yield NOTE, "There is no admin yet. Run: sourcemark setup-link"
     if failed := Job.objects.filter(state=claiming.FAILED).count():
         yield NOTE, f"Failed jobs: {failed}. An admin can retry them on the System tab."
-    workers = list(claiming.live_workers())
+    workers = list(live_workers())
     if not workers and not settings.REDIS_URL:
         yield NOTE, "Sourcemark is not running. Start it: sourcemark serve"
     elif found := status.problems(workers):

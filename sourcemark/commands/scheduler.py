@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, close_old_connections
 
 from assignments.files import update_object_store
-from grading.queue.claiming import sweep
+from grading.queue.leases import Sweeper, beat_seconds
 from sourcemark.processes import heartbeat
 from sourcemark.processes.housekeeping import tidy
 from sourcemark.processes.supervisor import end_with_supervisor
@@ -25,12 +25,13 @@ def main(arguments: list[str]) -> int:
     # Not Celery tasks: these must run when the broker is what failed, and never wait for another.
     for chore in ((tidy, 3600), (update_object_store, settings.LEASE_SECONDS / 2)):
         threading.Thread(target=_repeat, args=chore, daemon=True).start()
-    _repeat(_sweep_and_report, settings.LEASE_SECONDS / 4)
+    sweeper = Sweeper()
 
+    def sweep_and_report() -> None:
+        sweeper.sweep()
+        heartbeat.report_in([])
 
-def _sweep_and_report() -> None:
-    sweep()
-    heartbeat.report_in([])
+    _repeat(sweep_and_report, beat_seconds())
 
 
 def _repeat(chore: Callable[[], None], seconds: float) -> NoReturn:

@@ -1,7 +1,6 @@
 """`sourcemark serve`: the app, its workers and the sweeper, on this computer."""
 
 import os
-import shutil
 import socket
 import sys
 from collections.abc import Callable
@@ -12,7 +11,6 @@ from django.db import connection
 from accounts.links import first_admin_path
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings, fetch_model
-from sourcemark.celery import QUEUE_FOLDER
 from sourcemark.commands.migrate import migrate
 from sourcemark.commands.web import address_parser, check_free
 from sourcemark.processes.supervisor import Supervisor
@@ -30,7 +28,6 @@ def serve(host: str, port: int, prepare: Callable[[str], list[str]]) -> int:
     check_free(host, port)
     migrate()
     _fetch_models()
-    shutil.rmtree(QUEUE_FOLDER, ignore_errors=True)  # the sweeper sends what is still owed
     local = "127.0.0.1" if host in _EVERYWHERE else host
     url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
     lines = prepare(url)

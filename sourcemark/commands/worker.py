@@ -4,16 +4,15 @@ import argparse
 import gc
 import logging
 import os
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from celery.exceptions import SecurityWarning
 
+from grading.jobs.kinds import KINDS
 from grading.models import Lane
-from grading.queue import claiming, runner
-from grading.tasks import work_unasked
+from grading.queue import runner, worker
 from sourcemark.celery import app
 from sourcemark.install.model_cache import models_on_disk
 from sourcemark.processes import heartbeat
@@ -57,16 +56,13 @@ def main(arguments: list[str]) -> int:
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
         with _kept_from_the_collector():
             _warm_up()
-    for lane in options.queues:
-        claiming.wake(lane)  # for work that came while no worker ran
-    threading.Thread(target=work_unasked, args=[options.queues], daemon=True).start()
+    worker.start(KINDS, options.queues)
     logger.info("Ready for %s.", ", ".join(options.queues))
     warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle; we take only JSON
-    # The solo pool forks nothing, which suits torch and Windows; the runner keeps time limits.
+    # The solo pool forks nothing, which suits torch and Windows.
     app.worker_main(
         [
             *("--quiet", "worker", "--pool=solo", f"--hostname=sourcemark@{heartbeat.NAME}"),
-            f"--queues={','.join(options.queues)}",
             *("--without-gossip", "--without-mingle", "--without-heartbeat"),
         ]
     )
@@ -75,7 +71,7 @@ def main(arguments: list[str]) -> int:
 
 @contextmanager
 def _kept_from_the_collector() -> Iterator[None]:
-    """Or it would walk every loaded module again and again, at the start and between essays."""
+    """Hides what is loaded from the garbage collector, which would walk it again and again."""
     gc.disable()
     try:
         yield
@@ -86,7 +82,7 @@ def _kept_from_the_collector() -> Iterator[None]:
 
 
 def _warm_up() -> None:
-    """Before taking any work, so that a worker that is already warm gets it instead."""
+    """Loads the models before any work is taken, which a warm worker can have meanwhile."""
     if all(models_on_disk().values()):
         try:
             from grading.jobs.assessor import assessor

@@ -1,12 +1,12 @@
-"""A Kombu transport that needs no server: one file for each message.
+"""A Kombu transport that needs no server: a file holds the latest broadcast.
 
-Kombu's own filesystem transport lets a worker read a message or a binding that is still being
-written, and needs pywin32 on Windows. Here a rename makes every step whole.
+Every message says the same thing, so a worker that misses one loses nothing by reading the next.
+Kombu's own filesystem transport lets a half-written message be read, and needs pywin32 on Windows.
 """
 
 import json
-import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -15,39 +15,32 @@ from kombu.transport import virtual
 
 
 class Channel(virtual.Channel):
+    supports_fanout = True
+    do_restore = False
+    _last_read = b""
+
     @property
-    def folder(self) -> Path:
-        return Path(self.connection.client.transport_options["folder"])
+    def _file(self) -> Path:
+        return Path(self.connection.client.transport_options["folder"]) / "latest"
 
-    def _messages(self, queue: str) -> list[Path]:
-        return sorted(self.folder.glob(f"*.{queue}"))
-
-    def _put(self, queue: str, message: Any, **options: Any) -> None:
-        self.folder.mkdir(exist_ok=True)
-        draft = self.folder / f"{time.time_ns()}-{uuid.uuid4()}"
-        draft.write_text(json.dumps(message), encoding="utf-8")
-        draft.rename(f"{draft}.{queue}")
+    def _put_fanout(self, exchange: str, message: Any, routing_key: str, **options: Any) -> None:
+        self._file.parent.mkdir(exist_ok=True)
+        draft = self._file.with_name(uuid.uuid4().hex)
+        try:
+            draft.write_text(json.dumps(message), encoding="utf-8")
+            draft.replace(self._file)
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        for path in self._messages(queue):
-            taken = path.with_suffix("")
-            try:
-                path.rename(taken)
-                text = taken.read_text(encoding="utf-8")
-                taken.unlink()
-                return json.loads(text)
-            except (OSError, ValueError):  # another worker was first, or the power failed
-                continue
+        with suppress(OSError, ValueError):  # nothing has been sent yet, or the power failed
+            if (latest := self._file.read_bytes()) != self._last_read:
+                self._last_read = latest
+                return json.loads(latest)
         raise Empty
 
-    def _size(self, queue: str) -> int:
-        return len(self._messages(queue))
-
-    def _purge(self, queue: str) -> int:
-        messages = self._messages(queue)
-        for path in messages:
-            path.unlink(missing_ok=True)
-        return len(messages)
+    def _queue_bind(self, *binding: object) -> None:
+        """Every reader of the file gets the message, so there is nothing to record."""
 
 
 class Transport(virtual.Transport):

@@ -1,4 +1,4 @@
-"""A worker's or the scheduler's sign of life, for the sweeper, the System tab and health checks."""
+"""A worker's or the scheduler's sign of life, for the pages, the System tab and health checks."""
 
 import os
 import socket
@@ -12,7 +12,7 @@ from django.db import close_old_connections
 from django.db.models.functions import Now
 
 from grading.models import Lane, Worker
-from grading.queue.claiming import live_workers
+from grading.queue.leases import live_workers
 from sourcemark.install.model_cache import models_on_disk
 
 _HOST = f"{socket.gethostname()}:"

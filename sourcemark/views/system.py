@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedIn, for_admins
 from grading.models import Job
 from grading.queue import claiming
+from grading.queue.leases import live_workers
 from sourcemark import __version__
 from sourcemark.install.model_cache import model_names
 from sourcemark.processes import status
@@ -23,7 +24,7 @@ _GROUPS_SHOWN = 50
 
 @for_admins
 def system(request: SignedIn) -> HttpResponse:
-    workers = list(claiming.live_workers().order_by("name"))
+    workers = list(live_workers().order_by("name"))
     failures = (
         Job.objects.filter(state=claiming.FAILED)
         .values("kind", "message", "assignment", "assignment__title", "assignment__classroom__name")

@@ -36,6 +36,7 @@ class School:
             "grader": ["worker", "--queues", "drafts,grading"],
             "reader": ["worker", "--queues", "reading"],
             "trainer": ["worker", "--queues", "training"],
+            "second trainer": ["worker", "--queues", "training"],
             "scheduler": ["scheduler"],
         }
         self.started = {}
@@ -81,9 +82,10 @@ class School:
         return path
 
     @contextmanager
-    def grader_held_at(self, word, start):
-        """Calls `start`, and pauses the grader in the batch that has the word until the end."""
+    def held_at(self, word, start):
+        """Calls `start`, and pauses a worker in the job that has the word until the end."""
         wire = self.wire("hold", word)
+        (self.folder / f"reached-{word}").unlink(missing_ok=True)
         try:
             started = start()
             eventually((self.folder / f"reached-{word}").exists)

@@ -1,6 +1,7 @@
 """Real processes meet each fault. They share one installation, since a worker is slow to start."""
 
 import sys
+import time
 from contextlib import contextmanager
 from threading import Thread
 
@@ -11,14 +12,17 @@ from django.urls import reverse
 
 from accounts.links import password_path
 from assignments.models import StoredFile
+from grading.intake.uploads import accept_upload
 from grading.models import Assessment, Job, Lane, Release, Review, Score
 from grading.queue import claiming
+from grading.queue.waking import wake_workers
 from grading.review.services import release
 from grading.review.state import marking_of
 from grading.review.status import Status
 from grading.submissions.services import Work, correct_text, delete_submission, hand_in
 from tests import making
 from tests.faults.school import (
+    LEASE_SECONDS,
     NAMES,
     assert_graded_once,
     essay,
@@ -64,7 +68,7 @@ def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_th
 
 def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assignment):
     words = ("one", "killed", "three", "four", "five", "six")
-    with school.grader_held_at("killed", lambda: hand_in_all(assignment, *words)) as essays:
+    with school.held_at("killed", lambda: hand_in_all(assignment, *words)) as essays:
         making.confirm(essays[0], 1)
         release(submission=essays[0], by=assignment.teacher)
         decided = decisions(essays[0])
@@ -77,26 +81,36 @@ def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assig
 
 def test_a_message_delivered_many_times_grades_each_essay_once(school, assignment):
     hand_in_all(assignment, *["echo"] * 6)
-    for lane in [Lane.GRADING, Lane.DRAFTS] * 5:
-        claiming.wake(lane)
+    for _ in range(10):
+        wake_workers()
     assert_graded_once(assignment, 6)
     assert len(school.essays_read("echo")) == 6
 
 
-def test_a_draft_goes_ahead_of_a_bulk_upload(school, assignment):
-    with school.grader_held_at("bulk", lambda: hand_in_all(assignment, *["bulk"] * 6)):
+def test_a_short_draft_is_graded_while_a_long_batch_is_in_hand(school, assignment):
+    with school.held_at("bulk", lambda: hand_in_all(assignment, *["bulk"] * 6)):
         other = new_assignment()
         student = other.classroom.students.first()
         draft = hand_in(assignment=other, student=student, work=Work(essay("a")), by_student=True)
+        eventually(Assessment.objects.filter(current_for=draft).exists)
+        assert len(school.essays_read("bulk")) == 3
     assert_graded_once(assignment, 6)
     assert_graded_once(other, 1)
-    graded = Assessment.objects.filter(current_for__assignment__in=[assignment, other])
-    assert list(graded.order_by("pk").values_list("current_for", flat=True)).index(draft.pk) == 3
+
+
+def test_a_text_file_and_a_students_file_are_read_while_a_scan_is(school, assignment):
+    browser, student = school.browser(assignment.teacher), assignment.classroom.students.last()
+    with school.held_at("scan", lambda: browser.upload(assignment, {"scan.pdf": b"%PDF"})):
+        photo = {"assignment": assignment, "files": [("photo.png", b"")], "student": student}
+        with school.held_at("photo", lambda: accept_upload(by=assignment.teacher, **photo)):
+            browser.upload(assignment, files("typed"))
+            eventually(assignment.submissions.exists)
+    assert_graded_once(assignment, 1)
 
 
 def test_deleting_or_editing_an_essay_while_it_is_graded(school, assignment):
     words = ("deleted", "edited", "bystander", "four", "five")  # the first three are one batch
-    with school.grader_held_at("edited", lambda: hand_in_all(assignment, *words)) as essays:
+    with school.held_at("edited", lambda: hand_in_all(assignment, *words)) as essays:
         stale = essays[1].revision
         delete_submission(submission=essays[0])
         correct_text(submission=essays[1], by=assignment.teacher, text=essay("corrected"))
@@ -140,7 +154,7 @@ def test_an_upload_while_the_broker_is_down_is_graded_all_the_same(school, assig
 
 def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
     other = new_assignment()
-    with school.grader_held_at("emptied", lambda: hand_in_all(assignment, *["emptied"] * 6)):
+    with school.held_at("emptied", lambda: hand_in_all(assignment, *["emptied"] * 6)):
         school.browser(other.teacher).upload(other, files("a", "b"))
         with school.broker_down():
             pass
@@ -151,10 +165,34 @@ def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
     assert_graded_once(later, 1)
 
 
+def test_every_idle_worker_hears_of_new_work_after_the_broker_restarts(school):
+    """They look unasked only every four minutes, so each must have been woken."""
+    roles = ("trainer", "second trainer")
+    school.stop("scheduler")  # its lease is far shorter than theirs
+    for role in roles:
+        school.start(role, SOURCEMARK_LEASE_SECONDS=1000)
+    running_jobs = Job.objects.filter(kind="train", state=claiming.RUNNING)
+
+    def both_hear():
+        wake_workers()  # again, since one may still be connecting
+        return running_jobs.count() == 2
+
+    wire = school.folder / "hold-training"
+    for subjects in ((10, 11), (12, 13)):
+        wire.touch()
+        for subject in subjects:
+            claiming.enqueue("train", subject, lane=Lane.TRAINING)
+        eventually(both_hear)
+        with school.broker_down():
+            wire.unlink()
+            eventually(lambda: not running_jobs.exists())
+    school.stop(*roles)
+
+
 def test_the_database_restarts_in_mid_batch(school, assignment):
     browser = school.browser(assignment.teacher)
     words = ["restart"] * 6
-    with school.grader_held_at("restart", lambda: hand_in_all(assignment, *words)) as essays:
+    with school.held_at("restart", lambda: hand_in_all(assignment, *words)) as essays:
         making.confirm(essays[0], 1)
         decided = decisions(essays[0])
         with school.database_down():
@@ -225,7 +263,7 @@ def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
 def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignment):
     school.start("trainer", SOURCEMARK_TRAINING_SECONDS=1)
     first = school.worker("trainer")
-    claiming.enqueue("train", 1)
+    claiming.enqueue("train", 1, lane=Lane.TRAINING)
     hand_in_all(assignment, "meanwhile")
     job = eventually(Job.objects.filter(kind="train", state=claiming.FAILED).first)
     assert job.message == "This took longer than the limit of 1 seconds."
@@ -234,10 +272,27 @@ def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignm
 
     second = school.worker("trainer")
     (school.folder / "seize").touch()
-    claiming.enqueue("train", 1)
+    claiming.enqueue("train", 1, lane=Lane.TRAINING)
     eventually(lambda: not running(second))
     school.stop("trainer")
     claiming.cancel("train", [1])
+
+
+def test_a_laptop_that_sleeps_past_the_time_limit_fails_nothing(school):
+    school.start("trainer", SOURCEMARK_TRAINING_SECONDS=3)
+    (school.folder / "seize").unlink(missing_ok=True)
+    laptop = [school.worker("trainer"), school.started["scheduler"]]
+    with school.held_at("training", lambda: claiming.enqueue("train", 2, lane=Lane.TRAINING)):
+        for process in laptop:
+            process.suspend()
+        time.sleep(LEASE_SECONDS + 1)
+        for process in reversed(laptop):
+            process.resume()
+        time.sleep(0.2)  # for the watching thread to wake first
+    eventually(lambda: not Job.objects.filter(kind="train", state=claiming.RUNNING).exists())
+    assert not Job.objects.filter(kind="train").exists()
+    assert school.essays_read("training 2") == ["training 2"]
+    school.stop("trainer")
 
 
 def test_the_logs_hold_no_text_name_or_link(school, assignment):
@@ -256,7 +311,7 @@ def test_the_logs_hold_no_text_name_or_link(school, assignment):
 
 
 def test_a_worker_that_is_stopped_hands_back_its_batch_at_no_cost(school, assignment):
-    with school.grader_held_at("stopped", lambda: hand_in_all(assignment, *["stopped"] * 2)):
+    with school.held_at("stopped", lambda: hand_in_all(assignment, *["stopped"] * 2)):
         worker = school.worker("grader")
         school.stop("grader")
     assert not running(worker)

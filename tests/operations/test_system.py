@@ -45,7 +45,7 @@ def test_the_system_tab_says_what_is_not_running(as_admin):
 def test_failures_are_grouped_without_names_and_can_be_retried(school, as_admin):
     for subject in (901, 902):
         claiming.enqueue("assess", subject, assignment=school)
-    claiming.enqueue("train", 1)
+    claiming.enqueue("train", 1, lane="training")
     claiming.fail(Job.objects.all(), "It <b>broke</b>.")
     response = as_admin.get(reverse("system"))
     training, essays = response.context["failures"]

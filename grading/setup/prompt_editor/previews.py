@@ -11,7 +11,7 @@ from accounts.models import User
 from assignments.prompts import PromptSpec, checked
 from documents import limits
 from grading.feedback.content import Feedback
-from grading.models import ArticleFile, Job, Suggestion, Trial
+from grading.models import ArticleFile, Job, Lane, Suggestion, Trial
 from grading.queue import claiming, delays
 from grading.setup.prompt_editor.form import ArticleRow
 from grading.submissions.services import checked_text
@@ -52,7 +52,7 @@ def start_reading(*, row: ArticleRow, owner: User, name: str, data: bytes) -> No
         row.news = f"{name} is larger than the limit of {limits.megabytes(limits.MAX_FILE_BYTES)}."
         return
     file = ArticleFile.objects.create(owner=owner, name=name, data=data)
-    claiming.enqueue("article", file.pk, priority=claiming.URGENT)
+    claiming.enqueue("article", file.pk, lane=Lane.READING, priority=claiming.URGENT)
     row.file = str(file.pk)
 
 
@@ -79,7 +79,7 @@ def start_trial(*, owner: User, spec: PromptSpec, essay: str) -> Trial:
     trial = Trial.objects.create(
         owner=owner, spec=msgspec.to_builtins(spec), essay=checked_text(essay)
     )
-    claiming.enqueue("trial", trial.pk)  # behind students' drafts, which are urgent
+    claiming.enqueue("trial", trial.pk, lane=Lane.DRAFTS)  # behind students' drafts
     return trial
 
 

@@ -43,15 +43,31 @@ def wire_grading():
     Assessor.update = wired
 
 
-def train_for_ever(jobs):
+def wire_reading():
+    from documents.sandbox import isolation
+
+    read = isolation.read_with_time_limit
+
+    def wired(name, *arguments, **options):
+        spring([name])
+        return read(name, *arguments, **options)
+
+    isolation.read_with_time_limit = wired
+
+
+def train(jobs):
+    """Scorer 1 is trained for ever."""
+    spring([f"training {jobs[0].subject}"])
     if (FOLDER / "seize").exists():
         re.fullmatch(r"(a+)+", "a" * 99 + "!")  # C code that lets no other thread run
-    while True:
+    while jobs[0].subject == 1:
         time.sleep(1)
 
 
 if "SOURCEMARK_SUPERVISED" in os.environ:
     if "drafts,grading" in sys.orig_argv:
         wire_grading()
+    if "reading" in sys.orig_argv:
+        wire_reading()
     if "training" in sys.orig_argv:
-        sys.modules["grading.jobs.train"] = types.SimpleNamespace(run=train_for_ever, __spec__=None)
+        sys.modules["grading.jobs.train"] = types.SimpleNamespace(run=train, __spec__=None)

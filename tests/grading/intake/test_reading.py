@@ -8,8 +8,8 @@ from grading.intake import uploads
 from grading.intake.roster_match import Roll
 from grading.jobs import read
 from grading.models import Job, Upload, UploadItem
-from grading.queue import claiming, runner
-from tests.making import run_jobs, student_user
+from grading.queue import claiming
+from tests.making import run_jobs
 from tests.sending import accept, counted, docx, essay, outcomes, send, table, zipped
 
 pytestmark = pytest.mark.services
@@ -66,8 +66,14 @@ def test_a_full_disk_accepts_nothing(assignment, monkeypatch, error):
 
 
 def after_each_item(monkeypatch, action):
-    carry_on = read._let_students_go_first
-    monkeypatch.setattr(read, "_let_students_go_first", lambda job: (action(), carry_on(job)))
+    items = read._items
+
+    def watched(*arguments):
+        for item in items(*arguments):
+            yield item
+            action()
+
+    monkeypatch.setattr(read, "_items", watched)
 
 
 def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, monkeypatch):
@@ -89,7 +95,7 @@ def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, mo
 
 def test_a_reader_that_has_lost_its_claim_stores_nothing(assignment):
     upload = accept(assignment, {"Ana Rivera.txt": essay(1)})
-    stale = claiming.claim("reading")
+    stale = claiming.claim(["reading"], {})
     claiming.give_back(Job.objects.filter(kind="read"), "")
     read.run(stale)
     assert outcomes(upload) == []
@@ -98,22 +104,12 @@ def test_a_reader_that_has_lost_its_claim_stores_nothing(assignment):
     assert outcomes(upload) == ["added"]
 
 
-def test_a_students_file_is_read_in_the_middle_of_a_bulk_upload(assignment, students, monkeypatch):
-    chloe = students[2]
-
-    def hand_in_once():
-        if not chloe.uploads.exists():
-            files = [("Ana Rivera.txt", essay(9).encode())]
-            by = student_user(chloe)
-            uploads.accept_upload(assignment=assignment, by=by, files=files, student=chloe)
-
-    accept(assignment, {"submissions.zip": zipped(CANVAS)})
-    after_each_item(monkeypatch, hand_in_once)
-    runner.run_next("reading")
-
-    order = [(s.student.name, s.by_student) for s in assignment.submissions.all()]
-    assert order == [("Ana Rivera", False), ("Chloé Zhang", True), ("Ben O'Neil", False)]
-    assert Job.objects.filter(lane="drafts").count() == 1
+def test_an_upload_that_was_overtaken_does_not_displace_the_later_one(assignment):
+    accept(assignment, {"class.zip": zipped({"Ana Rivera.txt": essay(1)})})
+    accept(assignment, {"Ana Rivera.txt": essay(2)})
+    run_jobs("reading")
+    assert [one.text for one in assignment.submissions.order_by("pk")] == [essay(2), essay(1)]
+    assert counted(assignment) == {"Ana Rivera": essay(2)}
 
 
 def test_a_student_hands_in_one_essay_as_themselves_with_no_score(assignment, students):

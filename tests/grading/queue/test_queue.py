@@ -8,8 +8,8 @@ from django.utils import timezone
 from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
 from grading.models import Job, Lane, Suggestion, Worker
-from grading.queue import claiming, runner
-from grading.queue.kinds import KINDS, Kind
+from grading.queue import claiming, leases, runner, waking
+from grading.queue.runner import Kind, Postponed
 from grading.students.accommodations import set_waivers
 from grading.submissions.services import correct_text
 from mlcore.errors import ModelUnavailable
@@ -33,18 +33,27 @@ def owe(assignment):
 
 @pytest.fixture
 def sent(monkeypatch):
-    lanes = []
-    monkeypatch.setattr(claiming, "wake", lanes.append)
-    return lanes
+    messages = []
+    monkeypatch.setattr(waking, "wake_workers", lambda: messages.append("wake"))
+    return messages
+
+
+def claim(lane=Lane.GRADING):
+    return claiming.claim([lane], {"assess": 4})
 
 
 def claimed(lane=Lane.GRADING):
-    return [job.subject for job in claiming.claim(lane)]
+    return [job.subject for job in claim(lane)]
+
+
+def run_next(handler):
+    return runner.run_next({"assess": Kind(f"{__name__}.{handler}")}, [Lane.GRADING])
 
 
 def lose_the_worker():
-    Job.objects.update(lease_until=PAST)
-    claiming.sweep()
+    sweeper = leases.Sweeper()
+    for _ in range(leases.BEATS_A_LEASE + 1):
+        sweeper.sweep()
 
 
 def test_a_batch_is_of_one_kind_and_one_assignment(owe, classroom):
@@ -66,7 +75,7 @@ def test_graders_take_drafts_first_and_spare_time_work_last(owe):
     owe(1, priority=claiming.SPARE_TIME)
     owe(2)
     owe(3, lane=Lane.DRAFTS, priority=claiming.URGENT)
-    owe(4, kind="train")
+    owe(4, kind="train", lane=Lane.TRAINING)
     assert [claimed() for _ in range(4)] == [[3], [2], [1], []]
     assert claimed(Lane.DRAFTS) == []
     assert claimed(Lane.TRAINING) == [4]
@@ -74,7 +83,7 @@ def test_graders_take_drafts_first_and_spare_time_work_last(owe):
 
 def test_owing_work_again_takes_the_claim_from_the_run_under_way(owe):
     owe(1, 2, 3)
-    stale, kept = claiming.claim(Lane.GRADING)
+    stale, kept = claim()
     owe(1)
     assert (claiming.finish(stale), claiming.finish(kept), claiming.finish(kept)) == (
         False,
@@ -86,19 +95,36 @@ def test_owing_work_again_takes_the_claim_from_the_run_under_way(owe):
 
 def test_a_worker_that_was_given_up_for_dead_stores_nothing(owe):
     owe(1)
-    [late] = claiming.claim(Lane.GRADING)
+    [late] = claim()
     lose_the_worker()
-    [present] = claiming.claim(Lane.GRADING)
+    [present] = claim()
     assert (claiming.finish(late), claiming.finish(present)) == (False, True)
 
 
-def test_a_renewed_lease_is_left_alone(owe):
+def test_a_long_essay_is_a_batch_of_its_own(owe):
+    for subject, size in enumerate([1, 20, 3, 3, 3, 1, 1, 1, 1]):
+        owe(subject, size=size)
+    assert [claimed() for _ in range(3)] == [[0], [1], [2, 3]]
+
+
+def test_a_renewed_lease_is_left_alone_whatever_the_clock_says(owe):
     owe(1)
-    [job] = claiming.claim(Lane.GRADING)
-    Job.objects.update(lease_until=PAST)
-    claiming.renew(job)
-    claiming.sweep()
+    [job], sweeper = claim(), leases.Sweeper()
+    for beat in range(3 * leases.BEATS_A_LEASE):
+        Job.objects.update(lease_until=PAST + timedelta(seconds=beat))
+        sweeper.sweep()
     assert claiming.finish(job)
+
+
+def test_a_clock_set_back_after_a_crash_strands_nothing(owe):
+    owe(1, 2)
+    claim()
+    next_year = timezone.now() + timedelta(days=365)
+    Job.objects.update(lease_until=next_year, not_before=next_year)
+    Worker.objects.create(name="crashed", lanes=["grading"], seen_at=next_year)
+    lose_the_worker()
+    assert [claimed(), claimed()] == [[1], [2]]
+    assert leases.attended_lanes() == set()
 
 
 def test_after_a_crash_jobs_go_singly_then_fail_until_retried(owe):
@@ -115,22 +141,13 @@ def test_after_a_crash_jobs_go_singly_then_fail_until_retried(owe):
     assert claimed() == [2]
 
 
-def test_the_sweeper_wakes_only_lanes_that_have_work_and_a_live_worker(owe, sent):
-    owe(1)
-    owe(1, kind="train")
-    Worker.objects.create(name="live", lanes=["grading", "reading"], seen_at=timezone.now())
-    Worker.objects.create(name="dead", lanes=["training"], seen_at=PAST)
-    claiming.sweep()
-    assert sent == ["grading"]
-
-
 def test_one_message_is_sent_for_a_transaction_and_only_on_commit(
     owe, sent, django_capture_on_commit_callbacks
 ):
     with django_capture_on_commit_callbacks(execute=True):
         owe(1, 2, 3, kind="train")
         assert sent == []
-    assert sent == ["training"]
+    assert sent == ["wake"]
 
 
 def lack_a_model(jobs):
@@ -141,15 +158,20 @@ def do_nothing(jobs):
     pass
 
 
-def test_a_missing_model_holds_back_the_whole_assignment_until_it_comes(owe, monkeypatch):
-    owe(1, 2, 3)
-    monkeypatch.setitem(KINDS, "assess", Kind(f"{__name__}.lack_a_model", Lane.GRADING))
-    assert [runner.run_next(Lane.GRADING) for _ in range(2)] == [True, False]
-    assert set(Job.objects.values_list("attempts", "message")) == {(0, "No model.")}
+def postpone(jobs):
+    raise Postponed("The server is away.", seconds=3600)
 
-    monkeypatch.setitem(KINDS, "assess", Kind(f"{__name__}.do_nothing", Lane.GRADING))
+
+@pytest.mark.parametrize(
+    ("handler", "reason"), [("lack_a_model", "No model."), ("postpone", "The server is away.")]
+)
+def test_what_one_job_waits_for_holds_back_the_assignment_until_it_comes(owe, handler, reason):
+    owe(1, 2, 3)
+    assert [run_next(handler) for _ in range(2)] == [True, False]
+    assert set(Job.objects.values_list("attempts", "message")) == {(0, reason)}
+
     Job.objects.filter(subject=1).update(not_before=PAST)
-    assert runner.run_next(Lane.GRADING)
+    assert run_next("do_nothing")
     assert list(claiming.ready().values_list("message", flat=True)) == ["", ""]
 
 
@@ -176,8 +198,8 @@ def test_workers_that_claim_at_once_never_share_a_job(owe):
 @pytest.mark.django_db(transaction=True)
 def test_renewing_a_lease_does_not_wait_for_a_result_being_stored(owe):
     owe(1, 2, 3)
-    first, second = claiming.claim(Lane.GRADING)
-    watcher = Thread(target=lambda: (claiming.renew(first), connection.close()))
+    first, second = claim()
+    watcher = Thread(target=lambda: (leases.renew(first), connection.close()))
     with transaction.atomic():
         claiming.finish(first)
         watcher.start()
@@ -192,7 +214,7 @@ def test_a_correction_waits_for_a_result_being_stored_and_holds_up_none_of_it(as
     submission = making.make_assessed(assignment, assignment.classroom.students.first())
     Job.objects.all().delete()
     owe(submission.pk)
-    [job] = claiming.claim(Lane.GRADING)
+    [job] = claim()
 
     def correct():
         correct_text(submission=submission, by=assignment.teacher, text="Beavers build dams.")
@@ -214,7 +236,7 @@ def test_a_correction_waits_for_a_result_being_stored_and_holds_up_none_of_it(as
 @pytest.mark.django_db(transaction=True)
 def test_a_waiver_waits_for_suggestions_being_stored(assignment, submission):
     Suggestion.objects.update(model="requirements")
-    [job] = claiming.claim(Lane.GRADING)
+    [job] = claim()
     keys = [assignment.version.requirement_list[1].key]
 
     def waive():

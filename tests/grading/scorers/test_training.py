@@ -140,9 +140,8 @@ def test_a_score_off_the_scale_ends_the_run(present, train, learner, monkeypatch
 def test_a_run_that_dies_leaves_the_present_scorer(present, press, tab, train, learner):
     press()
     for _ in range(claiming.MAX_ATTEMPTS):
-        claiming.claim(Lane.TRAINING)
-        Job.objects.update(lease_until="2000-01-01T00:00Z")
-        claiming.sweep()
+        [job] = claiming.claim([Lane.TRAINING], {})
+        claiming.give_back(claiming.held(job), claiming.STOPPED)
     assert claiming.STOPPED in tab()
     assert learner.active_scorer() == present
     assert claiming.STOPPED in train()  # still in the history
