@@ -58,7 +58,7 @@ _SIGNS = {
         r"task|complet(?:ion|eness)|requirement|prompt|relevance|on[ -]topic|content points"
         r"|(?:all|every|each) (?:the |of the )?(?:parts?|points?|bullet)|bullet points"
         r"|(?:answer|address|restat)\w* the question|follow\w* (?:the )?(?:direction|instruction)"
-        r"|fulfil"
+        r"|fulfil|omissions?\b|target reader"
     ),
 }
 # Names that could mean several traits. The descriptors choose; the first is for when they do not.
@@ -69,7 +69,7 @@ _BROAD: dict[re.Pattern[str], tuple[Trait | None, ...]] = {
     _any(r"words?\b|range|expression"): (Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE),
     _any(r"develop|reasons"): (Trait.REASONING, Trait.EVIDENCE),
     _any(r"purpose|answer"): (Trait.CLAIM, Trait.TASK_COMPLETION, Trait.OVERALL),
-    _any(r"content|ideas?\b|argument|understanding|comprehension|reading|summary"): (
+    _any(r"content|ideas?\b|argument|understanding|comprehension|knowledge|reading|summary"): (
         *(Trait.OVERALL, Trait.CLAIM, Trait.EVIDENCE, Trait.REASONING, Trait.TASK_COMPLETION),
     ),
     _any(r"style|voice|tone|register|audience|communicat"): (

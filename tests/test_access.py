@@ -15,6 +15,8 @@ from accounts.tokens import create_token
 from assignments.files import store_file
 from assignments.models import Submission
 from assignments.prompts import CriterionSpec
+from assignments.rubrics.saved import save_rubric
+from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.content import Edits
 from grading.intake.uploads import accept_upload
 from grading.models import UploadItem
@@ -47,6 +49,7 @@ OWNERS = {
     "item_id": {"owner"},
     "token_id": {"owner"},
     "prompt_id": {"owner", "admin"},
+    "rubric_id": {"owner"},
     "teacher_id": {"owner", "admin"},
     "secret": RULES["anyone"],
 }
@@ -111,6 +114,7 @@ def school(teacher, outsider, admin, classroom, students):
         "item_id": item.pk,
         "token_id": teacher.tokens.get().pk,
         "prompt_id": assignment.version.prompt_id,
+        "rubric_id": save_rubric(owner=teacher, rubric=RUBRICS["short"]).pk,
         "teacher_id": teacher.pk,
         "secret": "not-a-real-link",
     }

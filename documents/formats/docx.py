@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from email import message_from_bytes
 from typing import cast
 from xml.etree.ElementTree import Element
@@ -20,16 +20,25 @@ _SYMBOLS = {"F0E0": "→", "F0E8": "→", "F0DF": "←", "F0E7": "←", "F04A": 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def read(data: bytes) -> Document:
-    package = Package(data)
+def open_body(data: bytes) -> tuple[Element, Callable[[Element], str]]:
+    """The main part, and a function that gives the text of any of its elements."""
+    body, reader, _ = _open(Package(data))
+    return body, reader.text
+
+
+def _open(package: Package) -> tuple[Element, "_Reader", dict[str | None, str]]:
     package.check_markup_size()
     # Word for the web calls the main part document2.xml.
     mains = [name for name in package.names if re.fullmatch(r"word/document\d*\.xml", name)]
     links = package.xml(mains[0].replace("/", "/_rels/") + ".rels")
     targets = {link.get("Id"): _part_name(link.get("Target", "")) for link in links}
-    reader = _Reader(package, targets)
+    return package.xml(mains[0]), _Reader(package, targets), targets
+
+
+def read(data: bytes) -> Document:
+    package = Package(data)
+    body, reader, targets = _open(package)
     margins = [name for name in package.names if re.fullmatch(r"word/(head|foot)er\d*\.xml", name)]
-    body = package.xml(mains[0])
     text = reader.text(body)
     notes = [
         note

@@ -25,6 +25,8 @@ from documents.formats.archives import File
 from documents.items import Item
 from documents.read import Document, read_document
 from documents.sandbox.child import IDLE_SECONDS
+from documents.tables.rubrics.contents import read_contents
+from documents.tables.rubrics.parts import Contents
 from documents.uploads import read_file, read_upload
 
 Result = TypeVar("Result")
@@ -49,6 +51,12 @@ def read_document_with_time_limit(name: str, data: bytes) -> Document:
     """`read_document`, with a time limit."""
     limits.check_file_size(len(data))
     return _call(read_document, name, data)
+
+
+def read_rubric_with_time_limit(name: str, data: bytes) -> Contents:
+    """`read_contents`, with a time limit."""
+    limits.check_file_size(len(data))
+    return _call(read_contents, name, data)
 
 
 def _read_file(file: File, essay_column: str | None) -> list[Item]:

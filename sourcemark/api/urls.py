@@ -3,11 +3,15 @@ from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
 
 from accounts.access import for_anyone
-from sourcemark.api import assignments, classes, prompts, reviews, submissions, uploads
+from sourcemark.api import assignments, classes, prompts, reviews, rubrics, submissions, uploads
 
 _ENDPOINTS = {
     "prompts/": prompts.Prompts,
     "prompts/<int:prompt_id>/": prompts.OnePrompt,
+    "rubrics/": rubrics.Rubrics,
+    "rubrics/read/": rubrics.ReadRubric,
+    "rubrics/shipped/": rubrics.ShippedRubrics,
+    "rubrics/<int:rubric_id>/": rubrics.OneRubric,
     "classes/": classes.Classes,
     "classes/<int:classroom_id>/": classes.OneClass,
     "classes/<int:classroom_id>/students/": classes.Students,

@@ -1,6 +1,8 @@
 // The prompt editor is a plain form. This sends it in the background instead, and swaps in only
 // the part of the reply that changed, so the page keeps its place.
 
+import { pasteTable } from "./pasted_table.js";
+
 const form = document.getElementById("editor");
 const trouble = document.getElementById("trouble");
 const PAUSE_MILLISECONDS = 400;
@@ -86,6 +88,8 @@ form.addEventListener("input", ({ target }) => {
     pause = setTimeout(update, PAUSE_MILLISECONDS, target.dataset.updates);
   }
 });
+
+form.addEventListener("paste", (event) => event.target.id === "pasted" && pasteTable(event));
 
 window.addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

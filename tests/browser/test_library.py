@@ -48,7 +48,8 @@ def test_an_admin_writes_tries_publishes_and_sets_a_prompt(page_as, admin, class
     expect(page.get_by_label("Requirement 4", exact=True)).to_be_focused()
     page.keyboard.type("Explain why you care and suggest a next step\n")
     expect(page.get_by_text("This asks for 2 things")).to_be_visible()
-    press(page, "Holistic, 1–6")
+    page.get_by_label("Or start from").select_option(label="Holistic, 1–6")
+    press(page, "Use it")
     expect(page.get_by_label("Highest")).to_have_value("6")
 
     page.get_by_label("Sample essay").fill(ESSAY)

@@ -127,6 +127,9 @@ class Sheet:
     essay: str = ""  # the sample to try it on
     trial: str = ""  # the id of the latest `Trial`
     opened: str = ""  # a digest of the prompt as it was when the page was opened
+    rubric_name: str = ""  # to keep the rubric under
+    pasted: str = ""  # a rubric to be read
+    imported: str = ""  # the `Contents` of a rubric that awaits the teacher's check, as JSON
     articles: list[ArticleRow] = field(default_factory=list, init=False)
     requirements: list[RequirementRow] = field(default_factory=list, init=False)
     criteria: list[CriterionRow] = field(default_factory=list, init=False)
@@ -168,6 +171,11 @@ class Sheet:
                 "tab, then save again to replace those changes with what you have here."
             )
 
+    def rubric(self) -> tuple[CriterionSpec, ...]:
+        if self.imported:
+            raise Refused("Use the rubric that you imported, or discard it.")
+        return tuple(criterion.spec() for criterion in self.criteria)
+
     def spec(self) -> PromptSpec:
         """Articles and requirements that were left blank are passed over."""
         if any(article.file for article in self.articles):
@@ -184,7 +192,7 @@ class Sheet:
                 for r in self.requirements
                 if (r.text + r.question).strip()
             ),
-            criteria=tuple(criterion.spec() for criterion in self.criteria),
+            criteria=self.rubric(),
             writing=Writing(self.writing) if self.writing in WRITINGS else None,
         )
 

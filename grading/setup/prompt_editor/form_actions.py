@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from accounts.errors import Refused
-from assignments.rubrics.shipped import RUBRICS
 from documents.cleaning import clean_text
 from grading.setup.prompt_editor.form import (
     ArticleRow,
@@ -49,9 +48,11 @@ def press(sheet: Sheet, button: str) -> str:
                 return f"requirement-{index}"
             case ["propose"]:
                 return _propose(sheet)
-            case ["rubric", name]:
-                sheet.criteria = [CriterionRow.of(spec) for spec in RUBRICS[name].criteria]
-                return "criterion-0"
+            case [
+                "start" | "read" | "use" | "discard",
+                "rubric",
+            ]:  # `rubric_actions` has done the work
+                return "understood" if sheet.imported else "criterion-0"
     return ""
 
 

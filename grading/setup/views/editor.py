@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
@@ -13,18 +13,22 @@ from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.locks import lock_prompt
 from assignments.models import Prompt
 from assignments.prompts import PromptSpec, create_prompt, has_submissions, spec_of
-from assignments.rubrics.judging import CHOICES
-from assignments.rubrics.shipped import RUBRICS
+from assignments.rubrics.saved import find_rubric
 from documents.limits import MAX_FILE_BYTES
 from grading.setup.assigning import revise_prompt
 from grading.setup.prompt_editor import previews
 from grading.setup.prompt_editor.form import WRITINGS, ArticleRow, Sheet
 from grading.setup.prompt_editor.form_actions import press
+from grading.setup.prompt_editor.rubric_actions import attend_to_rubric
 
 
 @for_teachers
 def new(request: SignedIn) -> HttpResponse:
-    blank = Sheet.of(PromptSpec("", "", RUBRICS["evidence"].criteria))
+    try:
+        rubric = find_rubric(request.user, request.GET.get("rubric", "evidence"))
+    except Refused as error:
+        raise Http404 from error
+    blank = Sheet.of(PromptSpec("", "", rubric.criteria))
     blank.articles.append(ArticleRow())
     return _editor(request, None, blank)
 
@@ -42,8 +46,12 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
     if request.method == "POST":
         sheet = Sheet.posted(request.POST)
         _attend_to_files(request, sheet)
+    panel = attend_to_rubric(request, sheet, button)
+    if request.method == "POST":
         try:
             if button == "save":
+                if panel.problem:
+                    raise Refused(panel.problem)
                 return _save(request, prompt, sheet)
             if button == "try":
                 trial = previews.start_trial(
@@ -62,8 +70,7 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
         "trial": previews.trial_state(sheet.trial, request.user),
         "makes_version": prompt and has_submissions(prompt.latest),
         "grades": grades.values_list("grade_level", flat=True).distinct(),
-        "rubrics": RUBRICS,
-        "choices": CHOICES,
+        "panel": panel,
         "writings": WRITINGS,
     }
     return render(request, "editor/editor.html", context)

@@ -69,7 +69,7 @@ def test_requirements_are_proposed_normalised_split_and_saved(editor):
     assert "This asks for 2 things" in page
     editor.press("split 1")
     editor.press("raise requirement 2")
-    editor.press("rubric exam", requirement_question=["Why was I late?", "", ""])
+    editor.press("start rubric", start="exam", requirement_question=["Why was I late?", "", ""])
     assert "Saved" in editor.press("save")
 
     version = Prompt.objects.get().latest
@@ -104,7 +104,7 @@ def test_levels_stay_with_their_criterion_when_rows_move(editor):
     assert (criterion.name, criterion.levels) == ("Style", [[0, "Flat"], [0.5, "Lively"]])
 
 
-@pytest.mark.parametrize("button", ["remove article 7", "split x", "rubric none", "add", ""])
+@pytest.mark.parametrize("button", ["remove article 7", "split x", "use rubric", "add", ""])
 def test_a_button_that_no_longer_applies_changes_nothing(editing, button):
     before = {**editing.fields, "csrfmiddlewaretoken": None}
     editing.press(button)
