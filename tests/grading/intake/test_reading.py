@@ -81,6 +81,7 @@ def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, mo
 
     def die_at_the_second():
         if upload.items.count() == 2:
+            monkeypatch.undo()
             raise KeyboardInterrupt
 
     after_each_item(monkeypatch, die_at_the_second)
