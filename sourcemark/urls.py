@@ -31,7 +31,7 @@ _VIEW_MODULES = [
     "grading.intake.views.uploads",
     "grading.intake.views.matching",
     "grading.intake.views.lms_ids",
-    "grading.submissions.views",
+    "grading.intake.views.submission_text",
     "grading.exports.views",
     "sourcemark.api.urls",
     "sourcemark.views.health",

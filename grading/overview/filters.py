@@ -7,7 +7,6 @@ from django import forms
 from django.http import QueryDict
 
 from assignments.models import PromptVersion
-from documents.identity.names import name_order
 from grading.feedback.labels import FLAGS
 from grading.overview.rows import Row
 from grading.review.status import Status
@@ -50,7 +49,7 @@ class TableFilter(forms.Form):
     def __init__(self, query: QueryDict, version: PromptVersion) -> None:
         super().__init__(query, label_suffix="")
         self._orders: dict[str, Callable[[Row], Any]] = {
-            "name": lambda row: name_order(row.name),
+            "name": lambda row: row.order,
             "status": lambda row: _STATUS_ORDER.index(row.status[0]),
             "words": lambda row: row.words,
             "unmet": lambda row: row.marking and len(row.unmet),

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from assignments.models import Assignment
+from documents.identity.names import name_order
 from grading.feedback.content import Checked, Met
 from grading.intake.roster_match import told_apart
 from grading.review.preferences import Preferences
@@ -33,6 +35,11 @@ class Row:
     excused: bool = False
     due_later: bool = False
     others: list[OtherDraft] = field(default_factory=list)  # oldest first
+    listed_as: str = ""  # the name without what tells namesakes apart, as other pages sort it
+
+    @property
+    def order(self) -> Any:
+        return name_order(self.listed_as or self.name)
 
     @property
     def status(self) -> tuple[str, str]:
@@ -111,6 +118,7 @@ def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
             excused=student_id in excused,
             due_later=due_later,
             others=others[student_id],
+            listed_as=preferences.name(student_id, students[student_id].name),
         )
 
     students = {student.pk: student for student in assignment.classroom.students.all()}

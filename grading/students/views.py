@@ -27,6 +27,7 @@ from grading.students.reassign import (
     move_student,
     remove_student,
 )
+from grading.web.returning import go_back
 
 
 class MoveForm(forms.Form):
@@ -147,6 +148,19 @@ def remove(request: SignedIn, student_id: int) -> HttpResponse:
     return redirect("roster", student.classroom_id)
 
 
+@for_teachers
+@require_POST
+def excuse(request: SignedIn, assignment_id: int, student_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    student = get_student(request.user, student_id)
+    try:
+        excused = request.POST.get("excused") == "on"
+        set_excused(assignment=assignment, student=student, excused=excused)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return go_back(request, "assignment", assignment.pk)
+
+
 _STUDENT = "students/<int:student_id>/"
 urlpatterns = [
     path(_STUDENT, student_page, name="student"),
@@ -155,4 +169,5 @@ urlpatterns = [
     path(_STUDENT + "machine-scores/", machine_scores, name="student-machine-scores"),
     path(_STUDENT + "move/", move, name="student-move"),
     path(_STUDENT + "remove/", remove, name="student-remove"),
+    path("assignments/<int:assignment_id>/excuse/<int:student_id>/", excuse, name="excuse"),
 ]

@@ -16,9 +16,9 @@ from assignments.access import get_assignment
 from assignments.models import Assignment
 from grading.intake import matching
 from grading.intake.roster_match import Roll
+from grading.intake.views.submission_text import original_response
 from grading.models import UploadItem
 from grading.submissions.services import choose_draft
-from grading.submissions.views import original_response
 
 _AT_A_TIME = 40  # each has a list of the whole class
 

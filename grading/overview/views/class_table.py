@@ -7,7 +7,6 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_assignment
-from documents.identity.names import name_order
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
 from grading.overview.rows import ROWS_A_PAGE, anchor_rows, student_rows
@@ -26,7 +25,7 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
     rows = filters.apply(anchor_rows(assignment, preferences) if anchors else everyone)
     page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     handed_in = [row.marking for row in everyone if row.marking]
-    by_name = sorted(everyone, key=lambda row: name_order(row.name))
+    by_name = sorted(everyone, key=lambda row: row.order)
     context = {
         "assignment": assignment,
         "version": assignment.version,

@@ -1,4 +1,4 @@
-"""What a teacher decides with one button: release, take back, excuse."""
+"""What a teacher decides with one button: release, or take back."""
 
 from collections import Counter
 
@@ -9,12 +9,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from accounts.access import SignedIn, for_teachers, get_student
+from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from assignments.access import get_assignment, get_submission
 from grading.review import services as reviews
 from grading.review.state import markings
-from grading.students.accommodations import set_excused
 from grading.web.returning import go_back
 
 
@@ -73,23 +72,9 @@ def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     return go_back(request, "assignment", assignment.pk)
 
 
-@for_teachers
-@require_POST
-def excuse(request: SignedIn, assignment_id: int, student_id: int) -> HttpResponse:
-    assignment = get_assignment(request.user, assignment_id)
-    student = get_student(request.user, student_id)
-    try:
-        excused = request.POST.get("excused") == "on"
-        set_excused(assignment=assignment, student=student, excused=excused)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    return go_back(request, "assignment", assignment.pk)
-
-
 urlpatterns = [
     path("submissions/<int:submission_id>/release/", release, name="release"),
     path("submissions/<int:submission_id>/take-back/", withdraw, name="withdraw"),
     path("assignments/<int:assignment_id>/release/", release_all, name="release-all"),
     path("assignments/<int:assignment_id>/take-back/", withdraw_all, name="withdraw-all"),
-    path("assignments/<int:assignment_id>/excuse/<int:student_id>/", excuse, name="excuse"),
 ]

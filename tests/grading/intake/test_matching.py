@@ -157,3 +157,15 @@ def test_another_class_is_out_of_reach(assignment, owner_client, outsider, stude
     assert UploadItem.objects.filter(outcome="unmatched").count() == 2
     for route in (("unmatched-file", assignment.pk, other.pk), ("upload-report", other.upload_id)):
         assert owner_client.get(reverse(route[0], args=route[1:])).status_code == 404
+
+
+def test_either_button_saves_all_that_was_chosen_in_matching(visit, assignment, students):
+    files = ["riveraana_4821_101_a.txt", "riveraana_4821_102_b.txt", "one.txt", "two.txt"]
+    items = send(assignment, {name: essay(name) for name in files}).items.order_by("name")
+    one, first, second, two = items
+    ticked = f"counts-{students[0].pk}"
+    chosen = {ticked: second.submission_id, f"student-{one.pk}": students[1].pk}
+    assert visit("match", assignment, writers="", **chosen).context["several"]  # still to answer
+    visit("match", assignment, **{ticked: first.submission_id, f"student-{two.pk}": students[2].pk})
+    expected = [essay(name) for name in (files[0], *files[2:])]
+    assert counted(assignment) == dict(zip((s.name for s in students), expected, strict=True))

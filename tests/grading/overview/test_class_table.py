@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from grading.models import CopyNotice, Release, Score, Suggestion
+from grading.overview.counts import tallies
 from grading.queue import claiming
 from grading.review.state import marking_of
 from mlcore.findings import Answer, Flag
@@ -178,3 +179,21 @@ def test_a_long_table_is_sorted_whole_and_then_shown_a_page_at_a_time(table, ess
     assert 'href="?sort=-name&amp;page=3"' in second
     assert 'href="?sort=words"' in second  # a new order starts on its first page
     assert "<strong>3</strong> of 5 handed in" in second
+
+
+def test_near_copies_count_as_flagged(owner_client, assignment, students):
+    one, other, _ = (make_assessed(assignment, student) for student in students)
+    for pair in ((one, other), (other, one)):
+        CopyNotice.objects.create(submission=pair[0], other=pair[1], share=0.9)
+    assert tallies([assignment])[0].flagged == 2
+    table = owner_client.get(reverse("assignment", args=[assignment.pk]), {"flag": "any"})
+    assert [row.marking.submission for row in table.context["rows"]] == [one, other]
+
+
+def test_names_are_in_one_order_and_namesakes_are_told_apart(visit, teacher):
+    classroom = make_class(teacher, ["Zoe", "Émile", "de Souza", "Fay", "Fay"])
+    classroom.students.filter(pk=classroom.students.latest("pk").pk).update(username="fay2")
+    rows = visit("assignment", make_assignment(classroom)).context["rows"]
+    assert [row.name for row in rows] == ["de Souza", "Émile", "Fay (no. 1)", "Fay (fay2)", "Zoe"]
+    grid = visit("class", classroom).context["grid"]
+    assert [student.pk for student, _ in grid] == [row.student_id for row in rows]

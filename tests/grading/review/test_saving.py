@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from assignments.prompts import edit_prompt
 from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.annotations import EVIDENCE, Annotation
 from grading.feedback.content import Edits, Met
 from grading.models import Score, Suggestion
 from grading.review.services import save_edits
 from grading.review.state import marking_of
+from grading.setup.assigning import move_to_latest_version
 from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.findings import Use
 from mlcore.task import Passage
@@ -231,3 +233,23 @@ def test_a_verdict_moves_a_share_of_requirements_until_it_is_confirmed(send, cla
 def test_a_body_nested_too_deep_is_refused(owner_client, submission):
     url = reverse("review-save", args=[submission.pk])
     assert owner_client.post(url, "[" * 100_000, "application/json").status_code == 400
+
+
+def test_typing_is_saved_when_the_prompt_changes_under_the_page(visit, save, submission, teacher):
+    assignment = submission.assignment
+    old = assignment.version
+    key, gone = old.rubric[0].key, old.requirement_list[1].key
+    wider = (replace(SPEC.criteria[0], maximum=6),)
+    spec = replace(SPEC, criteria=wider, requirements=SPEC.requirements[:1])
+    edit_prompt(prompt=old.prompt, spec=spec)
+    move_to_latest_version(assignment=assignment, by=teacher)
+    changes = [
+        {"change": "Comment", "value": "Well argued."},
+        {"change": "ChooseScore", "key": key, "value": 3},
+        {"change": "Judge", "key": gone, "value": "met"},
+    ]
+    reply = save(submission, prompt=old.pk, changes=changes, confirm={"scores": {key: 3}})
+    assert reply.json()["next"] == reverse("review", args=[submission.pk])
+    marking = marking_of(submission)
+    assert (marking.edits, marking.scores) == (Edits(comment="Well argued."), {})
+    assert "new version of its prompt" in visit("review", submission).text

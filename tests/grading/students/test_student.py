@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.test import Client
 from django.urls import reverse
@@ -7,13 +9,16 @@ from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.files import store_file
 from assignments.models import StoredFile
+from assignments.prompts import CriterionSpec
+from grading.feedback.annotations import STEP, Annotation
 from grading.feedback.content import Edits, Met
 from grading.models import Job, Suggestion, TrainedScorer
 from grading.review import services as reviews
 from grading.review.state import marking_of
 from grading.scorers.learners import Learner
 from grading.students.accommodations import set_excused, set_waivers
-from tests.making import confirm, make_assessed, make_class, student_user
+from mlcore.task import Basis
+from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class, student_user
 
 pytestmark = pytest.mark.services
 
@@ -126,3 +131,32 @@ def test_removal_deletes_only_a_student_with_no_work(
     assert assignment.submissions.get() == submission
     assert not any(map(student_for, issued))
     assert not User.objects.filter(role="student").exists()
+
+
+def test_a_waiver_after_marking_warns_recounts_and_drops_its_step(visit, classroom, students):
+    share = CriterionSpec("Task", 0, 100, basis=Basis.REQUIREMENTS)
+    assignment = make_assignment(classroom, replace(SPEC, criteria=(share,)))
+    draft = make_assessed(assignment, students[0], suggested=50)
+    Suggestion.objects.update(model="requirements")
+    asked = marking_of(draft).feedback().steps[0]
+    steps = (asked, Annotation(STEP, text="Skip “Give a counterargument”."))
+    reviews.save_edits(
+        submission=draft, by=assignment.teacher, edits=Edits().with_only(STEP, steps)
+    )
+    confirm(draft, 50)
+
+    missing = assignment.version.requirement_list[1].key
+    page = visit("student-accommodate", students[0], assignment, waived=missing)
+    assert "Their score was given before this change" in page.text
+    marking = marking_of(draft)
+    assert [score.value for score in marking.scores.values()] == [50]
+    assert [suggestion.score for suggestion in marking.suggestions.values()] == [100]
+    assert marking.feedback().steps == steps[1:]
+
+
+def test_an_excusal_shows_over_an_essay(visit, submission):
+    assignment = submission.assignment
+    assignment.excusals.create(student=submission.student)
+    [(_, [cell]), *_] = visit("class", assignment.classroom).context["grid"]
+    assert (cell.label, cell.url) == ("Excused", reverse("review", args=[submission.pk]))
+    assert "This student is excused" in visit("review", submission).text
