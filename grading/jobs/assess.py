@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from assignments.locks import lock_assignment, lock_submissions
 from assignments.models import PromptVersion, Submission
 from grading.jobs.assessor import assessor
 from grading.jobs.refresh import suggestions_for
@@ -30,8 +31,8 @@ def run(jobs: list[Job]) -> None:
     suggestions = suggestions_for(assignment, list(zip(submissions, assessments, strict=True)))
 
     with transaction.atomic():
-        claiming.lock_assignment(assignment.pk)
-        list(batch.select_for_update(no_key=True).values("pk"))  # a teacher's save goes first
+        lock_assignment(assignment.pk)
+        lock_submissions(batch)  # a teacher's save goes first
         for submission, assessment in zip(submissions, assessments, strict=True):
             if claiming.finish(job_of[submission.pk]):
                 Assessment.objects.filter(current_for=submission).update(current_for=None)
@@ -39,7 +40,8 @@ def run(jobs: list[Job]) -> None:
                 assessment.save()
         Suggestion.objects.bulk_create(s for s in suggestions if s.assessment.pk)
         claiming.enqueue("compare", assignment.pk, assignment=assignment, priority=claiming.LAST)
-        # An essay that came with its score is only now an example.
+        # The teacher may have scored meanwhile, and an essay that came with its score is only
+        # now an example. The refresh keeps each suggestion whose inputs are the same.
         scored = Score.objects.filter(review__submission__in=submissions).exists()
         (request_refresh_of_all if scored else request_refresh)(assignment, priority=claiming.LAST)
 

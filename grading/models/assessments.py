@@ -67,6 +67,7 @@ class Suggestion(models.Model):
     examples = models.PositiveIntegerField(default=0)
     reasons = models.JSONField(default=list, blank=True)  # of `mlcore.findings.Reason`
     score_first = models.BooleanField(default=False)  # the scorer would learn most from this one
+    inputs = models.CharField(max_length=32, blank=True)  # a digest of what it was worked out from
 
     class Meta:
         constraints = [models.UniqueConstraint("assessment", "criterion", name="one_suggestion")]

@@ -52,6 +52,7 @@ class Worker(models.Model):
     lanes = models.JSONField()
     has_model = models.JSONField(default=dict, blank=True)  # by name, for those its lanes need
     seen_at = models.DateTimeField()
+    restart_at = models.DateTimeField(null=True, blank=True)  # to forget what has been erased
 
     def __str__(self) -> str:
         return self.name

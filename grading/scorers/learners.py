@@ -89,13 +89,17 @@ class Learner:
 
     def latest_examples(self) -> tuple[Example, ...]:
         """Those that suggestions adapt to. Their essays are loaded again only after a change."""
+        return _examples(self, self.state())
+
+    def state(self) -> Hashable:
+        """A value that changes whenever the latest examples do."""
         essay = "review__submission__"
         marks = self.scores().values_list(
             *("pk", "value", "review__version", f"{essay}student"),
             *(f"{essay}assessment", f"{essay}assessment__created_at"),
         )
-        waivers = Waiver.objects.filter(assignment__in=self.assignments()).values_list()
-        return _examples(self, (tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), frozenset(waivers)))
+        waivers = Waiver.objects.filter(assignment__in=self.assignments()).order_by("pk")
+        return tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), tuple(waivers.values_list())
 
     def scorers(self) -> QuerySet[TrainedScorer]:
         return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)

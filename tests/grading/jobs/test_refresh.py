@@ -9,13 +9,14 @@ from assignments.prompts import CriterionSpec, RequirementSpec
 from grading.calibration.status import Ladder
 from grading.feedback.content import Edits, Met
 from grading.intake.reassign import move_submission
-from grading.models import Score
+from grading.models import Score, Suggestion
 from grading.review.services import save_edits
 from grading.review.state import marking_of
 from grading.scorers.learners import Learner
 from grading.setup.assigning import assign
 from grading.students.accommodations import set_machine_scores, set_waivers
 from grading.submissions.services import Work, hand_in
+from mlcore.assessor import Assessor
 from mlcore.task import Basis, Trait
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
@@ -57,6 +58,22 @@ def test_a_confirmed_score_moves_unreviewed_suggestions_only(classroom):
     assert (before[unreviewed][0], model) == ("general", "adapted")
     assert raw_score > before[unreviewed][1]
     assert (suggestion(scored), suggestion(accepted)) == (before[scored], before[accepted])
+
+
+def test_a_score_is_worked_out_again_only_when_its_inputs_change(classroom, monkeypatch):
+    suggest, asked = Assessor.suggest, []
+
+    def counting(self, task, criterion, findings, *rest):
+        asked.extend(one.text for one in findings)
+        return suggest(self, task, criterion, findings, *rest)
+
+    monkeypatch.setattr(Assessor, "suggest", counting)
+    essays = graded(make_assignment(classroom, UNCHECKED))
+    assert sorted(asked) == sorted(ESSAYS)
+    assert Suggestion.objects.filter(score_first=True).count() == 3
+    confirm(essays[0])
+    run_jobs()
+    assert asked[3:] == list(ESSAYS[1:])
 
 
 def test_scores_for_language_carry_to_the_teachers_next_prompt(classroom, outsider):
