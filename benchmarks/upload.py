@@ -1,4 +1,4 @@
-"""An upload of Word files through the real reading job and database, and the hand-back after it.
+"""An upload of Word files through the real reading job and database.
 
     python -m benchmarks.upload
 
@@ -57,11 +57,9 @@ def measure(count: int) -> dict[str, float]:
 
     from accounts.models import User
     from assignments.prompts import CriterionSpec, PromptSpec, create_prompt
-    from grading.exports.pdf.files import Printing, class_pdf
     from grading.intake.uploads import accept_upload
     from grading.jobs.kinds import KINDS
     from grading.queue.runner import run_next
-    from grading.review.services import confirm_scores
     from grading.setup.assigning import assign
 
     call_command("migrate", verbosity=0, skip_checks=True)
@@ -84,18 +82,11 @@ def measure(count: int) -> dict[str, float]:
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     matched = set(assignment.submissions.values_list("filename", "student__name"))
-
-    for submission in assignment.submissions.all():
-        scores = {assignment.version.rubric[0].key: 3.0}
-        confirm_scores(submission=submission, by=teacher, scores=scores)
-    cpu_started = time.process_time()
-    class_pdf(assignment, Printing())
     return {
         "Matched": len(matched & set(writers.items())),
         "Seconds": seconds,
         "Worker's CPU seconds": cpu,
         "Worker's peak MB": peak / (2**20 if sys.platform == "darwin" else 2**10),
-        "CPU seconds for the class's PDF": time.process_time() - cpu_started,
     }
 
 

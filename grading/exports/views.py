@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
@@ -19,12 +19,12 @@ from grading.exports.cautions import cautions, unread_files_of_nobody
 from grading.exports.lms.canvas import canvas_rows
 from grading.exports.lms.moodle import fill_worksheet
 from grading.exports.lms.worksheet import MAX_WORKSHEET_BYTES
-from grading.exports.pdf import files as feedback_files
-from grading.exports.pdf.fonts import printable
+from grading.exports.pdf.files import ClassPdf, FeedbackZip
+from grading.exports.pdf.typesetting import printable
 from grading.intake.lms_ids import keep_worksheet_numbers
 from grading.intake.roster_match import Roll
 from grading.review.preferences import Preferences
-from grading.web.downloads import attachment
+from grading.web.downloads import attachment, attachment_in_steps
 from grading.web.numbers import typed_number
 
 _CSV = "text/csv; charset=utf-8"
@@ -32,12 +32,12 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def _with_assignment(
-    view: Callable[[SignedIn, Assignment], HttpResponse],
-) -> Callable[..., HttpResponse]:
+    view: Callable[[SignedIn, Assignment], HttpResponseBase],
+) -> Callable[..., HttpResponseBase]:
     """Finds the assignment, and shows any refusal on the tab."""
 
     @wraps(view)
-    def found(request: SignedIn, assignment_id: int) -> HttpResponse:
+    def found(request: SignedIn, assignment_id: int) -> HttpResponseBase:
         assignment = get_assignment(request.user, assignment_id)
         try:
             return view(request, assignment)
@@ -92,7 +92,7 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
             not (roll.canvas_id(s.pk) or s.sis_id or s.username) for s in confirmed
         ),
         "without_moodle_id": sum(not roll.moodle_number(student.pk) for student in confirmed),
-        "unprintable": [student for student in confirmed if not printable(student.name)],
+        "unprintable": [preferences.name(s.pk, s.name) for s in confirmed if not printable(s.name)],
     }
     return render(request, "intake/hand_back.html", context | more, status=status)
 
@@ -145,23 +145,18 @@ def moodle(request: SignedIn, assignment: Assignment) -> HttpResponse:
 
 @for_teachers
 @_with_assignment
-def feedback_pdf(request: SignedIn, assignment: Assignment) -> HttpResponse:
-    data = feedback_files.class_pdf(assignment, _printing(request))
-    return attachment(data, _name(assignment, "feedback.pdf"), "application/pdf")
+def feedback_pdf(request: SignedIn, assignment: Assignment) -> HttpResponseBase:
+    pdf = ClassPdf(assignment, request.GET.get("paper", "a4"), "two-sided" in request.GET)
+    name = _name(assignment, "feedback.pdf")
+    return attachment_in_steps(request, pdf, pdf.join, name, "application/pdf")
 
 
 @for_teachers
 @_with_assignment
-def feedback_zip(request: SignedIn, assignment: Assignment) -> HttpResponse:
-    data = feedback_files.feedback_zip(assignment, _printing(request))
-    return attachment(data, _name(assignment, "feedback.zip"), "application/zip")
-
-
-def _printing(request: SignedIn) -> feedback_files.Printing:
-    paper = request.GET.get("paper", "a4")
-    if paper not in feedback_files.PAPERS:
-        raise Refused("Choose A4 or Letter paper.")
-    return feedback_files.Printing(paper, "two-sided" in request.GET)
+def feedback_zip(request: SignedIn, assignment: Assignment) -> HttpResponseBase:
+    files = FeedbackZip(assignment, request.GET.get("paper", "a4"))
+    name = _name(assignment, "feedback.zip")
+    return attachment_in_steps(request, files, files.join, name, "application/zip")
 
 
 _TAB = "assignments/<int:assignment_id>/hand-back/"

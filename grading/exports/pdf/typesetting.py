@@ -1,0 +1,56 @@
+"""Makes PDFs with Typst, which shapes and breaks the lines of every script."""
+
+import io
+import threading
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pypdfium2
+import typst
+
+_FOLDER = Path(__file__).parent
+_PDFIUM = threading.Lock()  # it may not be used from two threads at once
+
+
+def typeset(job: object, pictures: Mapping[str, bytes], *, tagged: bool) -> bytes:
+    """A job laid out by `feedback.typ`, with the files that it names. Tags serve screen readers."""
+    template = (_FOLDER / "feedback.typ").read_bytes()
+    files: Any = {"main.typ": template, "job.json": msgspec.json.encode(job), **pictures}
+    return typst.compile(files, font_paths=_fonts(), pdf_tags=tagged)
+
+
+def joined(pdfs: Iterable[bytes], *, two_sided: bool) -> bytes:
+    """The PDFs as one. `two_sided` starts each on a fresh sheet."""
+    buffer = io.BytesIO()
+    with _PDFIUM, pypdfium2.PdfDocument.new() as whole:
+        for data in pdfs:
+            with pypdfium2.PdfDocument(data) as part:
+                whole.import_pages(part)
+                if two_sided and len(part) % 2:
+                    whole.new_page(*part.get_page_size(0)).close()
+        whole.save(buffer)
+    return buffer.getvalue()
+
+
+@lru_cache(maxsize=1000)
+def has_font(letter: str) -> bool:
+    """Typst refuses to write an archival PDF with a missing letter in it, so that is the test."""
+    source, inputs = b'#text(font: "DejaVu Sans", sys.inputs.letter)', {"letter": letter}
+    try:
+        typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, pdf_standards="a-2b")
+    except typst.TypstError:
+        return False
+    return True
+
+
+def printable(text: str) -> bool:
+    return all(letter.isascii() or has_font(letter) for letter in text)
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    """Ours, and the computer's own for the scripts whose fonts are too large to ship."""
+    return typst.Fonts(include_embedded_fonts=False, font_paths=[_FOLDER / "typefaces"])
