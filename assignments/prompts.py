@@ -9,14 +9,10 @@ from accounts.models import User
 from assignments.locks import lock_assignments, lock_prompt
 from assignments.models import Article, Criterion, Prompt, PromptVersion, Requirement
 from assignments.models.prompts import new_key
-from documents.cleaning import clean_text
+from assignments.rubrics.criteria import MAX_PARTS, CriterionSpec, checked_rubric
+from assignments.wording import checked_line, checked_text
 from documents.limits import MAX_ARTICLE_CHARACTERS
-from mlcore import task
-from mlcore.task import Basis, Scale, Trait, Writing
-
-MAX_SCALE_POINTS = 1001
-MAX_SCORE = 10_000
-MAX_PARTS = 40  # of each kind: articles, requirements, criteria
+from mlcore.task import Basis, Writing
 
 
 @dataclass(frozen=True)
@@ -30,29 +26,6 @@ class RequirementSpec:
     text: str
     question: str = ""
     key: str = ""  # of the requirement that this one continues; found by its text when empty
-
-
-@dataclass(frozen=True)
-class CriterionSpec:
-    name: str
-    minimum: float
-    maximum: float
-    step: float = 1.0
-    weight: float = 1.0
-    basis: Basis = Basis.CONTENT
-    teacher_only: bool = False
-    levels: tuple[tuple[float, str], ...] = ()
-    key: str = ""  # of the criterion that this one continues; found by its name when empty
-    trait: Trait | None = None
-    description: str = ""
-
-    @property
-    def scale(self) -> Scale:
-        return Scale(self.minimum, self.maximum, self.step)
-
-    @property
-    def for_scoring(self) -> task.Criterion:
-        return task.Criterion(self.scale, self.basis, self.trait)
 
 
 @dataclass(frozen=True)
@@ -133,79 +106,27 @@ def checked(spec: PromptSpec) -> PromptSpec:
         if criterion.basis == Basis.REQUIREMENTS and not spec.requirements:
             raise Refused(f"{criterion.name} is the share of requirements met, and there are none.")
     return PromptSpec(
-        title=_line(spec.title, "The title", 200),
-        grade_level=_line(spec.grade_level, "The grade level", 40, required=False),
-        instructions=_text(spec.instructions, "The instructions", 20_000),
+        title=checked_line(spec.title, "The title", 200),
+        grade_level=checked_line(spec.grade_level, "The grade level", 40, required=False),
+        instructions=checked_text(spec.instructions, "The instructions", 20_000),
         articles=tuple(
             ArticleSpec(
-                _text(a.text, "An article", MAX_ARTICLE_CHARACTERS),
-                _line(a.title, "An article's title", 200, required=False),
+                checked_text(a.text, "An article", MAX_ARTICLE_CHARACTERS),
+                checked_line(a.title, "An article's title", 200, required=False),
             )
             for a in spec.articles
         ),
         requirements=tuple(
             replace(
                 r,
-                text=_line(r.text, "A requirement", 500),
-                question=_line(r.question, "A requirement's question", 500, required=False),
+                text=checked_line(r.text, "A requirement", 500),
+                question=checked_line(r.question, "A requirement's question", 500, required=False),
             )
             for r in spec.requirements
         ),
         criteria=criteria,
         writing=spec.writing,
     )
-
-
-def checked_rubric(criteria: tuple[CriterionSpec, ...]) -> tuple[CriterionSpec, ...]:
-    if not 1 <= len(criteria) <= MAX_PARTS:
-        raise Refused(f"The rubric needs at least one criterion, and at most {MAX_PARTS}.")
-    criteria = tuple(_checked_criterion(criterion) for criterion in criteria)
-    if not any(criterion.weight for criterion in criteria):
-        raise Refused("At least one criterion needs a weight above zero.")
-    names = [criterion.name.casefold() for criterion in criteria]
-    for criterion in criteria:
-        if names.count(criterion.name.casefold()) > 1:
-            raise Refused(f"Two criteria are called “{criterion.name}”. Rename one of them.")
-    return criteria
-
-
-def _checked_criterion(criterion: CriterionSpec) -> CriterionSpec:
-    name = _line(criterion.name, "A criterion's name", 200)
-    if max(abs(criterion.minimum), abs(criterion.maximum)) > MAX_SCORE or 0 < criterion.step < 0.01:
-        raise Refused(f"{name}: scores go up to {MAX_SCORE:,}, in steps of 0.01 or more.")
-    try:
-        scale = criterion.scale
-    except ValueError as error:
-        raise Refused(f"{name}: {error}") from error
-    if (scale.maximum - scale.minimum) / scale.step >= MAX_SCALE_POINTS:
-        raise Refused(f"{name}: a scale can have at most {MAX_SCALE_POINTS:,} scores.")
-    if not 0 <= criterion.weight <= MAX_SCORE:
-        raise Refused(f"{name}: the weight must be from 0 to {MAX_SCORE:,}.")
-    if criterion.trait and criterion.basis == Basis.REQUIREMENTS:
-        raise Refused(f"{name}: the share of requirements met cannot have a trait as well.")
-    levels: dict[float, str] = {}
-    for score, description in criterion.levels:
-        if not scale.holds(score):
-            raise Refused(f"{name}: the level {score:g} is not on the scale {scale}.")
-        if text := _text(description, f"{name}: a level", 5_000, required=False):
-            if score in levels:
-                raise Refused(f"{name}: the level {score:g} is described twice.")
-            levels[float(score)] = text
-    about = _text(criterion.description, f"{name}: the description", 5_000, required=False)
-    return replace(criterion, name=name, levels=tuple(sorted(levels.items())), description=about)
-
-
-def _text(text: str, what: str, limit: int, *, required: bool = True) -> str:
-    text = clean_text(text)
-    if required and not text:
-        raise Refused(f"{what} cannot be empty.")
-    if len(text) > limit:
-        raise Refused(f"{what} can have at most {limit:,} characters, not {len(text):,}.")
-    return text
-
-
-def _line(text: str, what: str, limit: int, *, required: bool = True) -> str:
-    return _text(" ".join(text.split()), what, limit, required=required)
 
 
 def _with_keys(spec: PromptSpec, previous: PromptVersion | None) -> PromptSpec:

@@ -4,13 +4,8 @@ from django.test import override_settings
 
 from accounts.enrolments import person_of
 from accounts.models import Classroom, Role, User
-from assignments.prompts import (
-    ArticleSpec,
-    CriterionSpec,
-    PromptSpec,
-    RequirementSpec,
-    create_prompt,
-)
+from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
+from assignments.rubrics.criteria import CriterionSpec
 from grading.feedback.annotations import NOTE, Annotation
 from grading.jobs.kinds import KINDS
 from grading.models import Assessment, Lane

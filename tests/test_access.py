@@ -14,7 +14,7 @@ from accounts.models import Role
 from accounts.tokens import create_token
 from assignments.files import store_file
 from assignments.models import Submission
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.saved import save_rubric
 from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.content import Edits

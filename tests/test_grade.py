@@ -22,7 +22,8 @@ def run(tmp_path, capsys):
     (tmp_path / "prompt.txt").write_text(DARK_SKY.instructions)
 
     def run(*arguments, scale="0-4", form="jsonl"):
-        common = ["--prompt", tmp_path / "prompt.txt", "--scale", scale, "--format", form]
+        common = ["--prompt", tmp_path / "prompt.txt", "--format", form]
+        common += ["--scale", scale] if scale else []
         status = grade.main([str(argument) for argument in [*common, *arguments]])
         out = capsys.readouterr().out
         return status, [json.loads(line) for line in out.splitlines()] if form == "jsonl" else out
@@ -45,6 +46,26 @@ def test_each_input_gets_a_line_in_order_and_a_failure_stops_nothing(run, tmp_pa
     assert len(links) >= 2
 
     assert run(*ARTICLE, AMARA) == (0, [amara])  # no curve
+
+
+def test_a_rubric_gives_each_criterion_a_score_and_the_essay_a_total(run, tmp_path):
+    rubric, scored = tmp_path / "rubric.csv", tmp_path / "scored.csv"
+    rubric.write_text("Criterion,Eagle,Robin,Egg\nEvidence x2,Rich,Thin,None\nNeatness,a,b,c")
+    with pytest.raises(Refused, match=r"Which level is the best.*order=best-first for “Eagle”"):
+        run("--rubric", rubric, AMARA, scale=None)
+
+    options = [*ARTICLE, "--rubric", rubric, "--rubric-answer", "order=best-first"]
+    _, [line] = run(*options, AMARA, scale=None)
+    evidence, neatness = line["criteria"]
+    assert (evidence["trait"], neatness["trait"], neatness["score"]) == ("evidence", None, None)
+    assert (
+        evidence["descriptor"] == ["Egg: None", "Robin: Thin", "Eagle: Rich"][evidence["score"] - 1]
+    )
+    assert (line["score"], line["out_of"]) == (None, 9)
+
+    scored.write_text("essay,Neatness\nLamps waste light.,1\nStars are fine.,2\nOwls hunt.,3")
+    _, [line] = run(*options, "--scored", scored, AMARA, scale=None)
+    assert line["score"] == 2 * evidence["score"] + line["criteria"][1]["score"]
 
 
 def test_with_no_article_the_score_is_the_share_of_requirements_met(run, tmp_path):

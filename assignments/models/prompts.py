@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 
 from accounts.models import User
+from assignments.rubrics.criteria import level_reached
 from mlcore import task
 from mlcore.sources import with_sources
 
@@ -151,5 +152,4 @@ class Criterion(models.Model):
         return self.basis == task.Basis.OTHER and not self.trait
 
     def level(self, score: float) -> str:
-        """The description of the highest level that the score reaches."""
-        return next((text for at, text in sorted(self.levels, reverse=True) if at <= score), "")
+        return level_reached(self.levels, score)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from accounts.errors import Refused
-from assignments.prompts import CriterionSpec, checked_rubric
+from assignments.rubrics.criteria import CriterionSpec, checked_rubric
 from assignments.rubrics.judging import with_proposal
 from documents.errors import Unreadable
 from documents.sandbox.isolation import read_rubric_with_time_limit

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from mlcore.task import Basis, Trait
 from mlcore.traits import propose_trait
 

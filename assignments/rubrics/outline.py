@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of
 from assignments.rubrics.totals import worth
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import SavedRubric
-from assignments.prompts import CriterionSpec, checked_rubric
+from assignments.rubrics.criteria import CriterionSpec, checked_rubric
 from assignments.rubrics.shipped import RUBRICS, Rubric
 from documents.cleaning import clean_line
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import with_choice
 from mlcore.task import Basis, Trait
 

@@ -34,6 +34,12 @@ def total(rubric: Sequence[Weighted], scores: Sequence[float]) -> Total:
     return Total(round(sum(points), 9), round(sum(worths), 9))
 
 
+def shown_total(rubric: Sequence[Weighted], scores: Sequence[float | None]) -> Total | None:
+    """None while a score is lacking, or where one criterion's score says it all."""
+    given = [score for score in scores if score is not None]
+    return total(rubric, given) if len(given) == len(rubric) > 1 else None
+
+
 def worth(rubric: Sequence[Weighted]) -> list[float]:
     """The points that each criterion can bring. docs/rubrics.md gives the rules with examples."""
     weights = [c.weight for c in rubric]

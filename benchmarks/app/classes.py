@@ -6,13 +6,8 @@ from pathlib import Path
 
 from accounts.models import Classroom, Student, User
 from assignments.models import Assignment, Prompt
-from assignments.prompts import (
-    ArticleSpec,
-    CriterionSpec,
-    PromptSpec,
-    RequirementSpec,
-    create_prompt,
-)
+from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
+from assignments.rubrics.criteria import CriterionSpec
 from benchmarks.app.running import Browser, graded, wait_until
 from benchmarks.corpus import load_prompts
 from grading.setup.assigning import assign

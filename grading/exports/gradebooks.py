@@ -1,6 +1,7 @@
 """The class's grades as the rows of a spreadsheet."""
 
 from assignments.models import Assignment
+from assignments.rubrics.totals import worth
 from grading.exports.cells import Cell
 from grading.exports.grades import Result, grade, overall_scale, results, rounded
 from grading.feedback.labels import VERDICTS
@@ -9,10 +10,11 @@ from grading.feedback.labels import VERDICTS
 def class_rows(assignment: Assignment) -> list[list[Cell]]:
     version = assignment.version
     rubric, scale = version.rubric, overall_scale(version.rubric)
+    possible = rounded(sum(worth(rubric)))
     header: list[Cell] = [
         *("Student", "Email", "Username", "Student ID", "Status", "Late"),
         *(f"{criterion.name} ({criterion.scale})" for criterion in rubric),
-        *([f"Weighted score ({scale})"] if len(rubric) > 1 else []),
+        *([f"Weighted score ({scale})", f"Total (out of {possible:g})"] if len(rubric) > 1 else []),
         f"Grade (out of {assignment.points_possible:g})",
         *(f"R{n}: {r.text}" for n, r in enumerate(version.requirement_list, 1)),
         "Comment",
@@ -24,7 +26,7 @@ def class_rows(assignment: Assignment) -> list[list[Cell]]:
         cells += [result.status, "Late" if result.late else ""]
         if marking and result.score is not None:
             cells += [marking.scores[criterion.key].value for criterion in rubric]
-            cells += [rounded(result.score)] if len(rubric) > 1 else []
+            cells += [rounded(result.score), rounded(marking.total.points)] if marking.total else []
             cells += [_grade(assignment, result)]
             cells += [VERDICTS[line.met] for line in marking.requirements]
             cells += [marking.edits.comment]

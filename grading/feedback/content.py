@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from assignments.rubrics.totals import Total
 from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation, of_kind
 
 
@@ -91,6 +92,8 @@ class Feedback:
     requirements: tuple[Checked, ...] = ()
     levels: tuple[Level, ...] = ()
     comment: str = ""
+    # With several criteria. It follows from the levels, so a release without it is not outdated.
+    total: Total | None = field(default=None, compare=False)
 
     def of(self, kind: str) -> tuple[Annotation, ...]:
         return of_kind(kind, self.annotations)

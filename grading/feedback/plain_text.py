@@ -27,7 +27,8 @@ def feedback_text(feedback: Feedback) -> str:
         "": [
             f"{level.name}: {level.score:g} out of {level.maximum:g}. {level.description}".strip()
             for level in feedback.levels
-        ],
+        ]
+        + [f"Total: {feedback.total}"] * bool(feedback.total),
         labels.COMMENT: [feedback.comment] if feedback.comment else [],
         KINDS[STRENGTH].heading: [pointed(praise) for praise in feedback.of(STRENGTH)],
         KINDS[STEP].heading: numbered(STEP),

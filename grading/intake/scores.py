@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from accounts.errors import Refused
 from assignments.locks import lock_assignment
 from assignments.models import Assignment, Criterion
-from assignments.prompts import MAX_SCORE
+from assignments.rubrics.criteria import MAX_SCORE
 from grading.models import Score, Upload, UploadItem
 from grading.review.services import confirm_scores
 

@@ -3,7 +3,8 @@
 import msgspec
 from django.db import transaction
 
-from assignments.prompts import CriterionSpec, PromptSpec
+from assignments.prompts import PromptSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.feedback.composing import Composer
 from grading.feedback.content import Edits
 from grading.feedback.kinds import Audience

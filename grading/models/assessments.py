@@ -75,6 +75,11 @@ class Suggestion(models.Model):
     def __str__(self) -> str:
         return f"Suggestion {self.pk}"
 
+    @property
+    def descriptor(self) -> str:
+        """The rubric's own words for the suggested level."""
+        return self.criterion.level(self.score)
+
     @staticmethod
     def fields_of(suggestion: Suggested) -> dict[str, Any]:
         fields: dict[str, Any] = msgspec.to_builtins(suggestion)

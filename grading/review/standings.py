@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from assignments.models import Criterion
+from assignments.rubrics.totals import Total, shown_total, worth
 from grading.models import Job, Score, Suggestion
 from grading.review.preferences import Preferences
 from grading.review.state import Marking
@@ -27,6 +28,7 @@ class Standing:
     pending: float | None
     suggestion: Suggestion | None
     absence: Absence | None
+    worth: float  # the points that it can bring to the total
 
     @property
     def value(self) -> float | None:
@@ -58,16 +60,22 @@ class Standing:
 
 
 def standings(marking: Marking, preferences: Preferences) -> list[Standing]:
-    def standing(criterion: Criterion) -> Standing:
+    def standing(criterion: Criterion, points: float) -> Standing:
         key = criterion.key
         suggestion, score = marking.suggestions.get(key), marking.scores.get(key)
         absence = None if suggestion or score else _absence(marking, criterion)
         if suggestion and preferences.hide_suggestions:
             suggestion, absence = None, Absence("Hidden", "The suggestion is hidden.")
         pending = marking.edits.pending_scores.get(key)
-        return Standing(criterion, score, pending, suggestion, absence)
+        return Standing(criterion, score, pending, suggestion, absence, points)
 
-    return [standing(criterion) for criterion in marking.assignment.version.rubric]
+    rubric = marking.assignment.version.rubric
+    return list(map(standing, rubric, worth(rubric)))
+
+
+def total_of(standings: list[Standing]) -> Total | None:
+    """Of the confirmed scores, with suggestions for the others."""
+    return shown_total([one.criterion for one in standings], [one.value for one in standings])
 
 
 def _absence(marking: Marking, criterion: Criterion) -> Absence:
@@ -84,8 +92,10 @@ def _absence(marking: Marking, criterion: Criterion) -> Absence:
         return Absence("Waiting", "There is no suggestion until the essay has been graded.")
     if criterion.basis == Basis.REQUIREMENTS:
         return Absence("No basis", "There are no requirements to base a suggestion on.")
+    if not criterion.waits:
+        return Absence("No suggestion", "There is no basis for a suggestion yet.")
     return Absence(
-        "No basis yet",
-        "There is no basis for a suggestion yet. "
+        "Waits for your scores",
+        "This criterion matches no trait that can be judged without your scores. "
         f"Suggestions start once you have scored about {MIN_EXAMPLES_WITHOUT_BASIS} essays.",
     )

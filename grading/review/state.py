@@ -9,6 +9,7 @@ import msgspec
 from django.db.models import QuerySet
 
 from assignments.models import Assignment, Submission
+from assignments.rubrics.totals import Total, shown_total
 from grading.feedback.annotations import EVIDENCE, Annotation
 from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
@@ -101,6 +102,12 @@ class Marking:
         keys = [requirement.key for requirement in version.requirement_list]
         return Composer(version.task, text, found, self.assignment.points, keys, self.waived)
 
+    @property
+    def total(self) -> Total | None:
+        """Of the confirmed scores."""
+        rubric, scores = self.assignment.version.rubric, self.scores
+        return shown_total(rubric, [scores[c.key].value for c in rubric if c.key in scores])
+
     def points_used(self) -> list[bool]:
         """Whether the essay uses each of the assignment's main points."""
         sources = [span.source for span in self.evidence if span.source]
@@ -113,7 +120,9 @@ class Marking:
             for c in self.assignment.version.rubric
             if (score := self.scores.get(c.key))
         )
-        return replace(self.composer.feedback(self.edits, audience), levels=levels)
+        return replace(
+            self.composer.feedback(self.edits, audience), levels=levels, total=self.total
+        )
 
     def automatic_feedback(self, audience: Audience = Audience.STUDENT) -> Feedback:
         """By default, what a student may see before release: nothing of the teacher's."""
@@ -135,16 +144,18 @@ def markings(
     found = list(submissions.select_related(*related).defer(*heavy).annotate(at=STATUS, **states))
     ids = submissions.values("pk")
 
-    key_of = {criterion.pk: criterion.key for criterion in assignment.version.rubric}
+    criteria = {criterion.pk: criterion for criterion in assignment.version.rubric}
+    keys = {criterion.key for criterion in criteria.values()}
     scores: dict[int, dict[str, Score]] = defaultdict(dict)
     # Criteria are picked out here: in SQL they can lead SQLite to scan every class's rows.
     for score in Score.objects.filter(review__submission__in=ids):
-        if score.criterion_key in key_of.values():
+        if score.criterion_key in keys:
             scores[score.review_id][score.criterion_key] = score
     suggestions: dict[int, dict[str, Suggestion]] = defaultdict(dict)
     for s in Suggestion.objects.filter(assessment__current_for__in=ids):
-        if key := key_of.get(s.criterion_id):
-            suggestions[s.assessment_id][key] = s
+        if criterion := criteria.get(s.criterion_id):
+            s.criterion = criterion
+            suggestions[s.assessment_id][criterion.key] = s
     waived: dict[int | None, set[str]] = defaultdict(set)
     for student, key in assignment.waivers.values_list("student", "requirement_key"):
         waived[student].add(key)

@@ -47,7 +47,7 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
     prefetch_related_objects([standing.assignment for standing in history], "version__requirements")
     mine = set(classrooms_of(request.user).values_list("pk", flat=True))
     releases = Release.objects.filter(submission__student=student)
-    levels = {release.submission_id: released_feedback(release).levels for release in releases}
+    released = {release.submission_id: released_feedback(release) for release in releases}
     waived = list(student.waivers.values_list("assignment", "requirement_key"))
     enrolments = enrolments_of(student).select_related("classroom")
     others = Classroom.objects.filter(archived=False).exclude(students__in=enrolments)
@@ -62,7 +62,7 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
             {
                 "standing": standing,
                 "mine": standing.assignment.classroom_id in mine,
-                "drafts": [(draft, levels.get(draft.pk)) for draft in standing.submissions],
+                "drafts": [(draft, released.get(draft.pk)) for draft in standing.submissions],
                 "waived": {key for pk, key in waived if pk == standing.assignment.pk},
             }
             for standing in history

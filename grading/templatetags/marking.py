@@ -1,8 +1,10 @@
 from django import template
 
 from grading.feedback import highlights
+from grading.review.standings import total_of
 
 register = template.Library()
+register.filter("total", total_of)
 register.filter("requirement_style", highlights.requirement_colour)
 
 

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
-from assignments.prompts import CriterionSpec, PromptSpec, create_prompt, spec_of
+from assignments.prompts import PromptSpec, create_prompt, spec_of
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import with_proposal
 from documents.cleaning import clean_line
 from grading.setup.assigning import revise_prompt

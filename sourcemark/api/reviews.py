@@ -22,6 +22,7 @@ from sourcemark.api.spans import (
     CheckedSerializer,
     EvidenceSerializer,
     RemarkSerializer,
+    TotalSerializer,
     VerdictSerializer,
     annotation_from,
     checklist_fields,
@@ -61,6 +62,7 @@ class ReleaseSerializer(Fields):
     released_at = serializers.DateTimeField()
     text = serializers.CharField()
     levels = LevelSerializer(many=True)
+    total = TotalSerializer(allow_null=True, help_text="With several criteria.")
     evidence = EvidenceSerializer(many=True)
     requirements = CheckedSerializer(many=True)
     comment = serializers.CharField()

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assignments.models import SavedRubric
-from assignments.prompts import CriterionSpec
 from assignments.rubrics import importing
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.outline import outline
 from assignments.rubrics.saved import (
     change_rubric,

@@ -13,6 +13,11 @@ from mlcore.findings import Use
 from sourcemark.api.base import Fields
 
 
+class TotalSerializer(Fields):
+    points = serializers.FloatField()
+    possible = serializers.FloatField()
+
+
 class SpanSerializer(Fields):
     start = serializers.IntegerField(required=False, allow_null=True)
     end = serializers.IntegerField(required=False, allow_null=True)

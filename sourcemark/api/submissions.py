@@ -24,9 +24,16 @@ from sourcemark.api.spans import (
     AnnotationSerializer,
     CheckedSerializer,
     EvidenceSerializer,
+    TotalSerializer,
     checklist_fields,
     evidence_fields,
 )
+
+
+class ReasonSerializer(Fields):
+    text = serializers.CharField()
+    start = serializers.IntegerField(allow_null=True)
+    end = serializers.IntegerField(allow_null=True)
 
 
 class SuggestionSerializer(Fields):
@@ -36,6 +43,8 @@ class SuggestionSerializer(Fields):
     high = serializers.FloatField()
     model = serializers.ChoiceField(list(Suggestion.MODELS))
     examples = serializers.IntegerField()
+    reasons = ReasonSerializer(many=True)
+    descriptor = serializers.CharField(help_text="The rubric's own words for that score.")
 
 
 class TextSerializer(Fields):
@@ -58,6 +67,7 @@ class SubmissionSerializer(Fields):
     status = serializers.ChoiceField(Status.values)
     problem = serializers.CharField(source="job.message", default="")
     suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
+    total = TotalSerializer(allow_null=True, help_text="Of several criteria's confirmed scores.")
 
 
 class FlagSerializer(Fields):

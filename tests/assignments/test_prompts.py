@@ -4,7 +4,8 @@ import pytest
 
 from accounts.errors import Refused
 from assignments.changes import changes
-from assignments.prompts import CriterionSpec, RequirementSpec, checked, edit_prompt, spec_of
+from assignments.prompts import RequirementSpec, checked, edit_prompt, spec_of
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.shipped import RUBRICS
 from mlcore.task import Basis
 from tests.making import SPEC

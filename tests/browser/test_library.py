@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from assignments.models import Prompt
-from assignments.prompts import CriterionSpec, edit_prompt
+from assignments.prompts import edit_prompt
+from assignments.rubrics.criteria import CriterionSpec
 from grading.feedback.articles import sentences_of
 from grading.models import Job, Lane, Suggestion
 from grading.setup.assigning import set_main_points

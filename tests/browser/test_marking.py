@@ -7,7 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from assignments.files import store_file
-from assignments.prompts import CriterionSpec, edit_prompt
+from assignments.prompts import edit_prompt
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.shipped import RUBRICS
 from grading.feedback.content import Edits, Met
 from grading.models import Release, Score, Suggestion

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 from django.http import QueryDict
 
 from accounts.errors import Refused
-from assignments.prompts import ArticleSpec, CriterionSpec, PromptSpec, RequirementSpec
+from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
+from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of, with_choice
 from documents.cleaning import clean_line
 from mlcore.locating.questions import normalise, split_compound

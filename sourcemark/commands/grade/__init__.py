@@ -4,9 +4,11 @@ import argparse
 import io
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from assignments.rubrics.criteria import CriterionSpec
 from documents.items import Essay, Failure
 from grading.feedback.composing import Composer
 from grading.feedback.content import Edits
@@ -15,9 +17,10 @@ from mlcore.errors import CannotTrain
 from mlcore.findings import Example
 from mlcore.hub import ModelSettings
 from mlcore.scoring import MIN_TRAINING_EXAMPLES
-from mlcore.task import Criterion, Scale, Task
-from sourcemark.commands.grade.inputs import read_essays, read_scored, read_task, tell
+from mlcore.task import Criterion, Scale, Task, Writing
+from sourcemark.commands.grade.inputs import read_essays, read_task, tell
 from sourcemark.commands.grade.outputs import WRITERS, Graded
+from sourcemark.commands.grade.rubric import Scored, read_rubric, read_scores
 
 if TYPE_CHECKING:
     from mlcore.assessor import Assessor
@@ -29,12 +32,18 @@ def main(arguments: list[str], assessor: "Assessor | None" = None) -> int:
     """`assessor` is for a caller whose models are loaded already."""
     options = _parser().parse_args(arguments)
     task = read_task(options.prompt, options.article, options.requirements)
-    scored = read_scored(options.scored, options.scale, options.essay_column)
+    task = replace(task, writing=options.writing)
+    if options.rubric:
+        rubric = read_rubric(options.rubric, options.rubric_answer)
+    else:
+        scale = options.scale
+        rubric = (CriterionSpec("Overall", scale.minimum, scale.maximum, scale.step),)
+    scored = read_scores(options.scored, rubric, options.essay_column)
     items = list(read_essays(options.inputs, options.essay_column))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the console's code page
-    results = _grade(assessor or _new_assessor(), task, Criterion(options.scale), scored, items)
-    WRITERS[options.format](task, results)
+    results = _grade(assessor or _new_assessor(), task, rubric, scored, items)
+    WRITERS[options.format](task, rubric, results)
     return int(not items or any(isinstance(item, Failure) for item in items))
 
 
@@ -50,7 +59,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--article", type=Path, action="append", default=[], metavar="FILE", help="may be repeated")
     add("--prompt", type=Path, required=True, metavar="FILE", help="the instructions")
     add("--requirements", type=Path, metavar="FILE", help="one task requirement a line")
-    add("--scale", type=scale, required=True, help="such as 0-4, or 1-5:0.5 for half points")
+    either = parser.add_mutually_exclusive_group(required=True).add_argument
+    either("--scale", type=scale, help="such as 0-4, or 1-5:0.5 for half points")
+    either("--rubric", type=Path, metavar="FILE", help="Word, Excel, CSV, PDF or text")
+    add("--rubric-answer", action="append", default=[], metavar="ID=CHOICE", help="if it asks")
+    add("--writing", type=Writing, choices=list(Writing), help="if the prompt leaves it unclear")
     add("--scored", type=Path, metavar="CSV", help="a table of essays with the teacher's score")
     add("--essay-column", metavar="HEADER", help="for a table where that is unclear")
     add("--format", choices=list(WRITERS), default="table")
@@ -67,28 +80,31 @@ def _new_assessor() -> "Assessor":
 def _grade(
     assessor: "Assessor",
     task: Task,
-    criterion: Criterion,
-    scored: Sequence[tuple[str, float]],
+    rubric: Sequence[CriterionSpec],
+    scored: Sequence[Scored],
     items: Sequence[Essay | Failure],
 ) -> Iterator[Graded | Failure]:
-    if scored:
-        tell(f"Reading {len(scored)} scored essays.")
+    texts = list(dict.fromkeys(text for scores in scored for text, _ in scores))
+    if texts:
+        tell(f"Reading {len(texts)} scored essays.")
     elif not task.articles and not task.requirements:
         tell("With no article, requirements or scored essays, no score can be suggested.")
-    known = assessor.assess(task, [text for text, _ in scored])
-    examples = [Example(found, score) for found, (_, score) in zip(known, scored, strict=True)]
-    trained = _train(assessor, task, criterion, examples)
+    known = dict(zip(texts, assessor.assess(task, texts), strict=True))
 
     essays = [item for item in items if isinstance(item, Essay)]
     findings = []
     for start in range(0, len(essays), BATCH):
         findings += assessor.assess(task, [essay.text for essay in essays[start : start + BATCH]])
         tell(f"Read {len(findings)} of {len(essays)} essays.", passing=len(findings) < len(essays))
-    suggestions = assessor.suggest(task, criterion, findings, examples, trained)
+    suggestions = []
+    for spec, scores in zip(rubric, scored, strict=True):
+        examples = [Example(known[text], score) for text, score in scores]
+        trained = _train(assessor, task, spec.for_scoring, examples)
+        suggestions.append(assessor.suggest(task, spec.for_scoring, findings, examples, trained))
     points = assessor.main_points(task)
     composers = (Composer(task, found.text, found, points) for found in findings)
     feedback = (composer.feedback(Edits(), Audience.TEACHER) for composer in composers)
-    graded = map(Graded, essays, findings, suggestions, feedback)
+    graded = map(Graded, essays, findings, zip(*suggestions, strict=True), feedback)
     return (next(graded) if isinstance(item, Essay) else item for item in items)
 
 

@@ -70,7 +70,7 @@ def read_essays(paths: Sequence[Path], column: str | None) -> Iterator[Essay | F
 def _read_file(path: Path, name: str, column: str | None) -> Iterator[Essay | Failure]:
     name = name.encode(errors="replace").decode()  # a file name need not be valid Unicode
     try:
-        data = _read_bytes(path)
+        data = read_bytes(path)
     except Unreadable as error:
         yield Failure(name, Path(name).name, str(error))
         return
@@ -84,7 +84,7 @@ def _read_file(path: Path, name: str, column: str | None) -> Iterator[Essay | Fa
             yield replace(item, original=b"")
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_UPLOAD_BYTES:
             raise Unreadable(f"The file is larger than the limit of {megabytes(MAX_UPLOAD_BYTES)}.")
@@ -95,7 +95,7 @@ def _read_bytes(path: Path) -> bytes:
 
 def _read_document(path: Path) -> str:
     try:
-        document = read_document_with_time_limit(path.name, _read_bytes(path))
+        document = read_document_with_time_limit(path.name, read_bytes(path))
     except Unreadable as error:
         raise Refused(f"{path}: {error}") from error
     if document.ocr:
@@ -104,7 +104,7 @@ def _read_document(path: Path) -> str:
 
 
 def _read_lines(path: Path) -> list[str]:
-    text, data = _read_document(path), _read_bytes(path)
+    text, data = _read_document(path), read_bytes(path)
     # In an essay, long lines without full stops are joined up as wrapped. Here each is its own.
     if identify(path.name, data) in (Kind.TEXT, Kind.MARKDOWN):
         text = re.sub(r"^#+ .*", "", clean_text(decode(data)), flags=re.MULTILINE)

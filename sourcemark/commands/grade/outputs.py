@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from assignments.rubrics.criteria import CriterionSpec
+from assignments.rubrics.totals import worth
 from documents.identity.matching import display_name
 from documents.items import Essay, Failure
 from grading.exports.cells import Cell, to_csv
@@ -18,49 +20,56 @@ from grading.feedback.content import Feedback
 from grading.feedback.kinds import KINDS
 from mlcore.findings import Answer, Findings, Suggestion
 from mlcore.task import Task
+from sourcemark.commands.grade.scores import described, whole
 
 
 @dataclass(frozen=True)
 class Graded:
     essay: Essay
     findings: Findings
-    suggestion: Suggestion | None
+    suggestions: Sequence[Suggestion | None]  # in the rubric's order
     feedback: Feedback
 
 
 Results = Iterable[Graded | Failure]
+Rubric = Sequence[CriterionSpec]
 
 
-def write_jsonl(task: Task, results: Results) -> None:
+def write_jsonl(task: Task, rubric: Rubric, results: Results) -> None:
     for result in results:
-        print(json.dumps(_record(task, result)))
+        print(json.dumps(_record(task, rubric, result)))
 
 
-def write_csv(task: Task, results: Results) -> None:
+def write_csv(task: Task, rubric: Rubric, results: Results) -> None:
     plain = ["id", "student", "score", "raw_score", "low", "high", "model"]
     requirements = [requirement.text for requirement in task.requirements]
-    rows: list[list[Cell]] = [[*plain, "flags", "evidence", *requirements, "error"]]
+    rows: list[list[Cell]] = [
+        [*plain, *_names(rubric), "flags", "evidence", *requirements, "error"]
+    ]
     for result in results:
         if isinstance(result, Failure):
             rows.append([result.id, *[""] * (len(rows[0]) - 2), result.message])
             continue
-        record = _record(task, result)
+        record = _record(task, rubric, result)
         found: list[Cell] = [" ".join(record["flags"]), len(record["evidence"])]
-        rows.append([*map(record.get, plain), *found, *map(_met, result.findings.answers), ""])
+        scores = [*map(record.get, plain), *_scores(rubric, result)]
+        rows.append([*scores, *found, *map(_met, result.findings.answers), ""])
     sys.stdout.write(to_csv(rows).decode("utf-8-sig"))
 
 
-def write_table(task: Task, results: Results) -> None:
+def write_table(task: Task, rubric: Rubric, results: Results) -> None:
     numbered = [f"R{n}" for n in range(1, len(task.requirements) + 1)]
-    headers = ["Essay", "Student", "Score", "Likely", "Model", "Evidence", *numbered, "Notes"]
+    headers = ["Essay", "Student", "Score", "Likely", "Model", *_names(rubric)]
+    headers += ["Evidence", *numbered, "Notes"]
     table = Table(*(Column(header, overflow="fold") for header in headers), box=None)
     for result in results:
         if isinstance(result, Failure):
             cells = [result.id, *[""] * (len(headers) - 2), result.message]
         else:
-            found, s = result.findings, result.suggestion
+            found, s = result.findings, whole(rubric, result.suggestions)
             cells = [result.essay.id, display_name(result.essay.hint)]
             cells += [f"{s.score:g}", f"{s.low:g}–{s.high:g}", s.model] if s else ["", "", "none"]
+            cells += ["" if score is None else f"{score:g}" for score in _scores(rubric, result)]
             cells += [str(len(found.evidence)), *map(_met, found.answers)]
             cells.append(" ".join(flag.reason for flag in found.flags))
         table.add_row(*map(Text, cells))  # Text: brackets in a name are not markup
@@ -70,7 +79,7 @@ def write_table(task: Task, results: Results) -> None:
         console.print(Text(f"{label}: {requirement.text}"))
 
 
-WRITERS: dict[str, Callable[[Task, Results], None]] = {
+WRITERS: dict[str, Callable[[Task, Rubric, Results], None]] = {
     "table": write_table,
     "csv": write_csv,
     "jsonl": write_jsonl,
@@ -81,8 +90,14 @@ def _met(answer: Answer) -> str:
     return "check" if answer.unsure else "yes" if answer.answered else "no"
 
 
-def _number(value: float) -> float:
-    return int(value) if float(value).is_integer() else value
+def _names(rubric: Rubric) -> list[str]:
+    """Of the columns that a rubric of several criteria adds."""
+    return ["Out of", *(criterion.name for criterion in rubric)] if len(rubric) > 1 else []
+
+
+def _scores(rubric: Rubric, result: Graded) -> list[float | None]:
+    scores = (one.score if one else None for one in result.suggestions)
+    return [round(sum(worth(rubric)), 2), *scores] if len(rubric) > 1 else []
 
 
 def _printed(annotation: Annotation) -> dict[str, Any]:
@@ -90,20 +105,16 @@ def _printed(annotation: Annotation) -> dict[str, Any]:
     return {"start": annotation.start, "end": annotation.end, **fields}
 
 
-def _record(task: Task, result: Graded | Failure) -> dict[str, Any]:
+def _record(task: Task, rubric: Rubric, result: Graded | Failure) -> dict[str, Any]:
     if isinstance(result, Failure):
         return {"id": result.id, "error": result.message}
-    essay, found, suggestion = result.essay, result.findings, result.suggestion
+    essay, found = result.essay, result.findings
     return {
         "id": essay.id,
         "student": display_name(essay.hint) or None,
         "text": found.text,
         "ocr": essay.ocr,
-        "score": suggestion and _number(suggestion.score),
-        "raw_score": suggestion and round(suggestion.raw_score, 4),
-        "low": suggestion and _number(suggestion.low),
-        "high": suggestion and _number(suggestion.high),
-        "model": suggestion and suggestion.model,
+        **described(rubric, result.suggestions),
         "flags": [flag.code for flag in found.flags],
         "flag_reasons": [flag.reason for flag in found.flags],
         **{

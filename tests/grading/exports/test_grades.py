@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.exports import grades
 from grading.exports.cells import to_csv
 from grading.feedback.content import Edits

@@ -8,7 +8,7 @@ from django.urls import reverse
 from openpyxl import Workbook
 
 from assignments.models import StoredFile
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.intake.scores import ScoreColumn
 from grading.models import Score
 from tests.making import SPEC, confirm, make_assignment, run_jobs

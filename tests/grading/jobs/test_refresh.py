@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from assignments.prompts import CriterionSpec, RequirementSpec
+from assignments.prompts import RequirementSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.calibration.status import Ladder
 from grading.feedback.content import Edits, Met
 from grading.intake.reassign import move_submission

@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from assignments.prompts import ArticleSpec, CriterionSpec
+from assignments.prompts import ArticleSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.feedback.articles import sentences_of
 from grading.feedback.content import Edits, Met
 from grading.review.services import save_edits

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from assignments.files import store_file
-from assignments.prompts import CriterionSpec
+from assignments.rubrics.criteria import CriterionSpec
 from grading.models import CopyNotice, Job
 from grading.queue import claiming
 from grading.review.services import release

@@ -8,7 +8,8 @@ from django.utils import timezone
 from assignments.files import store_file
 from assignments.library import retire
 from assignments.models import Assignment, StoredFile, Submission
-from assignments.prompts import ArticleSpec, CriterionSpec, create_prompt, edit_prompt
+from assignments.prompts import ArticleSpec, create_prompt, edit_prompt
+from assignments.rubrics.criteria import CriterionSpec
 from grading.feedback.content import Edits
 from grading.models import Job
 from grading.review import services as reviews
