@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 from benchmarks import corpus
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
-from mlcore.locating.locator import Locator
+from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.metrics import overlap_f1
 from mlcore.locating.response import respond
 from mlcore.locating.squad import Record, read_squad
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.task import Requirement
-from mlcore.text import Span
+from mlcore.text import Doc, Span
 from mlcore.training.reader.calibration import fit_verifier
 from mlcore.training.reader.holdout import hold_out
 from mlcore.training.reader.tuning import gather, read_cases
@@ -29,7 +29,7 @@ Read = list[tuple[list[Reading], list[Span]]]
 
 def read_all(locator: Locator, records: Sequence[Record], *, as_typed: bool = False) -> Read:
     return locator.read(
-        [(Requirement(r.question, r.question if as_typed else ""), r.essay) for r in records]
+        [Asked(Requirement(r.question, r.question * as_typed), Doc(r.essay)) for r in records]
     )
 
 

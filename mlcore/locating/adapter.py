@@ -1,55 +1,39 @@
-"""What tuning adds to a backbone: low-rank updates, both heads and the rear verifier."""
+"""What tuning adds to a pretrained encoder: low-rank updates, both heads and the rear verifier."""
 
 import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
-from torch import Tensor
+from safetensors.numpy import save_file
 
 from mlcore.errors import ModelUnavailable
-from mlcore.locating.network import Reader
 from mlcore.locating.verification import RearVerifier
+from mlcore.runtime.weights import Arrays
 
-ADAPTER_FILE = "locator.safetensors"
-_FORMAT = 1
-_DOWN, _UP = ".lora_A.default.weight", ".lora_B.default.weight"  # PEFT's names
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Adapter:
     backbone: str
     fingerprint: str  # of the backbone's weights
-    tensors: dict[str, Tensor]
+    tensors: Arrays  # by their names in `training.reader.network.Network`
     verifier: RearVerifier
+    # Format 1 was tuned on the bare question, and left DeBERTa's relative positions alone.
+    format: int = FORMAT
 
     @property
     def version(self) -> str:
         digest = hashlib.sha256(repr(self.verifier).encode())
         for name in sorted(self.tensors):
-            digest.update(self.tensors[name].numpy().tobytes())
+            digest.update(self.tensors[name].tobytes())
         return digest.hexdigest()[:8]
-
-    def fits(self, reader: Reader) -> bool:
-        return self.fingerprint == reader.fingerprint
-
-    @torch.no_grad()
-    def merge_into(self, reader: Reader) -> None:
-        """Merged updates cost nothing when reading."""
-        for name, tensor in self.tensors.items():
-            if name.endswith(_DOWN):
-                layer = name.removesuffix(_DOWN)
-                weight = reader.get_parameter(f"{layer}.weight")
-                weight.add_(self.tensors[layer + _UP].float() @ tensor.float())
-            elif not name.endswith(_UP):
-                reader.get_parameter(name).copy_(tensor)
 
     def save(self, path: Path) -> None:
         card = {
-            "format": _FORMAT,
+            "format": self.format,
             "backbone": self.backbone,
             "fingerprint": self.fingerprint,
             "verifier": asdict(self.verifier),
@@ -62,13 +46,13 @@ class Adapter:
     @classmethod
     def load(cls, path: Path) -> "Adapter":
         try:
-            with safe_open(path, "pt") as file:
+            with safe_open(path, "np") as file:
                 card = json.loads(file.metadata()["locator"])
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-            if card["format"] != _FORMAT:
-                raise ValueError("another version of Sourcemark made it")
+            if card["format"] not in (1, FORMAT):
+                raise ValueError("a later version of Sourcemark made it")
             verifier = RearVerifier(**card["verifier"])
-            return cls(card["backbone"], card["fingerprint"], tensors, verifier)
+            return cls(card["backbone"], card["fingerprint"], tensors, verifier, card["format"])
         except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
             raise ModelUnavailable(
                 f"{path} is not a usable locator adapter ({error}). "

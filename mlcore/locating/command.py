@@ -13,6 +13,7 @@ from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings
 from mlcore.locating.squad import BadSquadFile, read_squad
 from mlcore.task import Requirement
+from mlcore.text import Doc
 
 _BATCH = 32  # enough to keep every core busy between steps of the progress bar
 
@@ -26,7 +27,7 @@ def locate_main(argv: Sequence[str]) -> int:
     path = parser.parse_args(argv).file
     try:
         records = read_squad(path, labelled=False)
-        from mlcore.locating.locator import Locator  # slow, so a bad file is reported first
+        from mlcore.locating.locator import Asked, Locator  # slow, so a bad file is reported first
 
         locator = Locator(ModelSettings.from_environment())
     except (BadSquadFile, ModelUnavailable) as error:
@@ -36,7 +37,9 @@ def locate_main(argv: Sequence[str]) -> int:
     found = {}
     batches = [records[first : first + _BATCH] for first in range(0, len(records), _BATCH)]
     for batch in track(batches, "Locating", console=Console(stderr=True), transient=True):
-        answers = locator.answer([(Requirement(one.question), one.essay) for one in batch])
+        answers = locator.answer(
+            [Asked(Requirement(one.question), Doc(one.essay)) for one in batch]
+        )
         for record, answer in zip(batch, answers, strict=True):
             found[record.id] = record.essay[answer.start : answer.end] if answer.answered else ""
     print(json.dumps(found, indent=2))

@@ -1,22 +1,25 @@
 """The way in: requirements and essays to answers."""
 
 from collections.abc import Sequence
-from functools import cache
+from typing import NamedTuple
 
 from mlcore.findings import Answer
-from mlcore.hub import ModelSettings
-from mlcore.locating.adapter import ADAPTER_FILE, Adapter
-from mlcore.locating.clauses import clauses
-from mlcore.locating.network import Reader
-from mlcore.locating.quantisation import place
-from mlcore.locating.questions import is_echo, normalise
-from mlcore.locating.reading import read
+from mlcore.hub import ADAPTER_FILE, ModelSettings
+from mlcore.locating.adapter import Adapter
+from mlcore.locating.copying import own_clauses
+from mlcore.locating.queries import question_of
+from mlcore.locating.reading import Reader
 from mlcore.locating.response import respond
 from mlcore.locating.verification import Reading, RearVerifier
-from mlcore.task import Requirement
-from mlcore.text import Span, words
+from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.task import Requirement, Task
+from mlcore.text import Doc, Span, words
 
-Pair = tuple[Requirement, str]  # and an essay
+
+class Asked(NamedTuple):
+    requirement: Requirement
+    essay: Doc
+    task: Task = Task("")
 
 
 class Locator:
@@ -24,38 +27,32 @@ class Locator:
         """Raises `ModelUnavailable` if the reader, the adapter or the device cannot be had."""
         device = settings.torch_device()
         adapter = Adapter.load(settings.weights_file(ADAPTER_FILE))
-        self.reader = Reader(settings.reader)
-        if adapter.fits(self.reader):
-            adapter.merge_into(self.reader)
-            self.verifier, state = adapter.verifier, f"adapter {adapter.version}"
-        elif self.reader.knows_spans:
-            self.verifier, state = RearVerifier(), "untuned: the adapter is for another model"
-        else:  # its answers would be guesses, so every one is "check this"
-            self.verifier = RearVerifier(sure_no=-1, sure_yes=2)
-            state = "untuned, and only guessing: run tune-locator"
+        checkpoint = Checkpoint(settings.reader)
+        fits = adapter.fingerprint == checkpoint.fingerprint
+        self.reader = Reader(checkpoint, adapter if fits else None, device, int8=int8)
+        self.verifier = adapter.verifier if fits else RearVerifier()
+        state = (
+            f"adapter {adapter.version}" if fits else "untuned: the adapter is for another model"
+        )
         self.name = f"{settings.reader} ({state})"
-        place(self.reader, device, int8=int8)
 
     def locate(
         self, requirements: Sequence[Requirement], essays: Sequence[str]
     ) -> list[tuple[Answer, ...]]:
-        """For each essay, an answer to each requirement. Every pair is read by itself."""
-        answers = iter(self.answer([(each, essay) for essay in essays for each in requirements]))
+        """For each essay, an answer to each requirement."""
+        answers = iter(self.answer([Asked(r, d) for d in map(Doc, essays) for r in requirements]))
         return [tuple(next(answers) for _ in requirements) for _ in essays]
 
-    def answer(self, pairs: Sequence[Pair]) -> list[Answer]:
-        return [respond(*found, self.verifier) for found in self.read(pairs)]
+    def answer(self, asked: Sequence[Asked]) -> list[Answer]:
+        """Answer each by itself, so that none depends on the others."""
+        return [respond(*found, self.verifier) for found in self.read(asked)]
 
-    def read(self, pairs: Sequence[Pair]) -> list[tuple[list[Reading], list[Span]]]:
-        """For each pair, a reading of each window, and the clauses that the readings refer to."""
-        asked, kept, clauses_of = [], [], cache(clauses)
-        for requirement, essay in pairs:
-            question = requirement.question.strip() or normalise(requirement.text)
-            own = [
-                clause
-                for clause in (clauses_of(essay) if words(question) else [])
-                if not is_echo(essay[clause.start : clause.end], requirement.text, question)
-            ]
-            asked.append((question, [essay[start:end] for start, end in own]))
+    def read(self, asked: Sequence[Asked]) -> list[tuple[list[Reading], list[Span]]]:
+        """For each, a reading of each window, and the clauses that the readings refer to."""
+        windows, kept = [], []
+        for requirement, essay, task in asked:
+            own = own_clauses(essay, requirement, task) if words(question_of(requirement)) else []
+            clauses = [essay[clause] for clause in own]
+            windows.append(self.reader.windows(requirement, task.instructions, clauses))
             kept.append(own)
-        return list(zip(read(self.reader, asked), kept, strict=True))
+        return list(zip(self.reader.read_all(windows), kept, strict=True))

@@ -28,7 +28,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_BULLET = re.compile(r"^\s*(?:[-*•·‣◦▪●–—]+|\(?(?:\d{1,2}|[a-h])[.)](?=\s))\s*")
+BULLET = re.compile(r"^\s*(?:[-*•·‣◦▪●–—]+|\(?(?:\d{1,2}|[a-h])[.)](?=\s))\s*")
 _POLITE = _pattern(
     r"^(?:(?:please|also|then|first|next|finally|briefly|clearly|politely|and|"
     r"(?:you|students?|the (?:student|writer|essay)) (?:should|must|needs? to|ha(?:ve|s) to)|"
@@ -57,7 +57,7 @@ _MORE_THAN_A_NOUN = _pattern(rf"[,;:.]|\b(?:{_WH}|that|and|I|me)\b")
 
 def normalise(text: str) -> str:
     """For example, "Explain why you were late" becomes "Why I was late"."""
-    text, quotations = hide_quotations(" ".join(_BULLET.sub("", text).split()))
+    text, quotations = hide_quotations(" ".join(BULLET.sub("", text).split()))
     if text.isupper():
         text = text.lower()
     parts = [_normalise_sentence(text[start:end]) for start, end in sentences(text)]
@@ -93,12 +93,6 @@ def _as_question(imperative: str) -> str:
         if indefinite and not _MORE_THAN_A_NOUN.search(thing):
             return f"what {indefinite[1]} do I {verb}"
     return f"how do I {imperative}"
-
-
-def is_echo(clause: str, *wordings: str) -> bool:
-    """Whether a clause only copies a requirement out, as a heading does."""
-    copied = words(_BULLET.sub("", clause).casefold())
-    return len(copied) > 2 and any(copied == words(text.casefold()) for text in wordings)
 
 
 _WH_PHRASE = rf"(?:how (?:long|much|many|often)|what time|{_WH})"
@@ -157,7 +151,7 @@ _WHOLE_TASK = _pattern(
 def propose_requirements(instructions: str) -> list[str]:
     """The instructions' bullet points or, if there are none, their questions and imperatives."""
     lines = instructions.splitlines()
-    found = [_BULLET.sub("", line) for line in lines if _BULLET.match(line)]
+    found = [BULLET.sub("", line) for line in lines if BULLET.match(line)]
     if not found:
         pieces = (instructions[start:end] for start, end in sentences(instructions))
         found = [

@@ -1,46 +1,64 @@
-"""Runs the reader over essays, each for one question."""
+"""The reader of the paper's section 4.3: an encoder, span prediction and the front verifier."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import torch
+from scipy.special import softmax
 
-from mlcore.cores import one_task_a_core
-from mlcore.locating.network import Reader
+from mlcore.errors import ModelUnavailable
+from mlcore.locating.adapter import FORMAT, Adapter
+from mlcore.locating.queries import query_of, question_of
 from mlcore.locating.verification import Reading
-from mlcore.locating.windows import NO_CLAUSE, Window
-
-Asked = tuple[str, Sequence[str]]  # a question, and an essay's clauses
-
-
-def read(reader: Reader, asked: Sequence[Asked]) -> list[list[Reading]]:
-    """Each window is read by itself: no padding is wasted, and nothing else can sway the result."""
-    # Cut here, since the tokenizer cannot be shared between threads.
-    cut = [
-        (index, window)
-        for index, (question, clauses) in enumerate(asked)
-        for window in reader.windows(question, clauses)
-    ]
-    readings: list[list[Reading]] = [[] for _ in asked]
-    with one_task_a_core() as cores:
-        started = {
-            id(window): cores.submit(_read_window, reader, window, len(asked[index][1]))
-            # Longest first, so that the cores finish together.
-            for index, window in sorted(cut, key=lambda one: -len(one[1].tokens))
-        }
-        for index, window in cut:
-            readings[index].append(started[id(window)].result())
-    return readings
+from mlcore.locating.windows import NO_CLAUSE, Window, WindowCutter
+from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.runtime.transformer import Transformer, on_all_cores
+from mlcore.task import Requirement
 
 
-@torch.inference_mode()
-def _read_window(reader: Reader, window: Window, clause_count: int) -> Reading:
-    logits = reader([window])
-    probabilities = logits.span[0].cpu().double().softmax(0).numpy()
-    owners = np.array(window.clauses)
-    inside = owners != NO_CLAUSE
-    start, end = (
-        np.bincount(owners[inside], probabilities[inside, side], clause_count).astype(float)
-        for side in (0, 1)
-    )
-    return Reading(start, end, float(logits.front))
+class Reader:
+    def __init__(
+        self, checkpoint: Checkpoint, adapter: Adapter | None, device: str, *, int8: bool = True
+    ) -> None:
+        """With no adapter, the checkpoint must bring its own answer head."""
+        self.cutter = WindowCutter(checkpoint)
+        self._sees_task = adapter is not None and adapter.format == FORMAT
+        tensors = adapter.tensors if adapter else _own_heads(checkpoint)
+        self._span, self._front = (
+            (tensors[f"{head}.weight"].astype(float).T, tensors[f"{head}.bias"].astype(float))
+            for head in ("span", "front")
+        )
+        updates = {name.removeprefix("encoder."): values for name, values in tensors.items()}
+        self._transformer = Transformer(
+            checkpoint, updates, device=device, int8=int8, tuned_positions=self._sees_task
+        )
+
+    def windows(
+        self, requirement: Requirement, instructions: str, clauses: Sequence[str]
+    ) -> list[Window]:
+        query = query_of(requirement, instructions) if self._sees_task else question_of(requirement)
+        return self.cutter.cut(query, clauses)
+
+    def read(self, window: Window) -> Reading:
+        states = self._transformer.states(window.tokens, window.segments)
+        probabilities = softmax(states @ self._span[0] + self._span[1], 0)  # equation 2
+        answered, unanswered = states[0] @ self._front[0] + self._front[1]  # equation 3a
+        inside = window.clauses != NO_CLAUSE
+        start, end = (np.bincount(window.clauses[inside], side) for side in probabilities[inside].T)
+        return Reading(start.astype(float), end.astype(float), float(unanswered - answered))
+
+    def read_all(self, essays: Sequence[Sequence[Window]]) -> list[list[Reading]]:
+        readings = iter(on_all_cores(self.read, [one for windows in essays for one in windows]))
+        return [[next(readings) for _ in windows] for windows in essays]
+
+
+def _own_heads(checkpoint: Checkpoint) -> dict[str, np.ndarray]:
+    weights = checkpoint.weights()
+    if "qa_outputs.weight" not in set(weights):
+        raise ModelUnavailable(
+            f"The reader {checkpoint.name} cannot find answers: it has no answer head, and the "
+            "adapter in use is for another model. Unset SOURCEMARK_READER, or make an adapter "
+            "with “sourcemark tune-locator”."
+        )
+    weight, bias = weights["qa_outputs.weight"], weights["qa_outputs.bias"]
+    front = {"front.weight": np.zeros_like(weight), "front.bias": np.zeros_like(bias)}
+    return {"span.weight": weight, "span.bias": bias, **front}

@@ -10,9 +10,10 @@ from django.db import connection
 
 from accounts.links import first_admin_path
 from mlcore.errors import ModelUnavailable
-from mlcore.hub import ModelSettings, fetch_model
+from mlcore.hub import fetch_model
 from sourcemark.commands.migrate import migrate
 from sourcemark.commands.web import address_parser, check_free
+from sourcemark.install.model_cache import model_names
 from sourcemark.processes.supervisor import Supervisor
 
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -57,8 +58,7 @@ def _first_start(url: str) -> list[str]:
 
 
 def _fetch_models() -> None:
-    models = ModelSettings.from_environment()
-    for name in (models.encoder, models.reader):
+    for name in model_names():
         try:
             fetch_model(name)
         except ModelUnavailable as error:

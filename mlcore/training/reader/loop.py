@@ -1,34 +1,29 @@
-"""Trains low-rank updates and both heads. A stopped run resumes to the very same weights."""
+"""The training loop. A stopped run resumes to the very same weights."""
 
 import hashlib
 import logging
-import re
-from collections.abc import Iterator, Sequence
+import math
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
+import numpy as np
 import torch
-from peft import LoraConfig, inject_adapter_in_model
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from mlcore.errors import CannotTrain
-from mlcore.locating.attention import halve_attention
-from mlcore.locating.network import Reader
-from mlcore.locating.windows import NO_CLAUSE, Window
-from mlcore.training.reader.corpus import Case
-from mlcore.training.reader.mix import Lesson, lessons
+from mlcore.training.reader.network import Network
+from mlcore.training.reader.targets import Target
 
 logger = logging.getLogger(__name__)
 
-RANK = 16
-BATCH = 8
 SAVE_EVERY = 50  # steps
-_COOLING = 0.7  # each epoch's highest learning rate, as a share of the one before
-_FROZEN_SHARE = 1 / 3  # of the layers, from the bottom: they need no backward pass
+_WARM_UP = 0.05  # of the run
+_LEAST_HEAD_RATE = 3e-4  # new heads have further to go than a pretrained encoder
+_SORTED_TOGETHER = 16  # batches
 
 
 @dataclass(frozen=True)
@@ -36,128 +31,78 @@ class Recipe:
     epochs: int
     learning_rate: float
     seed: int = 0
-
-
-class Target(NamedTuple):
-    window: Window
-    first: int  # the answer's first and last clause in the window, or NO_CLAUSE
-    last: int
-
-
-class Step(NamedTuple):
-    epoch: int
-    progress: float  # through the epoch
-    learning_rate: float
-    batch: list[Target]
+    batch: int = 8
+    seconds: float = math.inf  # a run that would take longer cools down early, to end by then
 
 
 def train(
-    reader: Reader,
-    cases: Sequence[Case],
-    recipe: Recipe,
-    checkpoint: Path,
-    start: dict[str, Tensor] | None = None,
-) -> dict[str, Tensor]:
-    """An adapter's tensors, tuned on from `start` if given. `reader` is of no use afterwards."""
-    inputs = (reader.fingerprint, recipe.learning_rate, recipe.seed, not start, cases)
-    run = hashlib.sha256(repr(inputs).encode()).digest()
-    parameters = _add_adapter(reader, recipe.seed)
-    reader.load_state_dict(start or {}, strict=False)
-    optimiser = torch.optim.AdamW(parameters.values(), weight_decay=0.01)
-    done = _resume(checkpoint, run, parameters, optimiser) if checkpoint.exists() else 0
-    device = reader.span.weight.device.type
-    halved = _bfloat16_is_fast(device)
-    if halved and device == "cpu":
-        reader.encoder.set_attn_implementation("eager")  # the fused kernel is slow in bfloat16
-    if halved:
-        for layer in reader.encoder.modules():
-            if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-                layer.bfloat16()  # once, instead of at each step
-        halve_attention(reader.encoder)
-    losses = []
-    for number, step in islice(enumerate(_steps(reader, cases, recipe), 1), done, None):
-        batch = step.batch
-        optimiser.param_groups[0]["lr"] = step.learning_rate
+    reader: Network, epochs: Sequence[Sequence[Target]], recipe: Recipe, resume: Path | None = None
+) -> None:
+    """Trains the reader's unfrozen parameters, saving its progress in `resume` if given."""
+    random, parameters = Random(recipe.seed), reader.tuned()
+    steps = [batch for targets in epochs for batch in _batches(targets, recipe.batch, random)]
+    groups = [
+        {"params": [p for n, p in parameters.items() if n.startswith("encoder.") == own]}
+        for own in (True, False)
+    ]
+    rates = recipe.learning_rate, max(recipe.learning_rate, _LEAST_HEAD_RATE)
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+    run = _identity(parameters, steps, recipe) if resume else b""
+    done = _resume(resume, run, parameters, optimiser) if resume and resume.exists() else 0
+    losses, started = [], time.monotonic()
+    for number, batch in enumerate(steps[done:], done + 1):
+        progress = max((number - 0.5) / len(steps), (time.monotonic() - started) / recipe.seconds)
+        if progress >= 1:
+            logger.info("Out of time after %d steps", number - 1)
+            break
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
+            group["lr"] = rate * min(progress / _WARM_UP, 1, 1.5 * (1 - progress))
         optimiser.zero_grad()
-        for part in (batch[i : i + 4] for i in range(0, len(batch), 4)):  # these fit the cache
-            with torch.autocast(device, torch.bfloat16, enabled=halved):
-                loss = _loss(reader, part)
-            (loss * len(part) / BATCH).backward()  # type: ignore[no-untyped-call]
-            losses.append(loss.item())
+        loss = _loss(reader, batch)
+        loss.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(parameters.values(), 1.0)
         optimiser.step()
-        if number % SAVE_EVERY == 0 or step.progress == 1:
-            _save(checkpoint, run, parameters, optimiser)
-            mean = sum(losses) / len(losses)
-            logger.info("Epoch %d, %.0f%%: loss %.3f", step.epoch, 100 * step.progress, mean)
+        losses.append(loss.detach())
+        if number % SAVE_EVERY == 0 or number == len(steps):
+            if resume:
+                _save(resume, run, parameters, optimiser)
+            logger.info("%.0f%%: loss %.3f", 100 * progress, torch.stack(losses).mean())
             losses.clear()
-    return {name: parameter.detach().cpu().half() for name, parameter in parameters.items()}
 
 
-def _steps(reader: Reader, cases: Sequence[Case], recipe: Recipe) -> Iterator[Step]:
-    """Each epoch warms up and cools down by itself, so a run can be resumed with fewer or more."""
-    random = Random(recipe.seed)
-    for epoch in range(recipe.epochs):
-        targets = [_target(reader, lesson, random) for lesson in lessons(cases, random)]
-        random.shuffle(targets)
-        # Fours of like length waste no padding; a batch of several fours still mixes sources.
-        targets.sort(key=lambda target: len(target.window.tokens))
-        spare = len(targets) % 4
-        fours = [targets[i : i + 4] for i in range(spare, len(targets), 4)]
-        random.shuffle(fours)
-        targets = [target for four in fours for target in four] + targets[:spare]
-        for at in range(0, len(targets), BATCH):
-            progress = min(1, (at + BATCH) / len(targets))
-            share = min(progress / 0.04, 1, 2 * (1 - at / len(targets))) * _COOLING**epoch
-            yield Step(epoch + 1, progress, recipe.learning_rate * share, targets[at : at + BATCH])
+def _batches(targets: Sequence[Target], size: int, random: Random) -> list[list[Target]]:
+    """Shuffled batches, each of like lengths so that little is padding."""
+    shuffled, batches = random.sample(targets, len(targets)), []
+    for first in range(0, len(shuffled), size * _SORTED_TOGETHER):
+        part = shuffled[first : first + size * _SORTED_TOGETHER]
+        part.sort(key=lambda target: len(target.window.tokens))
+        batches += [part[at : at + size] for at in range(0, len(part), size)]
+    return random.sample(batches, len(batches))
 
 
-def _target(reader: Reader, lesson: Lesson, random: Random) -> Target:
-    windows = reader.windows(lesson.question, lesson.clauses)
-    if not lesson.answer:
-        return Target(random.choice(windows), NO_CLAUSE, NO_CLAUSE)
-    window = max(windows, key=lambda w: sum(clause in lesson.answer for clause in w.clauses))
-    seen = [clause for clause in window.clauses if clause in lesson.answer] or [NO_CLAUSE]
-    return Target(window, seen[0], seen[-1])
-
-
-def _loss(reader: Reader, targets: Sequence[Target]) -> Tensor:
-    """Any token of the right clause is a right start or end.
-
-    A SQuAD checkpoint points at a few words inside the sentence, and need not unlearn that.
-    """
+def _loss(reader: Network, targets: Sequence[Target]) -> Tensor:
+    """Cross-entropy by clause, so any token of the right clause is a right start or end."""
+    wanted = np.zeros((len(targets), max(len(target.span) for target in targets), 2), np.float32)
+    for row, target in zip(wanted, targets, strict=True):
+        row[: len(target.span)] = target.span
+    device = reader.span.weight.device
+    spans = torch.from_numpy(wanted).to(device)
+    unanswered = torch.tensor([target.unanswered for target in targets], device=device)
     logits = reader([target.window for target in targets])
-    owners = reader.pad([target.window.clauses for target in targets])  # (batch, tokens)
-    wanted = reader.pad([[target.first, target.last] for target in targets])  # (batch, 2)
-    unanswered = wanted[:, 0] == NO_CLAUSE
-    right = (owners[:, :, None] == wanted[:, None, :]) & ~unanswered[:, None, None]
-    right[unanswered, 0] = True
-    span: Tensor = -logits.span.masked_fill(~right, -1e4).logsumexp(1).mean()
-    smoothed = unanswered.float() * 0.94 + 0.03  # some labels are wrong
-    return span + nn.functional.binary_cross_entropy_with_logits(logits.front, smoothed)
+    span: Tensor = -(spans * logits.span).sum(1).mean()
+    return span + nn.functional.binary_cross_entropy_with_logits(logits.front, unanswered)
 
 
-def _add_adapter(reader: Reader, seed: int) -> dict[str, nn.Parameter]:
-    depths = {
-        name: int(depth[1]) if (depth := re.search(r"\.(\d+)\.", name)) else 0
-        for name, module in reader.encoder.named_modules()
-        if isinstance(module, nn.Linear)
-    }
-    lowest = int((max(depths.values()) + 1) * _FROZEN_SHARE)
-    layers = [name for name, depth in depths.items() if depth >= lowest]
-    torch.manual_seed(seed)
-    # With alpha equal to the rank, an update is plainly B @ A.
-    config = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=layers)
-    inject_adapter_in_model(config, reader.encoder)
-    reader.span.requires_grad_()
-    reader.front.requires_grad_()
-    return {name: p for name, p in reader.eval().named_parameters() if p.requires_grad}
-
-
-def _bfloat16_is_fast(device: str) -> bool:
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported())
-    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+def _identity(
+    parameters: dict[str, nn.Parameter], steps: list[list[Target]], recipe: Recipe
+) -> bytes:
+    """A hash of where a run starts and of all that it learns from."""
+    digest = hashlib.sha256(repr(recipe).encode())
+    for parameter in parameters.values():
+        digest.update(parameter.detach().cpu().numpy().tobytes())
+    for target in (target for batch in steps for target in batch):
+        digest.update(target.window.tokens.tobytes() + target.span.tobytes())
+    return digest.digest()
 
 
 def _save(
@@ -184,7 +129,7 @@ def _resume(
         parameter.data.copy_(tensors[name])
         if f"step/{name}" in tensors:
             optimiser.state[parameter] = {
-                "step": tensors[f"step/{name}"].clone(),
+                "step": tensors[f"step/{name}"].to(parameter.device, copy=True),
                 "exp_avg": tensors[f"exp_avg/{name}"].to(parameter.device, copy=True),
                 "exp_avg_sq": tensors[f"exp_avg_sq/{name}"].to(parameter.device, copy=True),
             }

@@ -8,42 +8,65 @@ from random import Random
 from typing import NamedTuple
 
 from mlcore.locating.pronouns import switch_pronouns
+from mlcore.locating.queries import query_of
 from mlcore.locating.questions import normalise
 from mlcore.locating.windows import tidy
+from mlcore.task import Requirement
+from mlcore.text import sentences
 from mlcore.training.reader.corpus import Case, Source
 
-FAIRYTALES_PER_EPOCH = 100
+FAIRYTALES_PER_EPOCH = 600
 _YOU = {"I": "you", "me": "you", "my": "your", "myself": "yourself", "am": "are"}
 _WH = r"(?:What|Why|How|When|Where|Who|Which)"
 _REPORT = re.compile(r"(?i)(?:describe|explain|give|say|state|tell|name|discuss|mention|list)\b")
 
 
+_ASIDES = (
+    "Write about 100 words.",
+    "Write your answer in 35-45 words. In your email, you should:",
+    "Use details from the text to support your answer. Be sure to include:",
+    "Answer all of the points below.",
+    "Write at least three paragraphs, and check your spelling.",
+)
+
+
 class Lesson(NamedTuple):
-    question: str
+    query: str
     clauses: tuple[str, ...]
-    answer: range
+    answer: range | None  # None where only a teacher model can say
 
 
 def lessons(cases: Sequence[Case], random: Random) -> list[Lesson]:
     tales = [case for case in cases if case.source == Source.FAIRYTALES]
-    chosen = [case for case in cases if case.source != Source.FAIRYTALES]
-    chosen += _hard_negatives(chosen, random)
+    chosen = _lengthened([case for case in cases if case.source != Source.FAIRYTALES], random)
+    chosen += _hard_negatives(cases, random)
     chosen += _compounds(cases, random)
     chosen += random.sample(tales, min(len(tales), FAIRYTALES_PER_EPOCH))
     return [_lesson(case, random) for case in chosen if case.clauses]
 
 
+def varied_query(requirement: str, instructions: str, random: Random) -> str:
+    """The query in one of the forms that it takes in use: with a task or none, reworded or not."""
+    if random.random() < 0.25:
+        instructions = f"{instructions} {random.choice(_ASIDES)}"
+    if random.random() < 0.15:  # some tasks spell their requirements out in prose
+        instructions = f"{instructions} {requirement}"
+    if random.random() < 0.4:
+        instructions = ""
+    own = random.choices(["", requirement, normalise(requirement)], [0.88, 0.04, 0.08])[0]
+    return query_of(Requirement(requirement, own), instructions)
+
+
 def _lesson(case: Case, random: Random) -> Lesson:
     requirement = random.choice(case.phrasings)
-    if case.source == Source.SED and random.random() < 0.4:
+    if case.source == Source.SED and random.random() < 0.3:
         requirement = as_imperative(requirement, random)
     if random.random() < (0.6 if case.answer else 0.25):
         case = _shortened(case, random)  # else the shorter essay is the unanswered one
-    if random.random() < 0.06:
+    if random.random() < (0.3 if case.stimulus else 0.06):
         case = _with_echo(case, requirement, random)
-    # Authors may overwrite the normalised form, so the reader also sees some as typed.
-    question = requirement if random.random() < 0.05 else normalise(requirement)
-    return Lesson(question, case.clauses, case.answer)
+    instructions = f"{case.instructions} {case.stimulus * (random.random() < 0.7)}"
+    return Lesson(varied_query(requirement, instructions, random), case.clauses, case.answer)
 
 
 def as_imperative(question: str, random: Random) -> str:
@@ -79,6 +102,23 @@ def _hard_negatives(cases: Sequence[Case], random: Random) -> list[Case]:
     return found
 
 
+def _lengthened(cases: Sequence[Case], random: Random) -> list[Case]:
+    """The cases, some filled out with classmates' essays that do not answer the requirement."""
+    silent = defaultdict(list)
+    for case in cases:
+        if case.source == Source.MODEL_WRITTEN and not case.answer:
+            silent[case.task, case.phrasings].append(case)
+    found = []
+    for case in cases:
+        if random.random() < 0.15:
+            for other in silent[case.task, case.phrasings]:
+                places = [at for at in range(1, len(case.clauses)) if at not in case.answer[1:]]
+                if places and other.essay != case.essay:
+                    case = _spliced(case, random.choice(places), 0, other.clauses)
+        found.append(case)
+    return found
+
+
 def _compounds(cases: Sequence[Case], random: Random) -> Iterator[Case]:
     """Two requirements joined by "and": half an answer is no answer."""
     by_essay = defaultdict(list)
@@ -110,13 +150,15 @@ def _shortened(case: Case, random: Random) -> Case:
 
 
 def _with_echo(case: Case, requirement: str, random: Random) -> Case:
-    """With the requirement's words repeated in it, which answers nothing."""
+    """With words of the requirement or the task copied into it, which answer nothing."""
     typed = requirement.rstrip(".? ")
     own = switch_pronouns(typed[:1].lower() + typed[1:])
     echoes = [requirement, normalise(requirement), f"The question is: {typed}."]
     if _REPORT.match(typed):
         leads = ["I will", "Now I am going to", "I have to", "You asked me to", "I want to"]
         echoes += [f"{lead} {own}." for lead in leads]
+    for given in (case.instructions, case.stimulus, case.stimulus):
+        echoes += [given[start:end] for start, end in sentences(given)]
     places = [at for at in range(len(case.clauses) + 1) if at not in case.answer[1:]]
     return _spliced(case, random.choice(places), 0, (random.choice(echoes),))
 

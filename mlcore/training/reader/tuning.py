@@ -5,25 +5,30 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from mlcore.errors import CannotTrain
-from mlcore.hub import ModelSettings
-from mlcore.locating.adapter import ADAPTER_FILE, Adapter
-from mlcore.locating.network import Reader
-from mlcore.locating.quantisation import place
-from mlcore.locating.questions import normalise
-from mlcore.locating.reading import read
+from mlcore.hub import ADAPTER_FILE, ModelSettings
+from mlcore.locating.adapter import Adapter
+from mlcore.locating.reading import Reader
 from mlcore.locating.verification import Reading, RearVerifier
+from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.runtime.weights import Arrays
+from mlcore.task import Requirement
 from mlcore.training.reader.calibration import fit_verifier
 from mlcore.training.reader.corpus import (
     Case,
     fairytale_cases,
     model_written_cases,
+    pupils_cases,
     school_cases,
     sed_cases,
 )
 from mlcore.training.reader.holdout import hold_out
 from mlcore.training.reader.loop import Recipe, train
+from mlcore.training.reader.mix import lessons
+from mlcore.training.reader.network import Network
+from mlcore.training.reader.targets import labelled
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +43,7 @@ def gather(school_files: Sequence[Path], data: Path | None) -> list[Case]:
     if data:
         cases += sed_cases(data / "sed" / "train.json")
         cases += fairytale_cases(data / "fairytaleqa")
+        cases += pupils_cases(data)
     return [case for case in (*cases, *model_written_cases()) if case.clauses]
 
 
@@ -52,31 +58,41 @@ def tune(
         counts = Counter(case.source for case in part)
         logger.info("%s %s", name, ", ".join(f"{n} {source}" for source, n in counts.items()))
     out.mkdir(parents=True, exist_ok=True)
-    device = settings.torch_device()
-    reader = Reader(settings.reader).to(device)
+    checkpoint, random = Checkpoint(settings.reader), Random(recipe.seed)
     current = None if fresh else Adapter.load(settings.weights_file(ADAPTER_FILE))
-    start = current.tensors if current and current.fits(reader) else None
-    tensors = train(reader, training, recipe, out / CHECKPOINT_FILE, start)
-    adapter = Adapter(settings.reader, reader.fingerprint, tensors, RearVerifier())
-
-    reader = Reader(settings.reader)  # as it will be used: merged and quantised
-    adapter.merge_into(reader)
-    place(reader, device)
-    readings = read_cases(reader, held_out)
-    verifier = fit_verifier(readings, [bool(case.answer) for case in held_out])
-    _report(held_out, readings, verifier)
-    replace(adapter, verifier=verifier).save(out / ADAPTER_FILE)
+    fits = current and current.fingerprint == checkpoint.fingerprint
+    network = Network(checkpoint)
+    network.add_adapter(recipe.seed, current.tensors if current and fits else None)
+    epochs = [
+        [labelled(network.cutter, lesson, random) for lesson in lessons(training, random)]
+        for _ in range(recipe.epochs)
+    ]
+    train(network.to(settings.torch_device()), epochs, recipe, out / CHECKPOINT_FILE)
+    calibrated(checkpoint, network.tensors(), held_out, settings).save(out / ADAPTER_FILE)
     (out / CHECKPOINT_FILE).unlink()
     return out / ADAPTER_FILE
 
 
+def calibrated(
+    checkpoint: Checkpoint, tensors: Arrays, held_out: Sequence[Case], settings: ModelSettings
+) -> Adapter:
+    """The adapter, with a rear verifier fitted to the reader as it will run: in eight bits."""
+    adapter = Adapter(checkpoint.name, checkpoint.fingerprint, tensors, RearVerifier())
+    readings = read_cases(Reader(checkpoint, adapter, settings.torch_device()), held_out)
+    verifier = fit_verifier(readings, [bool(case.answer) for case in held_out])
+    _report(held_out, readings, verifier)
+    return replace(adapter, verifier=verifier)
+
+
 def read_cases(reader: Reader, cases: Sequence[Case]) -> list[Reading]:
     """For each case, the window likeliest to hold an answer. Phrasings take turns."""
-    asked = [
-        (normalise(case.phrasings[i % len(case.phrasings)]), case.clauses)
+    windows = [
+        reader.windows(
+            Requirement(case.phrasings[i % len(case.phrasings)]), case.instructions, case.clauses
+        )
         for i, case in enumerate(cases)
     ]
-    return [min(windows, key=lambda one: one.difference) for windows in read(reader, asked)]
+    return [min(found, key=lambda one: one.difference) for found in reader.read_all(windows)]
 
 
 def _report(cases: Sequence[Case], readings: Sequence[Reading], verifier: RearVerifier) -> None:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.locating.pronouns import switch_pronouns
-from mlcore.locating.questions import is_echo, normalise, propose_requirements, split_compound
+from mlcore.locating.questions import normalise, propose_requirements, split_compound
 
 
 @pytest.mark.parametrize(
@@ -123,12 +123,6 @@ def test_questions_and_imperatives_are_proposed_from_prose():
     assert propose_requirements(instructions) == ["What did you see?", "Describe the room"]
 
 
-def test_only_a_plain_copy_is_an_echo():
-    assert is_echo("1. thank Sam for the present:", "Thank Sam for the present")
-    assert not is_echo("Thank you Sam for the present!", "Thank Sam for the present")
-    assert not is_echo("Best wishes,", "best wishes")
-
-
 _PIECES = ["you ", "and ", "why ", "say ", "Explain ", '"', "'", ". ", "?", ", ", "\n", "- ", "é"]
 
 
@@ -141,6 +135,6 @@ def test_any_text_is_accepted(text):
 
 
 def test_the_web_process_needs_no_torch():
-    modules = ", ".join(f"mlcore.locating.{name}" for name in ("questions", "squad", "commands"))
+    modules = ", ".join(f"mlcore.locating.{name}" for name in ("questions", "squad", "command"))
     check = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from mlcore.locating.squad import build_squad
+from mlcore.text import Doc
 from mlcore.training.reader.corpus import (
     Case,
     Source,
+    covering,
     fairytale_cases,
     model_written_cases,
     sed_cases,
@@ -48,6 +50,13 @@ def test_every_shipped_task_is_well_formed(caplog):
     cases = list(model_written_cases())
     assert len(cases) > 3000
     assert not caplog.records
+
+
+def test_a_label_that_is_a_little_off_means_whole_sentences():
+    text = "It was hot. We swam in the lake. Then we ate."
+    assert covering(Doc(text).clauses, (10, 30)) == range(1, 2)
+    assert covering(Doc(text).clauses, (27, 31)) == range(1, 2)
+    assert covering(Doc(text).clauses, (12, 43)) == range(1, 3)
 
 
 def test_sed_loses_its_scars(tmp_path):

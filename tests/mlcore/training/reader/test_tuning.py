@@ -3,11 +3,12 @@ from random import Random
 
 import pytest
 
-from mlcore.hub import ModelSettings
-from mlcore.locating.adapter import ADAPTER_FILE, Adapter
-from mlcore.locating.locator import Locator
+from mlcore.hub import ADAPTER_FILE, ModelSettings
+from mlcore.locating.adapter import Adapter
+from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.squad import build_squad
 from mlcore.task import Requirement
+from mlcore.text import Doc
 from mlcore.training.reader import loop, tuning
 from mlcore.training.reader.command import tune_main
 from tests.tiny_reader import build_tiny_reader
@@ -44,12 +45,13 @@ def version(folder):
 def test_a_school_tunes_electra_and_the_locator_uses_it(tune, tiny_folder, tmp_path, monkeypatch):
     assert tune("own", "--epochs", "12", "--learning-rate", "0.02") == 0
     monkeypatch.setenv("SOURCEMARK_WEIGHTS_DIR", str(tmp_path / "own"))
+    assert ModelSettings.from_environment().reader == str(tiny_folder)
     assert tune("further", "--learning-rate", "1e-6") == 0  # too slow to learn it from nothing
     for folder in (tmp_path / "own", tmp_path / "further"):
         locator = Locator(ModelSettings(reader=str(tiny_folder), weights=folder))
         assert version(folder) in locator.name
         essays = [f"b c d.\n{ANSWER}\ne f g.", "b c d.\nh h b.\ne f g."]
-        (yes,), (no,) = locator.locate([Requirement(QUESTION)], essays)
+        yes, no = locator.answer([Asked(Requirement(QUESTION), Doc(one)) for one in essays])
         assert (yes.answered, yes.start, yes.end, no.answered) == (True, 7, 13, False)
     twin = build_tiny_reader(tmp_path / "same-shape", seed=1)
     assert "untuned" in Locator(ModelSettings(reader=str(twin), weights=tmp_path / "own")).name

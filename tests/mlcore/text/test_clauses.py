@@ -1,12 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlcore.locating.clauses import clauses, covering
-from mlcore.text import words
+from mlcore.text import Doc, words
 
 
 def pieces(text):
-    return [text[start:end] for start, end in clauses(text)]
+    return [text[start:end] for start, end in Doc(text).clauses]
 
 
 def test_ordinary_sentences_stay_whole_and_keep_stray_stops():
@@ -17,13 +16,6 @@ def test_a_run_on_is_cut_between_clauses():
     clause = "we went down to the old harbour with my two cousins and their noisy dog"
     half = f"{clause} as soon as the rain stopped"
     assert pieces(f"{half}, {half}.") == [f"{half},", f"{half}."]
-
-
-def test_a_label_that_is_a_little_off_means_whole_sentences():
-    text = "It was hot. We swam in the lake. Then we ate."
-    assert covering(clauses(text), (10, 30)) == range(1, 2)
-    assert covering(clauses(text), (27, 31)) == range(1, 2)
-    assert covering(clauses(text), (12, 43)) == range(1, 3)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

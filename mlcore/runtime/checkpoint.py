@@ -1,0 +1,143 @@
+"""A pretrained transformer's files: its configuration, tokenizer and weights."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from mlcore.errors import ModelUnavailable
+from mlcore.hub import fetch_model
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
+
+_DEBERTA_V3 = {
+    "model_type": "deberta-v2",
+    "hidden_act": "gelu",
+    "relative_attention": True,
+    "share_att_key": True,
+    "position_biased_input": False,
+    "norm_rel_ebd": "layer_norm",
+    "max_relative_positions": -1,
+    "type_vocab_size": 0,
+    "conv_kernel_size": None,
+}
+_NOT_THE_ENCODERS = ("qa_outputs.", "classifier.", "pooler.dense.")
+
+
+class Checkpoint:
+    def __init__(self, name: str) -> None:
+        """`name` is on the Hugging Face hub, or is a folder. Raises ModelUnavailable."""
+        self.name, self.folder = name, fetch_model(name)
+        with self.reading():
+            self.config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
+
+    @property
+    def labels(self) -> list[str]:
+        """The classes of its own head, in order."""
+        labels = self.config.get("id2label", {})
+        return [labels[number].lower() for number in sorted(labels, key=int)]
+
+    @property
+    def uses_segments(self) -> bool:
+        return bool(self.config.get("type_vocab_size", 0) > 1)
+
+    @property
+    def is_deberta_v3(self) -> bool:
+        """Whether it is the architecture that `runtime.deberta` builds, in safetensors."""
+        return (
+            all(self.config.get(key) == value for key, value in _DEBERTA_V3.items())
+            and (self.folder / "model.safetensors").is_file()
+        )
+
+    def weights(self) -> Mapping[str, Floats]:
+        """Return the encoder's weights by name, and those of any head that it comes with."""
+        if self.is_deberta_v3:
+            with self.reading():
+                return DebertaFile(self.folder / "model.safetensors")
+        from transformers import AutoModelForQuestionAnswering
+
+        model, report = self.load(
+            AutoModelForQuestionAnswering, num_labels=2, output_loading_info=True
+        )
+        found = dict(model.base_model.named_parameters())
+        if "qa_outputs.weight" not in report["missing_keys"]:
+            found |= model.qa_outputs.named_parameters("qa_outputs")
+        return {name: parameter.detach().numpy() for name, parameter in found.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells encoders apart by their weights, whatever their names or folders."""
+        digest, weights = hashlib.sha256(), self.weights()
+        for name in sorted(weights):
+            if not name.startswith(_NOT_THE_ENCODERS):
+                start = (
+                    weights.rows(name, 0, 64) if isinstance(weights, DebertaFile) else weights[name]
+                )
+                digest.update(start.ravel()[:64].tobytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """Neither pads nor truncates. Threads may share it, so long as none changes it."""
+        with self.reading():
+            if (self.folder / "tokenizer.json").is_file():
+                tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+            else:
+                from transformers import AutoTokenizer
+
+                tokenizer = AutoTokenizer.from_pretrained(self.folder).backend_tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "</s>" in an essay is only text
+        return tokenizer
+
+    def load(self, model_class: Any, **options: Any) -> Any:
+        """Return the model in float32, as one of transformers' classes builds it."""
+        from transformers.utils import logging
+
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        with self.reading():
+            return model_class.from_pretrained(self.folder, dtype="float32", **options)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # damaged files raise errors that share no base
+            reason = str(error).strip().partition("\n")[0]
+            raise ModelUnavailable(
+                f"The model {self.name} could not be loaded: {reason}"
+            ) from error
+
+
+class DebertaFile(Mapping[str, Floats]):
+    """A DeBERTa's weights, each read from the file only when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        opened: Any = safe_open(path, "np")
+        self._file = opened
+        stored = (key for key in self._file.keys() if ".position_" not in key)  # noqa: SIM118
+        self._keys = {key.removeprefix("deberta."): key for key in stored}
+
+    def rows(self, name: str, start: int, end: int) -> Floats:
+        part = self._file.get_slice(self._keys[name])
+        return np.asarray(part[start : min(end, part.get_shape()[0])], np.float32)
+
+    def __getitem__(self, name: str) -> Floats:
+        return np.asarray(self._file.get_tensor(self._keys[name]), np.float32)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
