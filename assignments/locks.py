@@ -5,12 +5,15 @@
 
 from django.db.models import QuerySet
 
+from accounts.versions import Gone
 from assignments.models import Assignment, Prompt, Submission
 
 
 def lock_prompt(pk: int) -> Prompt:
     """Locks a prompt's versions and its trained scorers."""
-    return Prompt.objects.select_for_update(no_key=True).get(pk=pk)
+    if prompt := Prompt.objects.select_for_update(no_key=True).filter(pk=pk).first():
+        return prompt
+    raise Gone("This prompt has been deleted.")
 
 
 def lock_assignment(pk: int) -> Assignment | None:
@@ -24,7 +27,9 @@ def lock_assignments(assignments: QuerySet[Assignment]) -> list[Assignment]:
 
 def lock_submission(pk: int) -> Submission:
     """Locks a submission's text, review and release."""
-    return Submission.objects.select_for_update(no_key=True).get(pk=pk)
+    if submission := Submission.objects.select_for_update(no_key=True).filter(pk=pk).first():
+        return submission
+    raise Gone("This essay has been deleted.")
 
 
 def lock_submissions(submissions: QuerySet[Submission]) -> list[Submission]:

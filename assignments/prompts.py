@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.errors import Refused
 from accounts.models import User
@@ -48,8 +49,11 @@ def create_prompt(*, owner: User, spec: PromptSpec) -> Prompt:
 
 
 @transaction.atomic
-def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
-    """Makes a new version if the present one has submissions, and otherwise replaces it."""
+def edit_prompt(*, prompt: Prompt, spec: PromptSpec, by: User | None = None) -> PromptVersion:
+    """Makes a new version if the present one `is_in_use`, and otherwise replaces it.
+
+    `by` is the prompt's owner unless it is given.
+    """
     lock_prompt(prompt.pk)
     present = prompt.latest
     spec = _with_keys(checked(spec), present)
@@ -58,9 +62,9 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
     if spec == spec_of(present):
         return present
     version = _add_version(prompt, present.number + 1, spec)
-    # The lock keeps an essay from arriving between the check and the move.
+    # The lock keeps an essay or a saved draft from arriving between the check and the move.
     lock_assignments(present.assignments.all())
-    if not has_submissions(present):
+    if not is_in_use(present, by or prompt.owner):
         if present.task.articles != version.task.articles:
             present.assignments.update(main_points=None)
         present.assignments.update(version=version)
@@ -70,8 +74,10 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
     return version
 
 
-def has_submissions(version: PromptVersion) -> bool:
-    return version.assignments.filter(submissions__isnull=False).exists()
+def is_in_use(version: PromptVersion, editor: User | None) -> bool:
+    """Whether anyone but its editor relies on a version: by setting it, or by writing for it."""
+    drafted = Q(submissions__isnull=False) | Q(working_drafts__text__gt="")
+    return version.assignments.filter(drafted | ~Q(teacher=editor)).exists()
 
 
 def spec_of(version: PromptVersion) -> PromptSpec:

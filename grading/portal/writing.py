@@ -5,6 +5,7 @@ from django.db import transaction
 from accounts.errors import Refused
 from accounts.locks import lock_student
 from accounts.models import Student, User
+from accounts.versions import Gone, check_version, version_of
 from assignments.locks import lock_assignment
 from assignments.models import Assignment, Submission
 from documents.limits import MAX_ESSAY_CHARACTERS
@@ -42,17 +43,31 @@ def latest_text(assignment: Assignment, student: Student) -> str:
     return draft_of(latest).feedback.text if latest else ""
 
 
-def save_working_draft(*, assignment: Assignment, student: Student, text: str) -> None:
-    if len(text) > MAX_SAVED_CHARACTERS:
-        raise Refused(f"An essay can have at most {MAX_ESSAY_CHARACTERS:,} characters.")
-    text = text.replace("\r\n", "\n").replace("\0", "")
-    student.working_drafts.update_or_create(assignment=assignment, defaults={"text": text})
+def draft_version(assignment: Assignment, student: Student) -> str:
+    """The version of what the editor starts with. Empty if that is nothing."""
+    opened = text_to_open(assignment, student)
+    return version_of(*opened) if any(opened) else ""
 
 
 @transaction.atomic
-def hand_in_text(*, assignment: Assignment, student: Student, text: str, used: int) -> Submission:
+def save_working_draft(
+    *, assignment: Assignment, student: Student, text: str, version: str | None = None
+) -> str:
+    """Keeps what a student has typed, and returns its `draft_version`."""
+    if len(text) > MAX_SAVED_CHARACTERS:
+        raise Refused(f"An essay can have at most {MAX_ESSAY_CHARACTERS:,} characters.")
+    _lock(assignment, student)
+    _check_seen(assignment, student, text, version)
+    student.working_drafts.update_or_create(assignment=assignment, defaults={"text": _typed(text)})
+    return draft_version(assignment, student)
+
+
+@transaction.atomic
+def hand_in_text(
+    *, assignment: Assignment, student: Student, text: str, used: int, version: str | None = None
+) -> Submission:
     """`used` is how many drafts they had handed in when their page was drawn."""
-    text, stale = checked_text(text), _is_stale(assignment, student, used)
+    typed, text, stale = text, checked_text(text), _is_stale(assignment, student, used)
     same = text == latest_text(assignment, student)
     if stale and same:
         raise SentTwice("You have handed this in already.")
@@ -60,6 +75,8 @@ def hand_in_text(*, assignment: Assignment, student: Student, text: str, used: i
         raise Refused("You have just handed in another draft, so this one was not sent.")
     if same:
         raise Refused("This is the same as your last draft. Change something first.")
+    if unsent_text(assignment, student):
+        _check_seen(assignment, student, typed, version)
     student.working_drafts.filter(assignment=assignment).delete()
     return hand_in(assignment=assignment, student=student, work=Work(text), by_student=True)
 
@@ -96,10 +113,27 @@ def upload_problem(assignment: Assignment, student: Student) -> str:
     return f"I couldn’t read your file. {reason}"
 
 
+def _typed(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\0", "")
+
+
+def _lock(assignment: Assignment, student: Student) -> None:
+    if lock_assignment(assignment.pk) is None:
+        raise Gone("Your teacher has deleted this task.")
+    lock_student(student.pk)
+
+
+def _check_seen(assignment: Assignment, student: Student, text: str, version: str | None) -> None:
+    """Refuses to replace writing that this page has not shown. Sending the same text is safe."""
+    opened, earlier = text_to_open(assignment, student)
+    if opened and (earlier or opened != _typed(text)):
+        message = "You have other writing for this task, from another tab or device."
+        check_version(version, draft_version(assignment, student), message)
+
+
 def _is_stale(assignment: Assignment, student: Student, used: int) -> bool:
     """Whether a draft has come in since their page was drawn. Refuses if there are none left."""
-    lock_assignment(assignment.pk)  # a second click waits here
-    lock_student(student.pk)
+    _lock(assignment, student)  # a second click waits here
     # In this order: a file that has just been read is counted among the drafts.
     reading = is_being_read(assignment, student)
     found = standings(student, assignment.pk)

@@ -6,13 +6,15 @@ from datetime import datetime
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.models import Classroom, User
+from accounts.versions import Gone, check_version, version_of
 from assignments.files import delete_unused_files
 from assignments.locks import lock_assignment, lock_submissions
-from assignments.models import Assignment, Prompt, PromptVersion
+from assignments.models import Assignment, Prompt, PromptVersion, WorkingDraft
 from assignments.prompts import PromptSpec, edit_prompt
 from documents.cleaning import clean_line
 from grading.feedback.content import Edits, to_json
@@ -61,12 +63,26 @@ def reuse(*, assignment: Assignment, classroom: Classroom, by: User) -> Assignme
     return copy
 
 
+def settings_version(assignment: Assignment) -> str:
+    due = assignment.due_at and assignment.due_at.timestamp()
+    return version_of(assignment.title, due, assignment.student_drafts)
+
+
 @transaction.atomic
 def change_settings(
-    *, assignment: Assignment, title: str, due_at: datetime | None, student_drafts: int
+    *,
+    assignment: Assignment,
+    title: str,
+    due_at: datetime | None,
+    student_drafts: int,
+    version: str | None = None,
 ) -> None:
-    """A new due date decides afresh which of the students' own drafts were late."""
-    if due_at != assignment.due_at:
+    """Saves the settings. A new due date decides again which of students' own drafts were late."""
+    present = _locked(assignment)
+    check_version(
+        version, settings_version(present), "The settings have changed since you opened them."
+    )
+    if due_at != present.due_at:
         own = assignment.submissions.filter(by_student=True)
         own.update(late=False)
         if due_at:
@@ -76,9 +92,17 @@ def change_settings(
     assignment.save(update_fields=["title", "due_at", "student_drafts"])
 
 
+def points_version(assignment: Assignment) -> str:
+    return version_of(assignment.version_id, assignment.points)
+
+
 @transaction.atomic
-def set_main_points(*, assignment: Assignment, points: Iterable[Passage] | None) -> None:
-    """With none, a worker derives them again."""
+def set_main_points(
+    *, assignment: Assignment, points: Iterable[Passage] | None, version: str | None = None
+) -> None:
+    """Saves the main points. With none, a worker derives them again."""
+    message = "The prompt or its main points have changed. Tick the main points again."
+    check_version(version, points_version(_locked(assignment)), message)
     assignment.main_points = None if points is None else sorted(map(astuple, set(points)))
     articles = dict(enumerate(assignment.version.task.articles))
     if not all(0 <= p.start < p.end <= len(articles.get(p.article, "")) for p in assignment.points):
@@ -88,10 +112,26 @@ def set_main_points(*, assignment: Assignment, points: Iterable[Passage] | None)
         request_refresh(assignment)
 
 
+def unsent_drafts(assignment: Assignment) -> QuerySet[WorkingDraft]:
+    return assignment.working_drafts.exclude(text="")
+
+
+def work_version(assignment: Assignment) -> str:
+    """The version of all that deleting an assignment would destroy."""
+    return version_of(
+        *assignment.submissions.values_list("pk", "revision", "review__version"),
+        *unsent_drafts(assignment).order_by("pk").values_list("pk", "saved_at"),
+        *assignment.uploads.order_by("pk").values_list("pk"),
+    )
+
+
 @transaction.atomic
-def delete_assignment(*, assignment: Assignment) -> None:
-    """With its essays, their files, and every scorer that learnt from them."""
-    lock_assignment(assignment.pk)
+def delete_assignment(*, assignment: Assignment, version: str | None = None) -> None:
+    """Deletes it with its essays, unsent drafts, files, and every scorer that learnt from them."""
+    _locked(assignment)
+    lock_submissions(assignment.submissions.all())
+    message = "Nothing was deleted: work has come in or changed since you opened this page."
+    check_version(version, work_version(assignment), message)
     forget(submissions=assignment.submissions.only("pk", "assignment"))
     request_refresh_of_all(assignment)
     files = {
@@ -104,9 +144,9 @@ def delete_assignment(*, assignment: Assignment) -> None:
 
 
 @transaction.atomic
-def revise_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
+def revise_prompt(*, prompt: Prompt, spec: PromptSpec, by: User) -> PromptVersion:
     """`edit_prompt`, and new main points for the assignments whose articles it changed."""
-    version = edit_prompt(prompt=prompt, spec=spec)
+    version = edit_prompt(prompt=prompt, spec=spec, by=by)
     for assignment in version.assignments.filter(main_points__isnull=True):
         request_refresh(assignment)
     return version
@@ -115,8 +155,7 @@ def revise_prompt(*, prompt: Prompt, spec: PromptSpec) -> PromptVersion:
 @transaction.atomic
 def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
     """Grades everything again. Reviews stay; one lacking a score for a new criterion reopens."""
-    lock_assignment(assignment.pk)
-    assignment = Assignment.objects.get(pk=assignment.pk)
+    assignment = _locked(assignment)
     old, new = assignment.version, assignment.version.prompt.latest
     if old == new:
         return
@@ -137,6 +176,12 @@ def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
         request_grading(submission)
         record(submission, by, f"Moved to version {new.number} of the prompt")
     request_refresh(assignment)
+
+
+def _locked(assignment: Assignment) -> Assignment:
+    if present := lock_assignment(assignment.pk):
+        return present
+    raise Gone("This assignment has been deleted.")
 
 
 def _refuse_retired(prompt: Prompt) -> None:

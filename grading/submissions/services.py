@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.models import Student, User
+from accounts.versions import Version, check_version, version_of
 from assignments.files import delete_unused_files
 from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Assignment, StoredFile, Submission
@@ -90,10 +91,14 @@ def hand_in(
 
 
 @transaction.atomic
-def correct_text(*, submission: Submission, by: User, text: str) -> None:
+def correct_text(
+    *, submission: Submission, by: User, text: str, version: Version | None = None
+) -> None:
     """Makes a new revision and grades it. Scores and any release stay; the teacher's spans move."""
     lock_assignment(submission.assignment_id)
     submission = lock_submission(submission.pk)
+    message = "The text has been corrected since you read it."
+    check_version(version, submission.revision_id or 0, message)
     text, revision = checked_text(text), submission.revision
     if revision and revision.text == text and not revision.ocr:  # saving OCR text confirms it
         return
@@ -129,11 +134,20 @@ def choose_draft(*, submission: Submission, by: User) -> None:
         request_comparison(assignment)
 
 
+def draft_version(submission: Submission) -> str:
+    """The version of all that deleting a draft would destroy."""
+    row = Submission.objects.filter(pk=submission.pk)
+    return version_of(*row.values_list("student", "revision", "review__version"))
+
+
 @transaction.atomic
-def delete_submission(*, submission: Submission) -> None:
-    """Another of the student's drafts, if any, counts in its place."""
+def delete_submission(*, submission: Submission, version: str | None = None) -> None:
+    """Deletes a draft. Another of the student's, if any, counts in its place."""
     assignment, original = submission.assignment, submission.original_id
     lock_assignment(assignment.pk)
+    submission = lock_submission(submission.pk)  # a save or a release that is under way ends first
+    message = "Nothing was deleted: this draft or its marking has changed since you opened it."
+    check_version(version, draft_version(submission), message)
     claiming.cancel("assess", [submission.pk])
     forget(submissions=[submission])
     submission.delete()

@@ -138,9 +138,9 @@ class OnePrompt(_PromptEndpoint):
 
     @extend_schema(request=PromptSerializer, responses=PromptSerializer)
     def put(self, request: Request, prompt_id: int) -> Response:
-        """Edits the prompt. If it has submissions, this makes a new version."""
+        """Edits the prompt. Once it is drafted on, or set by someone else, this makes a version."""
         prompt = get_prompt(self.teacher, prompt_id)
         if not may_edit(self.teacher, prompt):
             raise exceptions.PermissionDenied("Only an admin can change a prompt in the library.")
-        version = revise_prompt(prompt=prompt, spec=self.spec())
+        version = revise_prompt(prompt=prompt, spec=self.spec(), by=self.teacher)
         return Response(PromptSerializer(described(version)).data)

@@ -2,12 +2,13 @@
 // the part of the reply that changed, so the page keeps its place.
 
 import { pasteTable } from "./pasted_table.js";
+import { whyNot } from "./refusals.js";
 
 const form = document.getElementById("editor");
 const trouble = document.getElementById("trouble");
 const PAUSE_MILLISECONDS = 400;
 const POLL_MILLISECONDS = 1000;
-const TROUBLE = "That didn’t work, but what you typed is still here. Check your connection, or sign in again in another tab.";
+const GONE = "This prompt has been deleted.";
 
 let unsaved = "unsaved" in form.dataset;
 let latest = Promise.resolve();
@@ -17,7 +18,7 @@ let pause;
 function inTurn(step) {
   latest = latest.then(step).then(
     () => (trouble.textContent = ""),
-    () => (trouble.textContent = TROUBLE),
+    (error) => (trouble.textContent = `${whyNot(error.cause, GONE)} What you typed is still here.`),
   );
   return latest;
 }
@@ -41,7 +42,7 @@ async function ask(button, upload) {
   const response = await fetch(location.pathname, { method: "POST", body });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const reply = page.getElementById(form.id);
-  if (!reply) throw new Error(`No editor in the reply (${response.status})`);
+  if (!reply) throw new Error("No editor in the reply", { cause: response });
   return reply;
 }
 

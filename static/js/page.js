@@ -6,14 +6,17 @@ document.addEventListener("submit", (event) => {
   if (question && !window.confirm(question)) event.preventDefault();
 });
 
-// <form data-once> ignores a double click, whose second answer would replace the first.
+// A form ignores a double click, whose second answer would replace the first.
 const DOUBLE_CLICK_MILLISECONDS = 5000;
+let last = {};
 
 document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (event.defaultPrevented || !("once" in form.dataset)) return;
-  if (Date.now() - form.dataset.once < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
-  else form.dataset.once = Date.now();
+  const { target, submitter } = event;
+  if (event.defaultPrevented || target.method !== "post") return;
+  const sent = JSON.stringify([submitter?.formAction, ...new FormData(target, submitter)]);
+  if (sent === last.sent && Date.now() - last.at < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
+  // Later, since a page's own script may yet stop the form and send it another way.
+  setTimeout(() => event.defaultPrevented || (last = { sent, at: Date.now() }));
 });
 
 // <form data-guard> asks before the page is left with changes that have not been sent.

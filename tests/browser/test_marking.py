@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from io import BytesIO
 
@@ -167,7 +168,26 @@ def test_any_scale_is_typed_and_nothing_typed_is_lost(page_as, classroom, teache
     page.keyboard.type("c")
     expect(page.get_by_role("spinbutton")).to_be_focused()  # it has no score yet
     page.reload()
-    page.keyboard.type("2.5850c")
+    chosen = page.locator(".criterion input:checked")
+    page.keyboard.type("3.4c")
+    expect(page.get_by_text("3.4 is not on this scale")).to_be_visible()
+    expect(chosen).to_have_count(1)  # only the last criterion's suggestion
+    page.keyboard.type("2.58")  # the refused confirmation has gone back to the first criterion
+    page.wait_for_timeout(1300)
+    page.keyboard.type("510")
+    expect(page.get_by_text("10 is not on this scale")).to_be_visible()
+    expect(chosen).to_have_count(1)
+    page.keyboard.press("Backspace")
+
+    def drop_confirmations(route):
+        time.sleep(0.2)
+        route.abort() if '"scores"' in route.request.post_data else route.continue_()
+
+    page.route("**/save/", drop_confirmations)
+    page.keyboard.type("0c3")  # the 3 is for the next essay, on a slow network
+    expect(page.get_by_role("alert")).to_contain_text("Not confirmed yet")
+    page.unroute("**/save/")
+    press(page, "Try again")
     expect(page.get_by_text("That was the last essay")).to_be_visible()
     assert list(Score.objects.order_by("pk").values_list("value", flat=True)) == [2.5, 85, 0]
 

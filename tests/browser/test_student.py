@@ -62,6 +62,18 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
     assert WorkingDraft.objects.get().text == ESSAY + MORE
     assert page.evaluate("localStorage.length") == 0
 
+    WorkingDraft.objects.update(text=ESSAY)  # from another device
+    editor.fill(MORE.strip())
+    expect(page.get_by_role("region", name="The other version")).to_have_text(ESSAY)
+    check_page(page, "write-two-versions")
+    page.reload()  # the other way round: the server's is in the box, and this device's is shown
+    expect(page.get_by_role("region", name="The other version")).to_have_text(MORE.strip())
+    assert WorkingDraft.objects.get().text == ESSAY
+    page.get_by_role("button", name="Keep both").click()
+    expect(status).to_have_text("Saved")
+    assert WorkingDraft.objects.get().text == f"{MORE.strip()}\n\n{ESSAY}"
+    editor.fill(ESSAY + MORE)
+
     page.get_by_role("button", name="Hand in and get feedback").click()
     expect(page.get_by_text("I’m reading it now")).to_be_visible()
     second = assignment.submissions.get(number=2)

@@ -10,13 +10,19 @@ from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from assignments.access import get_submission
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.intake.reassign import move_submission
 from grading.intake.roster_match import Roll
 from grading.review.preferences import Preferences
-from grading.submissions.services import choose_draft, correct_text, delete_submission
+from grading.submissions.services import (
+    choose_draft,
+    correct_text,
+    delete_submission,
+    draft_version,
+)
 from grading.web.downloads import attachment
 from grading.web.returning import go_back
 
@@ -39,7 +45,7 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
         try:
             return _act(request, submission)
         except Refused as error:
-            refusal = str(error)
+            submission, refusal = get_submission(request.user, submission_id), str(error)
     assignment, revision = submission.assignment, submission.revision
     drafts = assignment.submissions.filter(student=submission.student_id, student__isnull=False)
     by_eye = submission.original if not revision or revision.ocr else None
@@ -49,6 +55,7 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
         "submission": submission,
         "text": request.POST.get("text", submission.text),
         "refusal": refusal,
+        "version": draft_version(submission),
         "author": preferences.author(submission),
         "blind": preferences.hide_names,
         "picture": by_eye and picture_type(read_file(by_eye)),
@@ -63,13 +70,12 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
 def _act(request: SignedIn, submission: Submission) -> HttpResponse:
     match request.POST.get("action"):
         case "correct":
-            shown = str(submission.revision_id or "")
-            if request.POST.get("revision", shown) != shown:
-                raise Refused(
-                    "Not saved. The text has been corrected since this page was opened. "
-                    "Look at it in another tab, then save again to replace it with this."
-                )
-            correct_text(submission=submission, by=request.user, text=request.POST.get("text", ""))
+            text, seen = request.POST.get("text", ""), request.POST.get("version", "")
+            try:
+                correct_text(submission=submission, by=request.user, text=text, version=seen)
+            except Conflict as conflict:
+                advice = "Look at it in another tab, then save again to replace it with this."
+                raise Refused(f"Not saved. {conflict} {advice}") from conflict
             messages.success(request, "Text saved. Any change is graded again.")
         case "count":
             choose_draft(submission=submission, by=request.user)
@@ -84,7 +90,7 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
             if not submission.counts:
                 messages.warning(request, _OTHER_COUNTS)
         case "delete":
-            delete_submission(submission=submission)
+            delete_submission(submission=submission, version=request.POST.get("version", ""))
             messages.success(request, "The essay was deleted.")
             return redirect("assignment", submission.assignment_id)
     return redirect("submission-text", submission.pk)

@@ -2,13 +2,14 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_students
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from documents.errors import Unreadable
 from documents.limits import check_file_size
 from grading.portal import writing
@@ -29,22 +30,27 @@ def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
         if not standing.drafts_left:
             return redirect("my-assignment", assignment_id)
         return _editor(request, standing, *writing.text_to_open(assignment, student))
-    text = request.POST.get("text", "")
+    text, version = request.POST.get("text", ""), request.POST.get("version", "")
     try:
         if "save" in request.POST:
-            writing.save_working_draft(assignment=assignment, student=student, text=text)
+            writing.save_working_draft(
+                assignment=assignment, student=student, text=text, version=version
+            )
             messages.success(request, "Saved. You have not handed it in yet.")
             return redirect("my-writing", assignment_id)
         draft = writing.hand_in_text(
-            assignment=assignment, student=student, text=text, used=_used(request)
+            assignment=assignment, student=student, text=text, used=_used(request), version=version
         )
     except writing.SentTwice:
         return redirect("my-assignment", assignment_id)
     except Refused as refusal:
-        messages.error(request, str(refusal))
         kept, earlier = writing.text_to_open(assignment, student)
         changed = text.splitlines() != kept.splitlines()  # only then may autosave replace anything
-        return _editor(request, standing, text, earlier, unsaved=changed)
+        unseen = changed and version != writing.draft_version(assignment, student)
+        messages.error(request, str(refusal))
+        return _editor(
+            request, standing, text, earlier, unsaved=changed, other=kept if unseen else ""
+        )
     return redirect("my-draft", draft.pk)
 
 
@@ -52,14 +58,22 @@ def my_writing(request: SignedIn, assignment_id: int) -> HttpResponse:
 @require_POST
 def my_autosave(request: SignedIn, assignment_id: int) -> HttpResponse:
     standing, text = get_standing(request, assignment_id), request.POST.get("text")
-    assignment = standing.assignment
+    assignment, student = standing.assignment, standing.student
     try:
         if text is None or not assignment.student_drafts:
             raise Refused("This task does not take drafts.")
-        writing.save_working_draft(assignment=assignment, student=standing.student, text=text)
+        version = writing.save_working_draft(
+            assignment=assignment,
+            student=student,
+            text=text,
+            version=request.POST.get("version", ""),
+        )
+    except Conflict as conflict:
+        other = "\n\n".join(filter(None, writing.text_to_open(assignment, student)))
+        return JsonResponse({"version": conflict.version, "other": other}, status=409)
     except Refused as refusal:
-        return HttpResponse(str(refusal), content_type="text/plain; charset=utf-8", status=422)
-    return HttpResponse(status=204)
+        return JsonResponse({"error": str(refusal)}, status=422)
+    return JsonResponse({"version": version})
 
 
 @for_students
@@ -93,14 +107,23 @@ def _used(request: SignedIn) -> int:
 
 
 def _editor(
-    request: SignedIn, standing: Standing, text: str, earlier: str = "", *, unsaved: bool = False
+    request: SignedIn,
+    standing: Standing,
+    text: str,
+    earlier: str = "",
+    *,
+    unsaved: bool = False,
+    other: str = "",
 ) -> HttpResponse:
+    """`other` is saved writing that the student must see before `text` replaces it."""
     drafts = visible_submissions(standing.student).filter(assignment=standing.assignment)
     latest = drafts.last()
     context = {
         "text": text,
         "earlier": earlier,
         "unsaved": unsaved,
+        "other": other,
+        "version": writing.draft_version(standing.assignment, standing.student),
         "latest": latest and draft_of(latest),
     }
     return render(request, "my_work/write.html", {**frame(standing), **context})

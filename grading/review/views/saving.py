@@ -4,7 +4,7 @@ import json
 
 import msgspec
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse, RawPostDataException
 from django.template.loader import render_to_string
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
@@ -35,7 +35,7 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     try:
         # Not msgspec's decoder, which refuses the half of an emoji that a browser can send.
         saving = msgspec.convert(json.loads(request.body), Saving, strict=False)
-    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+    except (ValueError, RecursionError, RawPostDataException, msgspec.ValidationError) as error:
         return JsonResponse({"error": f"That change could not be read: {error}"}, status=400)
     try:
         marking = save(submission=submission, by=request.user, saving=saving)

@@ -49,15 +49,16 @@ class Comment(_Change):
 
 class ChooseScore(_Change):
     key: str
-    value: float
+    value: float | None  # none takes the choice back
 
     def fits(self, version: PromptVersion) -> bool:
         return any(criterion.key == self.key for criterion in version.rubric)
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
-        pending = {**edits.pending_scores, self.key: self.value}
-        if (score := marking.scores.get(self.key)) and score.value == self.value:
-            del pending[self.key]
+        pending = {key: value for key, value in edits.pending_scores.items() if key != self.key}
+        score = marking.scores.get(self.key)
+        if self.value is not None and not (score and score.value == self.value):
+            pending[self.key] = self.value
         return replace(edits, pending_scores=pending)
 
 

@@ -1,6 +1,5 @@
 """The editor's form, exactly as typed. Nothing is checked until it becomes a `PromptSpec`."""
 
-import hashlib
 from dataclasses import dataclass, field, fields
 from itertools import zip_longest
 from typing import Any, TypeVar
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 from django.http import QueryDict
 
 from accounts.errors import Refused
+from accounts.versions import check_version, version_of
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of, with_choice
@@ -142,7 +142,7 @@ class Sheet:
             spec.grade_level,
             spec.instructions,
             spec.writing or "",
-            opened=_digest(spec),
+            opened=version_of(spec),
         )
         sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
         sheet.requirements = [RequirementRow(r.text, r.question, r.key) for r in spec.requirements]
@@ -165,12 +165,12 @@ class Sheet:
 
     def check_unchanged(self, stored: PromptSpec) -> None:
         """Refuses once if the prompt was saved elsewhere meanwhile. The next save replaces that."""
-        opened, self.opened = self.opened, _digest(stored)
-        if opened and opened != self.opened:
-            raise Refused(
-                "The prompt has been changed since this page was opened. Look at it in another "
-                "tab, then save again to replace those changes with what you have here."
-            )
+        opened, self.opened = self.opened, version_of(stored)
+        message = (
+            "The prompt has been changed since this page was opened. Look at it in another "
+            "tab, then save again to replace those changes with what you have here."
+        )
+        check_version(opened or None, self.opened, message)
 
     def rubric(self) -> tuple[CriterionSpec, ...]:
         if self.imported:
@@ -200,10 +200,6 @@ class Sheet:
 
 def typed(number: float) -> str:
     return str(number).removesuffix(".0")
-
-
-def _digest(spec: PromptSpec) -> str:
-    return hashlib.sha256(repr(spec).encode()).hexdigest()
 
 
 def _inputs(kind: Any) -> list[str]:

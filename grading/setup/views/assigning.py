@@ -15,10 +15,12 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_classroom
 from accounts.errors import Refused
 from accounts.models import Classroom
+from accounts.versions import Conflict
 from assignments.access import get_assignment, prompts_for
 from assignments.changes import changes
 from assignments.models import Assignment, Prompt
 from grading.feedback.articles import overlaps, sentences_of
+from grading.intake.matching import unsettled
 from grading.models import Review
 from grading.setup import assigning
 
@@ -83,7 +85,11 @@ def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
     present = {name: getattr(assignment, name) for name in SettingsForm.base_fields}
     form = SettingsForm(request.POST or None, initial=present)
     if form.is_valid():
-        assigning.change_settings(assignment=assignment, **form.cleaned_data)
+        try:
+            seen = request.POST.get("version", "")
+            assigning.change_settings(assignment=assignment, version=seen, **form.cleaned_data)
+        except Conflict as conflict:
+            return _refuse(request, assignment, f"Not saved. {conflict} Make your change again.")
         return _back(request, assignment, "Saved.")
     version, points = assignment.version, assignment.points
     latest = version.prompt.latest
@@ -97,6 +103,13 @@ def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
         ],
         "classrooms": _other_classes(request, assignment),
         "essays": assignment.submissions.count(),
+        "unsent": assigning.unsent_drafts(assignment).count(),
+        "unplaced": unsettled(assignment).count(),
+        "versions": {
+            "settings": request.POST.get("version", assigning.settings_version(assignment)),
+            "points": assigning.points_version(assignment),
+            "work": assigning.work_version(assignment),
+        },
     }
     if latest != version:
         confirmed = Review.objects.filter(submission__assignment=assignment).exclude(
@@ -112,15 +125,16 @@ def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
 @require_POST
 def main_points(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    if request.POST.get("version") != str(assignment.version_id):
-        return _refuse(request, assignment, "The prompt has changed. Tick the main points again.")
-    if "derive" in request.POST:
-        assigning.set_main_points(assignment=assignment, points=None)
-        return _back(request, assignment, "Sourcemark is choosing the main points again.")
-    ticked = set(request.POST.getlist("point"))
+    ticked, derive = set(request.POST.getlist("point")), "derive" in request.POST
     sentences = (s for article in assignment.version.article_list for s in sentences_of(article))
-    points = [s for s in sentences if f"{s.article}-{s.start}" in ticked]
-    assigning.set_main_points(assignment=assignment, points=points)
+    points = None if derive else [s for s in sentences if f"{s.article}-{s.start}" in ticked]
+    try:
+        seen = request.POST.get("version", "")
+        assigning.set_main_points(assignment=assignment, points=points, version=seen)
+    except Conflict as conflict:
+        return _refuse(request, assignment, str(conflict))
+    if derive:
+        return _back(request, assignment, "Sourcemark is choosing the main points again.")
     return _back(request, assignment, "The main points are saved.")
 
 
@@ -153,7 +167,10 @@ def delete(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     if not request.POST.get("sure"):
         return _refuse(request, assignment, "Nothing was deleted. Tick the box to confirm.")
-    assigning.delete_assignment(assignment=assignment)
+    try:
+        assigning.delete_assignment(assignment=assignment, version=request.POST.get("version", ""))
+    except Conflict as conflict:
+        return _refuse(request, assignment, str(conflict))
     messages.success(request, f"“{assignment}” is deleted.")
     return redirect("class", assignment.classroom_id)
 

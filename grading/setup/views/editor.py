@@ -12,7 +12,7 @@ from accounts.errors import Refused
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.locks import lock_prompt
 from assignments.models import Prompt
-from assignments.prompts import PromptSpec, create_prompt, has_submissions, spec_of
+from assignments.prompts import PromptSpec, create_prompt, is_in_use, spec_of
 from assignments.rubrics.saved import find_rubric
 from documents.limits import MAX_FILE_BYTES
 from grading.setup.assigning import revise_prompt
@@ -68,7 +68,7 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
         "problems": {button: problem},
         "focus": focus,
         "trial": previews.trial_state(sheet.trial, request.user),
-        "makes_version": prompt and has_submissions(prompt.latest),
+        "makes_version": prompt and is_in_use(prompt.latest, request.user),
         "grades": grades.values_list("grade_level", flat=True).distinct(),
         "panel": panel,
         "writings": WRITINGS,
@@ -96,9 +96,12 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
     with transaction.atomic():
         stored = lock_prompt(prompt.pk).latest
         sheet.check_unchanged(spec_of(stored))
-        before, after = stored.number, revise_prompt(prompt=prompt, spec=spec).number
+        before, after = (
+            stored.number,
+            revise_prompt(prompt=prompt, spec=spec, by=request.user).number,
+        )
     news = (
-        f"Saved as version {after}, because essays have been handed in for version {before}. "
+        f"Saved as version {after}, because version {before} is in use. "
         "Each assignment keeps its version until you move it, in its Settings."
     )
     messages.success(request, news if after > before else "Saved.")

@@ -15,5 +15,6 @@ on("change", "select[data-change]", (select) => save(changeOf(select)));
 on("input", "textarea[data-change]", (box) => saveTyping(changeOf(box)));
 
 on("input", "input[data-change]", (input) => {
-  if (input.value && input.checkValidity()) saveTyping(changeOf(input));
+  const chosen = input.validity.valid && (input.type !== "radio" || input.checked);
+  saveTyping({ ...changeOf(input), value: chosen ? input.value : null });
 });

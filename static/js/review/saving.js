@@ -1,22 +1,31 @@
 // Sends the teacher's changes in order, and keeps each until the server has it.
 
+import { whyNot } from "../refusals.js";
 import { byId, on, post, workspace } from "./dom.js";
 import { redraw } from "./regions.js";
 
 const TYPING_MILLISECONDS = 800;
 const RETRY_MILLISECONDS = 5000;
+const GONE = "This essay has been deleted, or you no longer teach its class.";
 
 const unsaved = new Map();
 const revision = Number(workspace.dataset.revision) || null;
 const { prompt } = workspace.dataset;
 let version = Number(workspace.dataset.version);
 let theirVersion = null; // set while a conflict waits for the teacher's choice
+let confirmation = null; // kept through an outage, so that trying again repeats it
 let latest = Promise.resolve();
 let timer = null;
 
-export const hasUnsaved = () => unsaved.size > 0;
+export const hasUnsaved = () => unsaved.size > 0 || confirmation !== null;
+
+// A further change calls off a confirmation that is waiting, and is checked against a colleague's.
+function changed() {
+  [confirmation, theirVersion] = [null, null];
+}
 
 export function save(change) {
+  changed();
   unsaved.set(Symbol(), change);
   return flush();
 }
@@ -24,6 +33,7 @@ export function save(change) {
 // Only the last state of a field is sent.
 export function saveTyping(change) {
   const field = [change.change, change.key, change.start, change.end].join();
+  changed();
   unsaved.delete(field);
   unsaved.set(field, change);
   byId("save-state").textContent = "";
@@ -31,17 +41,23 @@ export function saveTyping(change) {
 }
 
 // Resolves to the server's reply, or to null if something is still not saved.
-export function flush(confirm = null) {
+export function flush() {
   clearTimeout(timer);
   timer = null;
-  latest = latest.then(() => send(confirm));
+  latest = latest.then(send);
   return latest;
 }
 
-async function send(confirm) {
+// Confirms the scores and goes on to the next essay.
+export function confirm(scores) {
+  if (theirVersion === null) confirmation = scores;
+  return flush();
+}
+
+async function send() {
   if (theirVersion !== null) return null;
-  if (!hasUnsaved() && !confirm) return {};
-  const sent = [...unsaved];
+  if (!hasUnsaved()) return {};
+  const [sent, confirm] = [[...unsaved], confirmation];
   const changes = sent.map(([, change]) => change);
   let response, reply;
   try {
@@ -50,14 +66,12 @@ async function send(confirm) {
     reply = await response.json();
   } catch {
     timer ??= setTimeout(flush, RETRY_MILLISECONDS);
-    const signedOut = response?.redirected || response?.status === 403;
-    const refusal = response?.status === 404 ? "this essay is gone, or you no longer teach its class" : "the server did not take it";
-    const cause = signedOut ? "sign in again in another tab" : refusal;
-    return report("outage", `Not saved yet: ${cause}.`);
+    return report("outage", `${confirm ? "Not confirmed" : "Not saved"} yet. ${whyNot(response, GONE)}`);
   }
+  if (confirmation === confirm) confirmation = null;
   if (response.status === 409) {
     theirVersion = reply.version;
-    return report("conflict", reply.error);
+    return report("conflict", reply.error, reply.replaced);
   }
   for (const [field, change] of sent) {
     // Refused typing stays for the teacher to mend; a refused click would only be refused again.
@@ -68,7 +82,7 @@ async function send(confirm) {
   version = reply.version;
   byId("trouble").hidden = true;
   if (reply.html && !hasUnsaved()) show(reply);
-  else if (reply.next && !confirm && !hasUnsaved()) location.assign(reply.next); // the prompt has changed
+  else if (reply.next && !hasUnsaved()) location.assign(reply.next); // confirmed, or the prompt has changed
   return reply;
 }
 
@@ -78,8 +92,12 @@ function show(reply) {
   else location.reload(); // the text has been corrected
 }
 
-function report(kind, message) {
+// `replaced` is what a colleague has saved that this teacher's changes would replace.
+function report(kind, message, replaced = []) {
   const trouble = byId("trouble");
+  const quoted = (textContent) => Object.assign(document.createElement("li"), { textContent });
+  byId("replaced").querySelector("ul").replaceChildren(...replaced.map(quoted));
+  byId("replaced").hidden = !replaced.length;
   trouble.querySelector("[data-message]").textContent = message;
   for (const part of trouble.querySelectorAll("[data-for]")) part.hidden = part.dataset.for !== kind;
   if (trouble.hidden) {
@@ -102,5 +120,6 @@ on("click", "#keep-mine", async () => {
 
 on("click", "#discard", () => {
   unsaved.clear();
+  confirmation = null;
   location.reload();
 });

@@ -1,7 +1,7 @@
 // The rubric: choosing each criterion's score, and confirming them all.
 
 import { byId, on } from "./dom.js";
-import { flush } from "./saving.js";
+import { confirm, flush } from "./saving.js";
 
 export const criteria = [...document.querySelectorAll(".criterion")];
 
@@ -22,8 +22,12 @@ function show(criterion, score) {
   return input;
 }
 
-export function setScore(criterion, score) {
-  show(criterion, score).dispatchEvent(new Event("input", { bubbles: true }));
+// An empty score leaves none chosen. `problem` says why.
+export function setScore(criterion, score, problem = "") {
+  const input = score ? show(criterion, score) : (control(criterion) ?? criterion.querySelector("input"));
+  if (!score) Object.assign(input, input.type === "radio" ? { checked: false } : { value: "" });
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  criterion.querySelector(".problem").textContent = problem;
 }
 
 // A verdict moves a share of requirements. The choice follows it until the teacher makes their own.
@@ -47,21 +51,29 @@ function showLevel(criterion) {
 
 let confirming = false;
 
+export const isConfirming = () => confirming;
+
 export async function confirmScores() {
   const inputs = criteria.map((criterion) => criterion.querySelector("input"));
   if (confirming || !inputs.every((input) => input.reportValidity())) return;
   const each = (value) => Object.fromEntries(criteria.map((c) => [c.dataset.key, value(c)]));
-  confirming = true;
+  hold(true);
   await flush(); // a verdict on its way may move the suggestion
   const scores = each((criterion) => control(criterion).value);
-  const reply = await flush({ scores, seen: each((criterion) => basis(criterion).suggested) });
-  if (reply) return location.assign(reply.next);
-  confirming = false;
+  if (await confirm({ scores, seen: each((criterion) => basis(criterion).suggested) })) return;
+  hold(false);
   byId("trouble").focus();
+}
+
+// On a slow network, keys meant for the next essay must not change what is being confirmed.
+function hold(on) {
+  confirming = on;
+  for (const criterion of criteria) criterion.disabled = on;
 }
 
 criteria.forEach(showLevel);
 on("input", ".criterion", showLevel);
+on("input", ".criterion", (criterion) => criterion.querySelector(".problem").replaceChildren());
 on("input", ".criterion", (criterion) => touched.add(criterion));
 document.addEventListener("redrawn", () => criteria.forEach(followSuggestion));
 on("click", "#confirm", confirmScores);

@@ -1,9 +1,9 @@
 // Marking from the keyboard. Single keys work only outside text boxes, and can be turned off.
 
 import { byId, on, workspace } from "./dom.js";
-import { confirmScores, criteria, points, setScore } from "./scoring.js";
+import { confirmScores, criteria, isConfirming, points, setScore } from "./scoring.js";
 
-const PAUSE_MILLISECONDS = 1200; // a longer pause ends a score such as 2.5 or 85
+const PAUSE_MILLISECONDS = 1200; // keys closer together than this belong together
 const KEYS = {
   c: confirmScores,
   n: () => byId("next")?.click(),
@@ -12,28 +12,42 @@ const KEYS = {
 };
 
 const singleKeys = "shortcuts" in workspace.dataset;
-let active = 0; // the criterion that the next number scores
-let typed = "";
-let pause;
+let active = 0; // the criterion that `typed` is for
+let typed = ""; // grows, however slowly it is typed, for as long as it can still become a score
+let refused = false;
+let lastKeyAt = 0;
+
+const beginning = (text) => points(criteria[active]).filter((point) => point.startsWith(text));
 
 function activate(index) {
-  clearTimeout(pause);
-  [active, typed] = [index % criteria.length, ""];
+  [active, typed, refused] = [index % criteria.length, "", false];
+  showNext(active);
+}
+
+function showNext(index) {
   if (!singleKeys || criteria.length === 1) return;
-  criteria.forEach((criterion, i) => criterion.classList.toggle("active", i === active));
+  criteria.forEach((criterion, i) => criterion.classList.toggle("active", i === index % criteria.length));
 }
 
 function typeScore(key) {
-  const beginning = (text) => points(criteria[active]).filter((point) => point.startsWith(text));
-  if (typed && !beginning(typed + key).length) activate(active + 1);
-  const possible = beginning(typed + key);
-  if (!possible.length) return;
+  const paused = performance.now() - lastKeyAt > PAUSE_MILLISECONDS;
+  lastKeyAt = performance.now();
+  if (refused && paused) activate(active);
+  const whole = points(criteria[active]).includes(typed);
+  const another = key !== "." && (paused || active < criteria.length - 1);
+  if (!refused && whole && another && !beginning(typed + key).length) activate(active + 1);
   typed += key;
+  const possible = beginning(typed);
+  refused = !possible.length;
   criteria[active].scrollIntoView({ block: "nearest" });
-  if (possible.includes(typed)) setScore(criteria[active], typed);
-  clearTimeout(pause);
-  if (possible.length === 1 && possible[0] === typed) activate(active + 1);
-  else pause = setTimeout(() => activate(active + 1), PAUSE_MILLISECONDS);
+  // What is not a score leaves none chosen, so that `c` cannot confirm a part of it.
+  setScore(criteria[active], possible.includes(typed) ? typed : "", refused ? `${typed} is not on this scale.` : "");
+  showNext(possible.length === 1 && possible[0] === typed ? active + 1 : active);
+}
+
+function retype() {
+  setScore(criteria[active], "");
+  activate(active);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -45,8 +59,11 @@ document.addEventListener("keydown", (event) => {
   if (key === "enter" && modified) confirmScores();
   else if (key === "escape" && (writing || inNumber)) event.target.blur();
   else if (!singleKeys || writing || modified || event.altKey) return;
+  else if (isConfirming()) return;
   else if (Object.hasOwn(KEYS, key)) KEYS[key]();
   else if (/^[\d.-]$/.test(key) && !inNumber) typeScore(key);
+  else if (key === " " && typed && !inNumber) activate(active + 1);
+  else if (key === "backspace" && typed && !inNumber) retype();
   else return;
   event.preventDefault();
 });

@@ -109,7 +109,7 @@ def test_handwriting_is_marked_from_the_picture_or_typed_out(assignment, owner_c
     original = owner_client.get(reverse("original", args=[submission.pk]))
     assert (original["Content-Type"], original.content) == ("image/png", blank_picture())
 
-    owner_client.post(url, {"action": "correct", "text": "Typed\r\nout."})
+    owner_client.post(url, {"action": "correct", "text": "Typed\r\nout.", "version": 0})
     assert counted(assignment) == {"Ana Rivera": "Typed\nout."}
     assert Job.objects.filter(kind="assess").exists()
 
@@ -118,8 +118,9 @@ def test_saving_scanned_text_says_that_it_was_checked(assignment, students, owne
     scan = hand_in(assignment=assignment, student=students[0], work=Work(essay(1), ocr=True))
     url, warning = reverse("submission-text", args=[scan.pk]), "read from a picture"
     assert warning in owner_client.get(url).text
-    assert "The essay is empty" in owner_client.post(url, {"action": "correct", "text": " "}).text
-    saved = owner_client.post(url, {"action": "correct", "text": essay(1)}, follow=True)
+    form = {"action": "correct", "version": scan.revision_id}
+    assert "The essay is empty" in owner_client.post(url, form | {"text": " "}).text
+    saved = owner_client.post(url, form | {"text": essay(1)}, follow=True)
     assert warning not in saved.text
 
 
@@ -138,7 +139,9 @@ def test_the_text_page_moves_and_deletes(submission, students, owner_client):
     assert owner_client.post(url, {"action": "move", "student": "0"}).status_code == 400
     owner_client.post(url, {"action": "move", "student": students[1].pk})
     assert list(counted(submission.assignment)) == ["Ben O'Neil"]
-    owner_client.post(url, {"action": "delete"})
+    owner_client.post(
+        url, {"action": "delete", "version": owner_client.get(url).context["version"]}
+    )
     assert counted(submission.assignment) == {}
 
 

@@ -27,9 +27,9 @@ def assignment(classroom):
     return make_assignment(classroom, student_drafts=2)
 
 
-def write(client, assignment, text, used=0):
+def write(client, assignment, text, used=0, **fields):
     url = reverse("my-writing", args=[assignment.pk])
-    return client.post(url, {"text": text, "used": used}, follow=True)
+    return client.post(url, {"text": text, "used": used, **fields}, follow=True)
 
 
 def upload(client, assignment, data, used=0):
@@ -53,12 +53,31 @@ def test_a_draft_goes_ahead_of_bulk_work_and_starts_the_next(client, assignment)
 
 def test_autosave_keeps_text_for_its_writer_alone(client, assignment, students):
     url = reverse("my-autosave", args=[assignment.pk])
-    assert client.post(url, {"text": "\r\nHalf a </textarea> th"}).status_code == 204
+    assert client.post(url, {"text": "\r\nHalf a </textarea> th"}).status_code == 200
     assert client.post(url, {"text": "x" * 100_001}).status_code == 422
     assert in_editor(client, assignment) == "\nHalf a </textarea> th"
     assert not assignment.submissions.exists()
     client.force_login(student_user(students[1]))
     assert in_editor(client, assignment) == ""
+
+
+def test_a_stale_tab_replaces_nothing_until_it_has_been_shown(client, assignment):
+    def autosave(text, version):
+        return client.post(
+            reverse("my-autosave", args=[assignment.pk]), {"text": text, "version": version}
+        )
+
+    on_phone = autosave("Three short words", "").json()["version"]
+    autosave(ESSAY, on_phone)
+    refused = autosave("Three other words", on_phone)
+    assert (refused.status_code, refused.json()["other"]) == (409, ESSAY)
+    for button in ({"save": ""}, {}):
+        page = write(client, assignment, "Three other words", version=on_phone, **button)
+        assert (page.context["text"], page.context["other"]) == ("Three other words", ESSAY)
+    assert in_editor(client, assignment) == ESSAY and not assignment.submissions.exists()
+    assert autosave(ESSAY, on_phone).status_code == 200  # its answer was lost, and it is sent again
+    autosave("Chosen", refused.json()["version"])
+    assert in_editor(client, assignment) == "Chosen"
 
 
 def test_a_double_click_uses_one_draft(client, assignment):
@@ -146,7 +165,7 @@ def test_a_file_handed_in_takes_the_editor_and_earlier_typing_is_shown_beside(cl
     assert (page.context["text"], "A false start" in page.text) == (ESSAY, True)
     refusal = write(client, assignment, ESSAY, used=1).text  # the same as the file
     assert ("A false start" in refusal, "data-unsaved" in refusal) == (True, False)
-    client.post(autosave, {"text": "A new start"})
+    client.post(autosave, {"text": "A new start", "version": page.context["version"]})
     assert in_editor(client, assignment) == "A new start"
 
 

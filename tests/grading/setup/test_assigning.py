@@ -24,6 +24,10 @@ FIRST_SENTENCE = Passage(0, 0, 39)
 
 
 def post(client, route, assignment, **data):
+    drawn = client.get(reverse("assignment-settings", args=[assignment.pk])).context["versions"]
+    data.setdefault(
+        "version", drawn.get({"main-points": "points", "delete": "work"}.get(route, route), "")
+    )
     page = client.post(reverse(f"assignment-{route}", args=[assignment.pk]), data, follow=True)
     return page.text
 
@@ -63,15 +67,15 @@ def test_a_new_due_date_decides_lateness_afresh(assignment, students):
 
 
 def test_main_points_are_ticked_or_derived_again(owner_client, assignment):
-    version, frogs = assignment.version_id, f"0-{ARTICLE.index('Frogs')}"
-    page = post(owner_client, "main-points", assignment, version=version, point=[frogs, "9-9"])
+    frogs = f"0-{ARTICLE.index('Frogs')}"
+    page = post(owner_client, "main-points", assignment, point=[frogs, "9-9"])
     assert points(assignment) == ["Frogs and dragonflies now breed there."]
     assert f'value="{frogs}" checked' in page
-    assert "prompt has changed" in post(owner_client, "main-points", assignment, version=0)
+    assert "main points have changed" in post(owner_client, "main-points", assignment, version=0)
     assert points(assignment)
 
     Job.objects.all().delete()
-    post(owner_client, "main-points", assignment, version=version, derive="")
+    post(owner_client, "main-points", assignment, derive="")
     assert Assignment.objects.get().main_points is None
     assert Job.objects.get().kind == "refresh"
 
