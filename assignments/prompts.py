@@ -13,7 +13,7 @@ from assignments.models.prompts import new_key
 from assignments.rubrics.criteria import MAX_PARTS, CriterionSpec, checked_rubric
 from assignments.wording import checked_line, checked_text
 from documents.limits import MAX_ARTICLE_CHARACTERS
-from mlcore.task import Basis, Writing
+from mlcore.task import Basis, RequirementKind, Writing
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class RequirementSpec:
     text: str
     question: str = ""
     key: str = ""  # of the requirement that this one continues; found by its text when empty
+    kind: RequirementKind | None = None  # None to go by the wording
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ def spec_of(version: PromptVersion) -> PromptSpec:
         writing=version.task.writing,
         articles=tuple(ArticleSpec(a.text, a.title) for a in version.article_list),
         requirements=tuple(
-            RequirementSpec(r.text, r.question, r.key) for r in version.requirement_list
+            RequirementSpec(r.text, r.question, r.key, r.for_checking.kind)
+            for r in version.requirement_list
         ),
         criteria=tuple(
             CriterionSpec(

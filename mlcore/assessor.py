@@ -7,6 +7,7 @@ from mlcore.evidence.points import main_points
 from mlcore.findings import Example, Findings, Suggestion
 from mlcore.hub import ModelSettings
 from mlcore.pipeline.running import Pipeline
+from mlcore.requirements.kinds import with_kinds
 from mlcore.runtime.models import Models
 from mlcore.scoring.encoder import Encoder
 from mlcore.scoring.scorer import Scorer
@@ -38,7 +39,7 @@ class Assessor:
 
     def update(self, task: Task, findings: Sequence[Findings]) -> list[Findings]:
         """Bring findings made for this same task up to date, running only the changed steps."""
-        return self._pipeline.run(task, findings)
+        return self._pipeline.run(with_kinds(task), findings)
 
     def suggest(
         self,
@@ -52,13 +53,13 @@ class Assessor:
 
         Raises CannotTrain if an example's score is off the scale.
         """
-        return self._scorer.suggest(task, criterion, findings, examples, trained)
+        return self._scorer.suggest(with_kinds(task), criterion, findings, examples, trained)
 
     def score_first(
         self, task: Task, findings: Sequence[Findings], examples: Sequence[Example], count: int
     ) -> list[int]:
         """Return the essays whose scores would teach the most, best first."""
-        return self._scorer.score_first(task, findings, examples, count)
+        return self._scorer.score_first(with_kinds(task), findings, examples, count)
 
     def train(
         self,
@@ -69,10 +70,12 @@ class Assessor:
         progress: Callable[[float], None] = lambda share: None,
     ) -> Training:
         """Train the prompt's own scorer, and compare it with the present one."""
-        return self._scorer.train(task, criterion, examples, present, progress)
+        return self._scorer.train(with_kinds(task), criterion, examples, present, progress)
 
     def main_points(self, task: Task) -> list[Passage]:
-        return main_points(task_index(task, self.models.get(Encoder))) if task.has_article else []
+        if not task.has_article:
+            return []
+        return main_points(task_index(with_kinds(task), self.models.get(Encoder)))
 
     def _measure(self, task: Task, findings: Findings) -> Findings:
         """Measure the features again, keeping any answers that a teacher's verdicts replaced."""

@@ -1,8 +1,9 @@
 """What the models found in one essay. Offsets count code points of the essay's stored text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from mlcore.task import Passage, RequirementKind
 
@@ -26,6 +27,7 @@ class Evidence:
     explained: bool = True  # False when the writer's own comment on it was not found
     mismatch: bool = False  # it disagrees with its source, so does not count as evidence
     mismatch_reason: str = ""  # what disagrees, for teacher and student alike
+    comment: tuple[int, int] | None = None  # the sentence that explains it
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,20 @@ class Answer:
     unsure: bool = False  # near the threshold: shown as "check this"
     spans: tuple[tuple[int, int], ...] = ()  # every place, where there are several
     note: str = ""  # what was counted or is lacking: "2 of 3 details, both from Source 1"
+    partly: bool = False  # not answered, though some of what it asks for is there
     kind: RequirementKind = RequirementKind.CONTENT
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        """The main span and then any others."""
+        main = [] if self.start is None or self.end is None else [(self.start, self.end)]
+        return list(dict.fromkeys([*main, *self.spans]))
+
+    @classmethod
+    def at(cls, spans: Sequence[tuple[int, int]], **fields: Any) -> "Answer":
+        """Make an answer with any number of spans. The first is its main one."""
+        start, end = spans[0] if spans else (None, None)
+        return cls(start=start, end=end, spans=tuple(sorted({(a, b) for a, b in spans})), **fields)
 
 
 class Part(StrEnum):

@@ -194,6 +194,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"RequirementKindEnum": "sourcemark.api.spans.REQUIREMENT_KINDS"},
 }
 
 TIME_ZONE = _time_zone()

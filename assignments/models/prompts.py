@@ -75,7 +75,7 @@ class PromptVersion(models.Model):
         as_written = task.Task(
             self.instructions,
             tuple(article.text for article in self.article_list),
-            tuple(task.Requirement(r.text, r.question) for r in self.requirement_list),
+            tuple(r.for_checking for r in self.requirement_list),
             task.Writing(self.writing) if self.writing else None,
         )
         return with_sources(as_written, [article.title for article in self.article_list])
@@ -101,6 +101,10 @@ class Requirement(models.Model):
     key = models.CharField(max_length=12, default=new_key)
     text = models.TextField()
     question = models.TextField(blank=True, help_text="The author's own normalised form.")
+    # Empty to go by the wording.
+    kind = models.CharField(
+        max_length=20, choices=[(k.value, k.value) for k in task.RequirementKind], blank=True
+    )
 
     class Meta:
         ordering = ["position"]
@@ -108,6 +112,11 @@ class Requirement(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def for_checking(self) -> task.Requirement:
+        kind = task.RequirementKind(self.kind) if self.kind else None
+        return task.Requirement(self.text, self.question, kind)
 
 
 class Criterion(models.Model):

@@ -13,6 +13,7 @@ ANSWER, EVIDENCE, NOTE, STRENGTH, STEP = "answer", "evidence", "note", "strength
 class Tag(StrEnum):
     VAGUE = "vague"  # evidence that only gestures at its detail
     UNEXPLAINED = "unexplained"  # evidence with no comment of the writer's own
+    MISMATCH = "mismatch"  # evidence that disagrees with its source, and so does not count
     REWRITTEN = "rewritten"  # a teacher's step that no longer says what the machine's did
 
 
@@ -44,6 +45,11 @@ def of_kind(kind: str, annotations: Iterable[Annotation]) -> tuple[Annotation, .
     return tuple(annotation for annotation in annotations if annotation.kind == kind)
 
 
-def evidence_tags(*, specific: bool, explained: bool) -> tuple[Tag, ...]:
-    faults = {Tag.VAGUE: not specific, Tag.UNEXPLAINED: not explained}
+def sound(evidence: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    """Return the evidence that counts."""
+    return tuple(one for one in evidence if Tag.MISMATCH not in one.tags)
+
+
+def evidence_tags(*, specific: bool, explained: bool, mismatch: bool) -> tuple[Tag, ...]:
+    faults = {Tag.VAGUE: not specific, Tag.UNEXPLAINED: not explained, Tag.MISMATCH: mismatch}
     return tuple(tag for tag, found in faults.items() if found)

@@ -1,10 +1,12 @@
 """Settles each requirement: a waiver beats the teacher's verdict, and that the machine's."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from grading.feedback.annotations import ANSWER, Annotation
 from grading.feedback.content import Checked, Edits, Met
 from mlcore.findings import Answer
+from mlcore.task import RequirementKind
 
 
 def checklist(
@@ -16,18 +18,26 @@ def checklist(
     """A line for each (key, text)."""
     lines = []
     for number, (key, text) in enumerate(requirements, 1):
+        answer = answers[number - 1] if answers else None
+        line = Checked(number, key, text, Met.UNREAD)
+        if answer:
+            line = replace(line, kind=answer.kind)
         if key in waived:
-            line = Checked(number, key, text, Met.WAIVED)
+            line = replace(line, met=Met.WAIVED)
         elif key in verdicts:
-            line = Checked(number, key, text, verdicts[key])
-        elif answers:
-            answer = answers[number - 1]
-            met = Met.UNSURE if answer.unsure else Met.YES if answer.answered else Met.NO
-            line = Checked(number, key, text, met, answer.confidence)
-        else:
-            line = Checked(number, key, text, Met.UNREAD)
+            line = replace(line, met=verdicts[key])
+        elif answer and answer.kind is not RequirementKind.TEACHER:
+            line = replace(line, met=_met(answer), confidence=answer.confidence, note=answer.note)
+        elif answer:
+            line = replace(line, note=answer.note)
         lines.append(line)
     return tuple(lines)
+
+
+def _met(answer: Answer) -> Met:
+    if answer.unsure:
+        return Met.UNSURE
+    return Met.YES if answer.answered else Met.PARTLY if answer.partly else Met.NO
 
 
 def answer_spans(
@@ -40,9 +50,8 @@ def answer_spans(
         if line.key in edits.verdicts:
             yield from (own for own in edits.of(ANSWER) if own.about == line.key)
         else:
-            answer = answers[line.number - 1]
-            spans = dict.fromkeys([(answer.start, answer.end), *answer.spans])
-            yield from (Annotation(ANSWER, a, b, about=line.key) for a, b in spans if b)
+            places = answers[line.number - 1].places
+            yield from (Annotation(ANSWER, *span, about=line.key) for span in places)
 
 
 def answers_to_score(
@@ -56,5 +65,5 @@ def answers_to_score(
     return tuple(
         Answer(met == Met.YES, sureness[met]) if (met := verdicts.get(key)) else answer
         for key, answer in zip(keys, answers, strict=False)
-        if key not in waived
+        if key not in waived and (key in verdicts or answer.kind is not RequirementKind.TEACHER)
     )

@@ -12,6 +12,7 @@ import msgspec
 
 from assignments.rubrics.totals import Total
 from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation, of_kind
+from mlcore.task import RequirementKind
 
 
 class Met(StrEnum):
@@ -20,7 +21,7 @@ class Met(StrEnum):
     UNSURE = "unsure"  # the machine's "check this"
     NO = "missing"
     WAIVED = "waived"
-    UNREAD = "unread"  # not assessed, and no teacher has said
+    UNREAD = "unread"  # not assessed or left for the teacher, who has not said
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,14 @@ class Checked:
     text: str
     met: Met
     confidence: float | None = None  # none when it is the teacher's word
+    kind: RequirementKind = RequirementKind.CONTENT
+    note: str = ""  # what the machine counted, or found lacking
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the verdict is a model's, as against a count, a match or the teacher's word."""
+        exact = (RequirementKind.COUNT, RequirementKind.WORDING)
+        return self.confidence is not None and self.kind not in exact
 
 
 @dataclass(frozen=True)

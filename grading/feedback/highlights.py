@@ -8,7 +8,7 @@ from django.forms.utils import flatatt
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
-from grading.feedback.annotations import ANSWER, Annotation
+from grading.feedback.annotations import ANSWER, Annotation, Tag
 from grading.feedback.content import Feedback, Met
 from grading.feedback.kinds import KINDS, Kind, Style
 
@@ -52,12 +52,17 @@ class Mark:
     def label(self) -> str:
         """Drawn where the mark begins, so that colour never carries meaning alone."""
         name = self.kind.names.get(self.annotation.code, self.annotation.code)
-        return self.kind.label.format(n=self.number, name=name) + ("?" if self.unsure else "")
+        doubt = "?" if self.unsure else " ≠" if self.mismatch else ""
+        return self.kind.label.format(n=self.number, name=name) + doubt
+
+    @property
+    def mismatch(self) -> bool:
+        return Tag.MISMATCH in self.annotation.tags
 
     @property
     def colour(self) -> str:
         """The CSS class that colours it and its label."""
-        kind = self.annotation.kind
+        kind = Tag.MISMATCH if self.mismatch else self.annotation.kind
         return requirement_colour(self.number) if kind == ANSWER else kind
 
 

@@ -12,6 +12,7 @@ from grading.feedback.annotations import (
     STEP,
     STRENGTH,
     Annotation,
+    Tag,
     evidence_tags,
 )
 from mlcore.findings import Findings, Part, Use
@@ -68,8 +69,10 @@ class Kind:
 
 def _evidence(findings: Findings) -> Iterator[Annotation]:
     for one in findings.evidence:
-        tags = evidence_tags(specific=one.specific, explained=one.explained)
-        yield Annotation(EVIDENCE, one.start, one.end, code=one.use, source=one.source, tags=tags)
+        tags = evidence_tags(specific=one.specific, explained=one.explained, mismatch=one.mismatch)
+        yield Annotation(
+            EVIDENCE, one.start, one.end, one.mismatch_reason, one.use, source=one.source, tags=tags
+        )
 
 
 # Where marks overlap, an earlier kind is drawn around a later one.
@@ -122,7 +125,12 @@ KINDS = {
         quote_intro="The article says:",
         found=_evidence,
         printed_as="evidence",
-        printed=lambda a: {"source": a.quote, "use": a.code},
+        printed=lambda a: {
+            "source": a.quote,
+            "use": a.code,
+            "mismatch": Tag.MISMATCH in a.tags,
+            "note": a.text,
+        },
     ),
     NOTE: Kind(
         "n",

@@ -1,6 +1,7 @@
 """The words for verdicts and flags, on every page and in every export."""
 
 from grading.feedback.content import Checked, Met
+from mlcore.task import RequirementKind
 
 COMMENT = "From your teacher"
 
@@ -19,8 +20,20 @@ _FOR_STUDENTS = VERDICTS | {
     Met.WAIVED: "You don’t need to do this",
 }
 _FROM_THE_MACHINE = {Met.YES: "I found this", Met.NO: "I couldn’t find this"}
+_WITH_A_NOTE = {Met.NO: "Not yet"}  # the note says what was found, and what was not
+
+REQUIREMENT_KINDS: dict[str, str] = {
+    RequirementKind.CONTENT: "Content",
+    RequirementKind.ELEMENT: "Part of an argument",
+    RequirementKind.EVIDENCE: "Evidence",
+    RequirementKind.CITATION: "Citation",
+    RequirementKind.COUNT: "Count",
+    RequirementKind.WORDING: "Wording",
+    RequirementKind.TEACHER: "For the teacher",
+}
 
 FLAGS = {
+    "misreads_source": "Misreads the source",
     "copied_source": "Close to the article",
     "copied_prompt": "Repeats the prompt",
     "repetition": "Repeats itself",
@@ -32,7 +45,10 @@ FLAGS = {
 }
 
 
-def verdict(line: Checked) -> str:
+def verdict(line: Checked, *, with_note: bool = True) -> str:
     """A checklist line's verdict as a student reads it. The machine's is not stated as a fact."""
-    hedged = _FROM_THE_MACHINE.get(line.met) if line.confidence is not None else None
-    return hedged or _FOR_STUDENTS[line.met]
+    if line.met == Met.UNREAD and line.kind is RequirementKind.TEACHER:
+        return "For your teacher to judge"
+    own = {} if line.confidence is None else _WITH_A_NOTE if line.note else _FROM_THE_MACHINE
+    said = own.get(line.met) or _FOR_STUDENTS[line.met]
+    return f"{said} ({line.note})" if with_note and line.note else said

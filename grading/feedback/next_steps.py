@@ -1,17 +1,31 @@
 """One strength and a few next steps, in a twelve-year-old's words. Each follows from a finding."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from grading.feedback.annotations import STEP, STRENGTH, Annotation, Tag
+from grading.feedback.annotations import STEP, STRENGTH, Annotation, Tag, sound
 from grading.feedback.content import Checked, Feedback, Met
 from mlcore.evidence.points import used_points
 from mlcore.findings import Use
+from mlcore.requirements.classifier import ASPECTS, Aspect
+from mlcore.requirements.kinds import aspects_of
 from mlcore.task import Passage, Task
 
 MAX_STEPS = 3
 ENOUGH_EVIDENCE = 3  # different details of the article
 QUOTED_CHARACTERS = 70
+_REMEDIES = {
+    Aspect.POSITION: ("state_position", "Say in one sentence what you think, near the start."),
+    Aspect.ATTRIBUTION: ("cite_source", "Say where each detail came from."),
+    Aspect.QUOTATION: ("cite_source", "Put the source’s exact words in quotation marks."),
+    Aspect.DETAILS: ("add_evidence", "Add a fact from the reading that supports your point."),
+    Aspect.EXPLANATION: ("explain_evidence", "After each detail, say what it shows."),
+    Aspect.CLAIM: ("meet_requirement", "Add a sentence that says why you think so."),
+    Aspect.COUNTERCLAIM: ("meet_requirement", "Say what someone who disagrees would argue."),
+    Aspect.REBUTTAL: ("meet_requirement", "Say why the other side is wrong."),
+    Aspect.CONCLUSION: ("meet_requirement", "End with a paragraph that sums up what you think."),
+}
 _INNER_QUOTES = str.maketrans('“”"', "‘’'")
 
 
@@ -22,16 +36,22 @@ def next_steps(
 
     `points` is none when no evidence was looked for.
     """
-    evidence = marked.evidence
+    evidence = sound(marked.evidence)
 
     def steps() -> Iterator[Annotation]:
+        if wrong := next((e for e in marked.evidence if Tag.MISMATCH in e.tags), None):
+            step = _pointing(STEP, "check_facts", "Check {} against the article.", marked, wrong)
+            yield replace(step, text=f"{step.text} {wrong.text}".strip())
         yield from _meet_requirements(marked)
-        if points is not None and _details(evidence) < ENOUGH_EVIDENCE:
+        # The teacher's own number of details stands in for ours.
+        asked = any(_asks_for(line, Aspect.DETAILS) for line in marked.requirements)
+        if points is not None and not asked and _details(evidence) < ENOUGH_EVIDENCE:
             yield _add_evidence(task, evidence, points)
         if vague := next((e for e in evidence if Tag.VAGUE in e.tags), None):
             advice = "Be more specific in {}. Add a fact, a name or a number."
             yield _pointing(STEP, "be_specific", advice, marked, vague)
-        if bare := next((e for e in evidence if Tag.UNEXPLAINED in e.tags), None):
+        asked = any(_asks_for(line, Aspect.EXPLANATION) for line in marked.requirements)
+        if not asked and (bare := next((e for e in evidence if Tag.UNEXPLAINED in e.tags), None)):
             advice = "I couldn’t find where you explain {}. Add a sentence to say what it shows."
             yield _pointing(STEP, "explain_evidence", advice, marked, bare)
         if copied := next((e for e in evidence if e.code == Use.COPIED), None):
@@ -62,7 +82,7 @@ def with_teachers_steps(
 
 def strength(marked: Feedback) -> Annotation | None:
     """The best thing found, or none: made-up praise teaches nothing."""
-    own = [e for e in marked.evidence if Tag.VAGUE not in e.tags and e.code != Use.COPIED]
+    own = [e for e in sound(marked.evidence) if Tag.VAGUE not in e.tags and e.code != Use.COPIED]
     owed = [line for line in marked.requirements if line.met != Met.WAIVED]
     met = [line for line in owed if line.met == Met.YES]
     if explained := next((e for e in own if Tag.UNEXPLAINED not in e.tags), None):
@@ -85,7 +105,12 @@ def _meet_requirements(marked: Feedback) -> Iterator[Annotation]:
         return Annotation(STEP, *marked.main_span(line.key), advice, "meet_requirement", line.key)
 
     for line in marked.requirements:
-        if line.met == Met.NO:
+        if line.met in (Met.NO, Met.PARTLY) and line.note:
+            code, advice = _remedy(line)
+            found = f"{line.note[0].upper()}{line.note[1:]}."
+            text = f"Your task says {_part(line)} {found} {advice}".strip()
+            yield Annotation(STEP, *marked.main_span(line.key), text, code, line.key)
+        elif line.met == Met.NO:
             by_machine = line.confidence is not None
             opening = "I couldn’t find this part" if by_machine else "This part is missing"
             yield step(line, f"{opening}: {_part(line)} Add a sentence or two for it.")
@@ -97,6 +122,20 @@ def _meet_requirements(marked: Feedback) -> Iterator[Annotation]:
             where = _quote(marked.words(answers[0])) if answers else "your writing"
             question = f"Does {where} answer this part: {_part(line, '?')} If not, add a sentence."
             yield step(line, question)
+
+
+def _asks_for(line: Checked, aspect: Aspect) -> bool:
+    return aspect in ASPECTS.get(line.kind, ()) and aspect in aspects_of(line.text, line.kind)
+
+
+def _remedy(line: Checked) -> tuple[str, str]:
+    """Return the code and the advice for a requirement that the machine found lacking."""
+    asked = aspects_of(line.text, line.kind) if line.kind in ASPECTS else []
+    # Which of several things is lacking is in the note, and a position may only be misplaced.
+    if line.met == Met.PARTLY and (len(asked) > 1 or Aspect.POSITION in asked):
+        asked = []
+    remedies = (remedy for aspect, remedy in _REMEDIES.items() if aspect in asked)
+    return next(remedies, ("meet_requirement", ""))
 
 
 def _details(evidence: Sequence[Annotation]) -> int:

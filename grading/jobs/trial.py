@@ -25,7 +25,7 @@ def run(jobs: list[Job]) -> None:
     task = Task(
         spec.instructions,
         tuple(article.text for article in spec.articles),
-        tuple(Requirement(r.text, r.question) for r in spec.requirements),
+        tuple(Requirement(r.text, r.question, r.kind) for r in spec.requirements),
         spec.writing,
     )
     [found] = assessor().assess(task, [trial.essay])

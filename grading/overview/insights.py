@@ -24,7 +24,7 @@ STATES = {
     Met.UNSURE: ("to check", "doubtful"),
     Met.NO: ("missing", "poor"),
     Met.WAIVED: ("waived", "idle"),
-    Met.UNREAD: ("not read", "idle"),
+    Met.UNREAD: ("not checked", "idle"),
 }
 
 

@@ -10,6 +10,7 @@ from accounts.models import Student
 from assignments.models import Assignment, Submission
 from grading.feedback.content import Feedback
 from grading.models import Job
+from grading.review.carrying import released_verdicts
 from grading.review.state import marking_of, released_feedback
 
 
@@ -63,6 +64,7 @@ def _automatic(submission: Submission) -> tuple[Stage, Feedback]:
         read = own.assessments.filter(version=marking.assignment.version).last() if own else None
         marking = replace(marking, assessment=read, job=None)
     if marking.assessment:
-        return Stage.AUTOMATIC, marking.automatic_feedback()
+        told = released_verdicts(marking.submission)
+        return Stage.AUTOMATIC, marking.automatic_feedback(told=told)
     owed = marking.job and marking.job.state != Job.State.FAILED
     return Stage.WAITING if owed else Stage.UNREAD, Feedback(marking.submission.text)

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from assignments.models import Assignment, Submission
 from assignments.rubrics.totals import Total, shown_total
-from grading.feedback.annotations import EVIDENCE, Annotation
+from grading.feedback.annotations import EVIDENCE, Annotation, sound
 from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
 from grading.feedback.content import Checked, Edits, Feedback, Level
@@ -90,10 +90,10 @@ class Marking:
 
     @cached_property
     def evidence(self) -> tuple[Annotation, ...]:
-        """The evidence alone, which Insights counts without loading the essay."""
+        """The sound evidence alone, which Insights counts without loading the essay."""
         stored = self.assessment.evidence if self.assessment else ()
         found = Findings("", msgspec.convert(stored, tuple[Evidence, ...]))
-        return Composer(self.assignment.version.task, "", found).marked(EVIDENCE, self.edits)
+        return sound(Composer(self.assignment.version.task, "", found).marked(EVIDENCE, self.edits))
 
     @cached_property
     def composer(self) -> Composer:
@@ -124,9 +124,14 @@ class Marking:
             self.composer.feedback(self.edits, audience), levels=levels, total=self.total
         )
 
-    def automatic_feedback(self, audience: Audience = Audience.STUDENT) -> Feedback:
-        """By default, what a student may see before release: nothing of the teacher's."""
-        return self.composer.feedback(Edits(), audience)
+    def automatic_feedback(
+        self, audience: Audience = Audience.STUDENT, told: Edits | None = None
+    ) -> Feedback:
+        """By default, what a student may see before release: nothing of this review.
+
+        `told` holds verdicts that were released with an earlier draft.
+        """
+        return self.composer.feedback(told or Edits(), audience)
 
 
 def markings(

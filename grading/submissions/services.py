@@ -19,11 +19,12 @@ from documents.limits import MAX_ESSAY_CHARACTERS
 from grading.feedback.content import Edits, to_json
 from grading.models import Assessment, Lane, Review, UploadItem
 from grading.queue import claiming
+from grading.review.carrying import carry_verdicts
 from grading.review.rebase import onto_corrected_text
 from grading.review.services import record, save_review
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
-from mlcore.text import words
+from mlcore.text import word_count
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def hand_in(
     )
     if work.text:
         _add_revision(submission, work.without(assignment.directions), urgent=by_student)
+        carry_verdicts(submission)
     return submission
 
 
@@ -219,7 +221,7 @@ def _add_revision(
         text=work.text,
         set_aside=work.set_aside,
         with_directions=work.with_directions,
-        word_count=len(words(work.text)),
+        word_count=word_count(work.text),
         ocr=work.ocr,
         corrected_by=by,
     )

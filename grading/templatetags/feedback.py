@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 
 from assignments.models import Article
 from grading.feedback import highlights, labels
-from grading.feedback.content import Feedback, Met
+from grading.feedback.content import Checked, Feedback, Met
 from grading.feedback.kinds import KINDS
 
 register = template.Library()
@@ -13,7 +13,6 @@ register.filter("marks_of", highlights.marks_of)
 register.filter("listed_marks", highlights.listed_marks)
 register.filter("legend", highlights.legend)
 register.filter("answers", Feedback.answers)
-register.filter("student_verdict", labels.verdict)
 
 _TONES = {Met.YES: "success", Met.PARTLY: "warning", Met.UNSURE: "warning", Met.NO: "error"}
 
@@ -22,6 +21,11 @@ _TONES = {Met.YES: "success", Met.PARTLY: "warning", Met.UNSURE: "warning", Met.
 def verdict(met: Met) -> str:
     """A verdict as a teacher reads it."""
     return labels.VERDICTS[met]
+
+
+@register.filter
+def student_verdict(line: Checked) -> str:
+    return labels.verdict(line, with_note=False)
 
 
 @register.filter

@@ -7,45 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.analysis import Analysis
+from mlcore.evidence.comments import comment_on, opens_as_comment
+from mlcore.evidence.particulars import particulars
 from mlcore.findings import Evidence, Use
 from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
 from mlcore.runtime.weights import read_weights
 from mlcore.text.comparison import ComparedSentence, Comparison
-from mlcore.text.terms import content_stems
+from mlcore.text.terms import content_stems, plain_words
 
 WEIGHTS_FILE = "evidence.safetensors"
 _COPIED_WORDS = 8
-_COMMENTS = frozenset(
-    [
-        "because",
-        "causing",
-        "conveys",
-        "creates",
-        "demonstrates",
-        "explains",
-        "illustrates",
-        "implies",
-        "indicates",
-        "making",
-        "meaning",
-        "means",
-        "proves",
-        "proving",
-        "reveals",
-        "show",
-        "showed",
-        "showing",
-        "shows",
-        "since",
-        "suggests",
-        "symbolizes",
-        "tells",
-        "therefore",
-        "thus",
-        "why",
-    ]
-)
+_OUTSIDE_OVERLAP = 2.0
 
 
 def find_evidence(essays: Sequence[Analysis], models: Models) -> None:
@@ -68,7 +41,7 @@ def clues(essay: Comparison) -> NDArray[np.float64]:
                 math.log1p(sum(_taken(sentence))),
                 sentence.link.similarity,
                 float((source.prompt_vectors @ vector).max()),
-                _is_comment(sentence),
+                opens_as_comment(sentence),
             ]
         )
     return np.array(rows)
@@ -88,32 +61,29 @@ class Aligner:
     def align(self, essay: Comparison) -> tuple[Evidence, ...]:
         if not essay.index.passages or not essay.sentences:
             return ()
-        sentences = essay.sentences
         chances = self.probabilities(essay)
-        marked = [
-            chance >= 0.5 and bool(sentence.details) and not all(sentence.repeated)
-            for sentence, chance in zip(sentences, chances, strict=True)
-        ]
         return tuple(
-            Evidence(
-                start=sentence.span.start,
-                end=sentence.span.end,
-                source=essay.index.passages[sentence.link.sentence],
-                use=_use(sentence),
-                confidence=round(float(chances[index]), 4),
-                specific=sentence.link.overlap >= 1.5 or any(_taken(sentence)),
-                explained=_explained(sentences[index : index + 2], marked[index : index + 2]),
-            )
-            for index, sentence in enumerate(sentences)
-            if marked[index] and sentence.link
+            evidence_at(essay, number, float(chance))
+            for number, (sentence, chance) in enumerate(zip(essay.sentences, chances, strict=True))
+            if chance >= 0.5
+            and sentence.details
+            and not all(sentence.repeated)
+            and not _outside_fact(sentence, essay)
         )
 
 
-def _is_comment(sentence: ComparedSentence) -> bool:
-    """As in "This shows that…", which repeats a detail's words in order to discuss it."""
-    return any(
-        word in ("this", "that", "these") and _COMMENTS.intersection(sentence.words[at : at + 4])
-        for at, word in enumerate(sentence.words[:3])
+def evidence_at(essay: Comparison, number: int, confidence: float) -> Evidence:
+    """Describe one of the essay's sentences as evidence."""
+    sentence, comment = essay.sentences[number], comment_on(essay, number)
+    assert sentence.link is not None
+    return Evidence(
+        *sentence.span,
+        source=essay.index.passages[sentence.link.sentence],
+        use=_use(sentence),
+        confidence=round(confidence, 4),
+        specific=sentence.link.overlap >= 1.5 or any(_taken(sentence)),
+        explained=comment is not None,
+        comment=(comment.start, comment.end) if comment else None,
     )
 
 
@@ -136,11 +106,14 @@ def _use(sentence: ComparedSentence) -> Use:
     return Use.QUOTATION if marked or short_quotation else Use.PARAPHRASE
 
 
-def _explained(this_and_next: Sequence[ComparedSentence], marked: Sequence[bool]) -> bool:
-    """Whether the writer's own comment is in the sentence or follows it."""
-    for sentence, is_evidence in zip(this_and_next, marked, strict=True):
-        marks = zip(sentence.words, sentence.from_article, sentence.quoted, strict=True)
-        own = [word for word, taken, quoted in marks if not taken and not quoted]
-        if len(own) >= 5 and (not is_evidence or _COMMENTS.intersection(own)):
-            return True
-    return False
+def _outside_fact(sentence: ComparedSentence, essay: Comparison) -> bool:
+    """Whether a loosely linked sentence brings a name or figure that the articles do not have."""
+    if not sentence.link or any(_taken(sentence)):
+        return False
+    known = essay.index.sentences_with.keys() | essay.index.given_stems
+    new = [
+        word
+        for word in particulars(sentence.text)
+        if not any(essay.index.term(part) in known for part in plain_words(word))
+    ]
+    return sentence.link.overlap < _OUTSIDE_OVERLAP * min(len(new), 1.5)

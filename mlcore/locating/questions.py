@@ -148,7 +148,7 @@ _WHOLE_TASK = _pattern(
 )
 
 
-def propose_requirements(instructions: str) -> list[str]:
+def demands_in(instructions: str) -> list[str]:
     """The instructions' bullet points or, if there are none, their questions and imperatives."""
     lines = instructions.splitlines()
     found = [BULLET.sub("", line) for line in lines if BULLET.match(line)]

@@ -3,16 +3,25 @@
 from collections.abc import Sequence
 
 from mlcore.analysis import Analysis
+from mlcore.findings import Answer
 from mlcore.runtime.models import Models
+from mlcore.task import RequirementKind
 
 
 def locate_answers(essays: Sequence[Analysis], models: Models) -> None:
-    requirements = essays[0].task.requirements
+    """Answer the content requirements, and keep a place for each of the others."""
+    every = essays[0].task.requirements
+    requirements = [one for one in every if one.kind is RequirementKind.CONTENT]
+    undecided = Answer(False, 0.5, kind=RequirementKind.TEACHER)
     if not requirements:
+        for essay in essays:
+            essay.record(answers=(undecided,) * len(every))
         return
     from mlcore.locating.locator import Locator  # slow to import, and many tasks do without
 
     locator = models.get(Locator)
     located = locator.locate(requirements, [essay.doc.text for essay in essays])
     for essay, answers in zip(essays, located, strict=True):
-        essay.record({"locator": locator.name}, answers=answers)
+        found = dict(zip(requirements, answers, strict=True))
+        placed = tuple(found.get(one, undecided) for one in every)
+        essay.record({"locator": locator.name}, answers=placed)

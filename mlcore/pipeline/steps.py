@@ -29,8 +29,13 @@ STEPS = (
     Step(
         "locating",
         "mlcore.locating.step:locate_answers",
-        weights=("locator.safetensors",),
+        weights=("locator.safetensors", "requirement-kinds.safetensors"),
         pretrained=("reader",),
+    ),
+    Step(
+        "requirements",
+        "mlcore.requirements.step:check_requirements",
+        reads=("evidence", "locating"),
     ),
     Step(
         "flags",

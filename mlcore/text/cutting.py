@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 _ABBREVIATIONS = "mr mrs ms dr prof st mt jr sr vs e.g i.e a.m p.m u.s u.k pg pp para"
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # footnote marks, which belong to no word
+_WORD = re.compile(rf"[^\W_{_RAISED}]+(?:['’][^\W_{_RAISED}]+)*")
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-# Punkt knows only straight quotes. One character for one keeps the offsets.
-_STRAIGHT = str.maketrans("“”‘’", "\"\"''")
+# Punkt knows only straight quotes and brackets. One character for one keeps the offsets.
+_STRAIGHT = str.maketrans("“”‘’" + _RAISED, "\"\"''" + ")" * len(_RAISED))
 # Learners often leave out the space after a full stop.
 _UNSPACED_STOP = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z](?:[a-z']|\s))")
 _ELLIPSIS = re.compile(r"\.(?: ?\.){2,}+")
@@ -74,6 +75,11 @@ def clauses(text: str, sentence: Span) -> list[Span]:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text)
+
+
+def word_count(text: str) -> int:
+    """Count as a word processor does, so that "car-free" and "4,000" are one word each."""
+    return sum(bool(_WORD.search(piece)) for piece in text.split())
 
 
 def word_spans(text: str) -> list[Span]:

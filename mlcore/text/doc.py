@@ -59,3 +59,7 @@ class Doc:
     def words_in(self, span: tuple[int, int]) -> slice:
         """Return the slice of `words`, `plain` or `quoted` that starts inside a span."""
         return slice(*(bisect_left(self.words, (offset, 0)) for offset in span))
+
+    def sentences_in(self, span: tuple[int, int]) -> slice:
+        """Return the slice of `sentences` that starts inside a span."""
+        return slice(*(bisect_left(self.sentences, (offset, 0)) for offset in span))

@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from mlcore.task import Passage, Task
+from mlcore.task import Passage, RequirementKind, Task
 from mlcore.text.doc import Doc
 from mlcore.text.encoded import DocEncoder, Vectors, unit
 from mlcore.text.terms import content_stems, is_content, plain_words, runs, stem
@@ -30,11 +30,13 @@ def article_sentences(articles: Sequence[Doc]) -> list[Passage]:
 
 
 def prompt_text(task: Task) -> str:
-    return "\n".join([task.instructions, *(requirement.text for requirement in task.requirements)])
+    """Return the instructions, and the requirements that speak of the subject and not the form."""
+    subject = (None, RequirementKind.CONTENT, RequirementKind.WORDING)
+    return "\n".join([task.instructions, *(r.text for r in task.requirements if r.kind in subject)])
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"”’')] ").endswith((".", "!", "?", "…"))
+    return text.rstrip("\"”’')] ⁰¹²³⁴⁵⁶⁷⁸⁹").endswith((".", "!", "?", "…"))
 
 
 def _title_stems(article: str) -> frozenset[str]:

@@ -1,14 +1,17 @@
+from typing import Any
+
 from django.forms import model_to_dict
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import get_classroom
 from assignments.access import assignments_of, get_assignment, get_prompt
+from assignments.models import Assignment
 from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
 from sourcemark.api.base import Endpoint, Fields, Pages
-from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer
+from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer, requirements_of
 
 
 class AssignmentChangeSerializer(Fields):
@@ -24,8 +27,12 @@ class AssignmentSerializer(AssignmentChangeSerializer):
     classroom = serializers.IntegerField(source="classroom_id")
     prompt = serializers.IntegerField(source="version.prompt_id")
     prompt_version = serializers.IntegerField(source="version.number", read_only=True)
-    requirements = RequirementSerializer(source="version.requirements", many=True, read_only=True)
+    requirements = serializers.SerializerMethodField()
     criteria = CriterionSerializer(source="version.criteria", many=True, read_only=True)
+
+    @extend_schema_field(RequirementSerializer(many=True))
+    def get_requirements(self, assignment: Assignment) -> list[dict[str, Any]]:
+        return requirements_of(assignment.version)
 
 
 class AssignmentFilter(serializers.Serializer[None]):

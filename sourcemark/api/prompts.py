@@ -15,9 +15,11 @@ from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import with_proposal
 from documents.cleaning import clean_line
 from grading.setup.assigning import revise_prompt
-from mlcore.task import Basis, Trait, Writing
+from mlcore.requirements.kinds import with_kinds
+from mlcore.task import Basis, Task, Trait, Writing
 from mlcore.writing import writing_of
 from sourcemark.api.base import Endpoint, Fields, Pages
+from sourcemark.api.spans import REQUIREMENT_KINDS
 
 Spec = TypeVar("Spec")
 
@@ -31,6 +33,12 @@ class RequirementSerializer(Fields):
     key = serializers.CharField(required=False, help_text="Send it back to keep reviews' verdicts.")
     text = serializers.CharField()
     question = serializers.CharField(required=False, allow_blank=True)
+    kind = serializers.ChoiceField(
+        REQUIREMENT_KINDS,
+        required=False,
+        allow_null=True,
+        help_text="How it is checked. Proposed from the wording if it is not sent.",
+    )
 
 
 class CriterionSerializer(Fields):
@@ -95,7 +103,17 @@ def _converted(given: Any, kind: type[Spec]) -> Spec:
 def described(version: PromptVersion) -> dict[str, Any]:
     prompt = version.prompt
     about = {"id": prompt.pk, "status": prompt.status, "version": version.number}
-    return about | asdict(spec_of(version)) | {"expected_writing": writing_of(version.task)}
+    used = {"expected_writing": writing_of(version.task), "requirements": requirements_of(version)}
+    return about | asdict(spec_of(version)) | used
+
+
+def requirements_of(version: PromptVersion) -> list[dict[str, Any]]:
+    """Return what `RequirementSerializer` shows, each with the kind that is in use."""
+    stored = version.requirement_list
+    task = with_kinds(Task(version.instructions, (), tuple(one.for_checking for one in stored)))
+    return [
+        asdict(one) | {"key": row.key} for row, one in zip(stored, task.requirements, strict=True)
+    ]
 
 
 class _PromptEndpoint(Endpoint):

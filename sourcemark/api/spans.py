@@ -10,7 +10,10 @@ from grading.feedback.annotations import EVIDENCE, Annotation, Tag, evidence_tag
 from grading.feedback.content import Feedback, Met
 from grading.feedback.kinds import KINDS
 from mlcore.findings import Use
+from mlcore.task import RequirementKind
 from sourcemark.api.base import Fields
+
+REQUIREMENT_KINDS = [kind.value for kind in RequirementKind]
 
 
 class TotalSerializer(Fields):
@@ -36,6 +39,8 @@ class EvidenceSerializer(Fields):
     use = serializers.ChoiceField([use.value for use in Use], required=False)
     specific = serializers.BooleanField(required=False)
     explained = serializers.BooleanField(required=False)
+    mismatch = serializers.BooleanField(required=False, help_text="It disagrees with its source.")
+    text = serializers.CharField(required=False, allow_blank=True, help_text="What disagrees.")
 
 
 class RemarkSerializer(SpanSerializer):
@@ -60,6 +65,8 @@ class CheckedSerializer(VerdictSerializer):
     text = serializers.CharField()
     confidence = serializers.FloatField(allow_null=True, help_text="Null for a teacher's verdict.")
     spans = SpanSerializer(many=True, help_text="Everywhere that it is answered.")
+    kind = serializers.ChoiceField(REQUIREMENT_KINDS)
+    note = serializers.CharField(help_text="What was counted, or what is lacking.")
 
 
 class AnnotationSerializer(AdviceSerializer):
@@ -77,6 +84,7 @@ def evidence_fields(evidence: Iterable[Annotation]) -> list[dict[str, Any]]:
             "use": one.code,
             "specific": Tag.VAGUE not in one.tags,
             "explained": Tag.UNEXPLAINED not in one.tags,
+            "mismatch": Tag.MISMATCH in one.tags,
         }
         for one in evidence
     ]
@@ -97,5 +105,7 @@ def annotation_from(kind: str, sent: Mapping[str, Any]) -> Annotation:
     if kind == EVIDENCE:
         specific, explained = (sent.get(name, True) for name in ("specific", "explained"))
         fields["code"] = sent.get("use", Use.PARAPHRASE.value)
-        fields["tags"] = evidence_tags(specific=specific, explained=explained)
+        fields["tags"] = evidence_tags(
+            specific=specific, explained=explained, mismatch=sent.get("mismatch", False)
+        )
     return msgspec.convert(fields, Annotation)

@@ -124,6 +124,15 @@ class SetUse(_EvidenceChange):
         return self.amended(edits, marking, code=self.value)
 
 
+class AcceptEvidence(_EvidenceChange):
+    """Says that evidence marked as disagreeing with its source does not."""
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        marks = filter(self.concerns, marking.composer.marked(EVIDENCE, edits))
+        tags = tuple(tag for mark in marks for tag in mark.tags if tag != Tag.MISMATCH)
+        return self.amended(edits, marking, tags=tags, text="")
+
+
 class SetSource(_EvidenceChange):
     source: Passage | None = None
 
@@ -197,6 +206,7 @@ Change = (
     | MarkEvidence
     | RemoveMark
     | SetUse
+    | AcceptEvidence
     | SetSource
     | Note
     | RemoveNote

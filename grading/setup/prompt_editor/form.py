@@ -11,9 +11,12 @@ from accounts.versions import check_version, version_of
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of, with_choice
-from documents.cleaning import clean_line
+from documents.cleaning import clean_line, clean_text
+from grading.feedback.labels import REQUIREMENT_KINDS
 from mlcore.locating.questions import normalise, split_compound
-from mlcore.task import Basis, Writing
+from mlcore.requirements.explaining import how_checked
+from mlcore.requirements.kinds import propose_kind
+from mlcore.task import Basis, RequirementKind, Task, Writing
 from mlcore.traits import propose_trait
 from mlcore.writing import propose_writing
 
@@ -39,6 +42,11 @@ class RequirementRow:
     text: str = ""
     question: str = ""
     key: str = ""
+    kind: str = ""  # empty to follow the wording
+
+    @property
+    def chosen(self) -> RequirementKind | None:
+        return RequirementKind(self.kind) if self.kind in REQUIREMENT_KINDS else None
 
     @property
     def normalised(self) -> str:
@@ -49,6 +57,16 @@ class RequirementRow:
         """What it could be split into, if it asks for several things."""
         parts = split_compound(clean_line(self.text)[:500])
         return parts if len(parts) > 1 else []
+
+
+@dataclass(frozen=True)
+class Understood:
+    """What Sourcemark makes of a requirement."""
+
+    row: RequirementRow
+    proposed: str  # the label of the kind that its wording suggests
+    kind: RequirementKind  # the one in use
+    how: str
 
 
 @dataclass
@@ -145,7 +163,9 @@ class Sheet:
             opened=version_of(spec),
         )
         sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
-        sheet.requirements = [RequirementRow(r.text, r.question, r.key) for r in spec.requirements]
+        sheet.requirements = [
+            RequirementRow(r.text, r.question, r.key, r.kind or "") for r in spec.requirements
+        ]
         sheet.criteria = [CriterionRow.of(criterion) for criterion in spec.criteria]
         return sheet
 
@@ -160,8 +180,25 @@ class Sheet:
         return sheet
 
     @property
+    def requirement_kinds(self) -> dict[str, str]:
+        return REQUIREMENT_KINDS
+
+    @property
     def proposed_writing(self) -> str:
         return WRITINGS[propose_writing(self.instructions, (r.text for r in self.requirements))]
+
+    @property
+    def understood(self) -> list[Understood]:
+        articles = (article.text for article in self.articles if article.text.strip())
+        task = Task(clean_text(self.instructions[:20_000]), tuple(articles))
+
+        def of(row: RequirementRow) -> Understood:
+            text = clean_line(row.text)[:500]
+            proposed = propose_kind(text, task.instructions) if text else RequirementKind.CONTENT
+            kind = row.chosen or proposed
+            return Understood(row, REQUIREMENT_KINDS[proposed], kind, how_checked(text, kind, task))
+
+        return [of(row) for row in self.requirements]
 
     def check_unchanged(self, stored: PromptSpec) -> None:
         """Refuses once if the prompt was saved elsewhere meanwhile. The next save replaces that."""
@@ -189,7 +226,7 @@ class Sheet:
                 ArticleSpec(a.text, a.title) for a in self.articles if (a.text + a.title).strip()
             ),
             requirements=tuple(
-                RequirementSpec(r.text, r.question, r.key)
+                RequirementSpec(r.text, r.question, r.key, r.chosen)
                 for r in self.requirements
                 if (r.text + r.question).strip()
             ),

@@ -13,7 +13,7 @@ from grading.setup.prompt_editor.form import (
     Sheet,
     typed,
 )
-from mlcore.locating.questions import propose_requirements
+from mlcore.requirements.proposing import propose_requirements
 from mlcore.task import Scale
 
 

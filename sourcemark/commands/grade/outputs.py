@@ -19,7 +19,7 @@ from grading.feedback.annotations import Annotation
 from grading.feedback.content import Feedback
 from grading.feedback.kinds import KINDS
 from mlcore.findings import Answer, Findings, Suggestion
-from mlcore.task import Task
+from mlcore.task import RequirementKind, Task
 from sourcemark.commands.grade.scores import described, whole
 
 
@@ -51,7 +51,7 @@ def write_csv(task: Task, rubric: Rubric, results: Results) -> None:
             rows.append([result.id, *[""] * (len(rows[0]) - 2), result.message])
             continue
         record = _record(task, rubric, result)
-        found: list[Cell] = [" ".join(record["flags"]), len(record["evidence"])]
+        found: list[Cell] = [" ".join(record["flags"]), _sound(result.findings)]
         scores = [*map(record.get, plain), *_scores(rubric, result)]
         rows.append([*scores, *found, *map(_met, result.findings.answers), ""])
     sys.stdout.write(to_csv(rows).decode("utf-8-sig"))
@@ -70,7 +70,7 @@ def write_table(task: Task, rubric: Rubric, results: Results) -> None:
             cells = [result.essay.id, display_name(result.essay.hint)]
             cells += [f"{s.score:g}", f"{s.low:g}–{s.high:g}", s.model] if s else ["", "", "none"]
             cells += ["" if score is None else f"{score:g}" for score in _scores(rubric, result)]
-            cells += [str(len(found.evidence)), *map(_met, found.answers)]
+            cells += [str(_sound(found)), *map(_met, found.answers)]
             cells.append(" ".join(flag.reason for flag in found.flags))
         table.add_row(*map(Text, cells))  # Text: brackets in a name are not markup
     console = Console(width=None if sys.stdout.isatty() else 200)
@@ -86,7 +86,13 @@ WRITERS: dict[str, Callable[[Task, Rubric, Results], None]] = {
 }
 
 
+def _sound(findings: Findings) -> int:
+    return sum(not one.mismatch for one in findings.evidence)
+
+
 def _met(answer: Answer) -> str:
+    if answer.kind is RequirementKind.TEACHER:
+        return "teacher"
     return "check" if answer.unsure else "yes" if answer.answered else "no"
 
 
@@ -98,6 +104,11 @@ def _names(rubric: Rubric) -> list[str]:
 def _scores(rubric: Rubric, result: Graded) -> list[float | None]:
     scores = (one.score if one else None for one in result.suggestions)
     return [round(sum(worth(rubric)), 2), *scores] if len(rubric) > 1 else []
+
+
+def _spans(answer: Answer) -> list[tuple[int, int]]:
+    """Return where a requirement is answered, wholly or in part."""
+    return sorted(answer.places) if answer.answered or answer.partly else []
 
 
 def _printed(annotation: Annotation) -> dict[str, Any]:
@@ -126,11 +137,14 @@ def _record(task: Task, rubric: Rubric, result: Graded | Failure) -> dict[str, A
         "requirements": [
             {
                 "requirement": requirement.text,
+                "kind": answer.kind,
                 "answered": answer.answered,
                 "start": answer.start if answer.answered else None,
                 "end": answer.end if answer.answered else None,
                 "confidence": round(answer.confidence, 4),
-                "check_this": answer.unsure,
+                "check_this": answer.unsure or answer.kind is RequirementKind.TEACHER,
+                "spans": [{"start": start, "end": end} for start, end in _spans(answer)],
+                "note": answer.note,
             }
             for requirement, answer in zip(task.requirements, found.answers, strict=True)
         ],

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcore.locating.pronouns import switch_pronouns
-from mlcore.locating.questions import normalise, propose_requirements, split_compound
+from mlcore.locating.questions import demands_in, normalise, split_compound
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_bullets_are_proposed():
         "You must change the time.\r\n\r\nWrite an email to Sally. In your email, you should\r\n"
         "• suggest a new time,\r\n- explain why, and\r\n3) remind Sally where to meet."
     )
-    assert propose_requirements(instructions) == [
+    assert demands_in(instructions) == [
         "Suggest a new time",
         "Explain why",
         "Remind Sally where to meet",
@@ -120,7 +120,7 @@ def test_questions_and_imperatives_are_proposed_from_prose():
         "When you came home, the door was open. Write a letter to Al. What did you see? "
         "Describe the room. Write about 100 words."
     )
-    assert propose_requirements(instructions) == ["What did you see?", "Describe the room"]
+    assert demands_in(instructions) == ["What did you see?", "Describe the room"]
 
 
 _PIECES = ["you ", "and ", "why ", "say ", "Explain ", '"', "'", ". ", "?", ", ", "\n", "- ", "é"]
@@ -131,7 +131,7 @@ _PIECES = ["you ", "and ", "why ", "say ", "Explain ", '"', "'", ". ", "?", ", "
 def test_any_text_is_accepted(text):
     assert "\n" not in normalise(text)
     assert split_compound(text)
-    assert all(item.strip() for item in propose_requirements(text))
+    assert all(item.strip() for item in demands_in(text))
 
 
 def test_the_web_process_needs_no_torch():

@@ -14,6 +14,7 @@ from mlcore.text import Doc, words
         ["We waited... and waited.", "Then it came."],
         ["We waited . . .", "Then it came."],
         ["He wrote “no cars. . . .”", "That is all."],
+        ["They fly at night.¹", "The town counted 58² of them."],
         ["We left. .", "It rained."],
         ["Why? ! ?", "Nobody knows."],
     ],

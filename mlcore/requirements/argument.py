@@ -1,0 +1,83 @@
+"""Requirements for a part of an argument, decided by the parts found and where they stand."""
+
+import re
+from collections.abc import Sequence
+
+from mlcore.findings import Answer, Element, Part
+from mlcore.requirements.amounts import amount
+from mlcore.requirements.classifier import Aspect
+from mlcore.requirements.combining import all_of
+from mlcore.requirements.counts import prose
+from mlcore.requirements.notes import share
+from mlcore.text import Doc
+
+_SURE = 0.55  # a part found with less confidence is "check this"
+_ABSENT = 0.1  # the chance that a part which was not found is there after all
+_OPENING_SHARE = 0.35  # of a text with no paragraphs
+
+# What each aspect is called, and the parts that meet it.
+_WANTED = {
+    Aspect.LEAD: ("hook", {Part.LEAD}),
+    Aspect.INTRODUCTION: ("introduction", {Part.LEAD, Part.POSITION}),
+    Aspect.POSITION: ("position", {Part.POSITION}),
+    Aspect.BODY: ("body", {Part.CLAIM, Part.SUPPORT}),
+    Aspect.CLAIM: ("reason", {Part.CLAIM}),
+    Aspect.SUPPORT: ("supporting example", {Part.SUPPORT}),
+    Aspect.COUNTERCLAIM: ("counterclaim", {Part.COUNTERCLAIM}),
+    Aspect.REBUTTAL: ("rebuttal", {Part.REBUTTAL}),
+    Aspect.CONCLUSION: ("conclusion", {Part.CONCLUSION}),
+}
+_COUNTED_AS = {
+    Aspect.CLAIM: "reasons|arguments|points|claims|ideas",
+    Aspect.SUPPORT: "examples|details|facts|pieces",
+    Aspect.COUNTERCLAIM: "counter[- ]?(?:claims|arguments|points)|objections|opposing \\w+s",
+}
+_AT_THE_START = re.compile(
+    r"\b(?:begin\w*|start\w*|open\w*|lead with|early|intro\w*|first (?:para|sentence|line))",
+    re.IGNORECASE,
+)
+
+
+def name_of(aspect: Aspect) -> str:
+    return _WANTED[aspect][0]
+
+
+def check_argument(
+    text: str, aspects: Sequence[Aspect], doc: Doc, elements: Sequence[Element]
+) -> Answer:
+    return all_of([_check(text, aspect, doc, elements) for aspect in aspects])
+
+
+def _check(text: str, aspect: Aspect, doc: Doc, elements: Sequence[Element]) -> Answer:
+    name, parts = _WANTED[aspect]
+    found = [element for element in elements if element.kind in parts]
+    if aspect is Aspect.INTRODUCTION:
+        found = [element for element in found if element.start < _opening_end(doc)]
+    if not found:
+        return Answer(False, _ABSENT, note=share(0, 1, name))
+    found.sort(key=lambda element: -element.confidence)
+    if aspect is Aspect.POSITION and _AT_THE_START.search(text):
+        early = [element for element in found if element.start < _opening_end(doc)]
+        if not early:
+            return _answer(found, _ABSENT, "the position comes after the opening")
+        found = early
+    wanted = (amount(text, _COUNTED_AS[aspect]) if aspect in _COUNTED_AS else None) or 1
+    note = share(len(found), wanted, name) if wanted > 1 else ""
+    return _answer(found, found[wanted - 1].confidence if len(found) >= wanted else _ABSENT, note)
+
+
+def _answer(found: Sequence[Element], confidence: float, note: str) -> Answer:
+    met = confidence > _ABSENT
+    return Answer.at(
+        [(element.start, element.end) for element in found],
+        answered=met,
+        confidence=max(confidence, 0.5) if met else confidence,
+        unsure=met and confidence < _SURE,
+        note=note,
+    )
+
+
+def _opening_end(doc: Doc) -> float:
+    paragraphs = prose(doc)
+    share_of_text = _OPENING_SHARE * len(doc.text)
+    return max(paragraphs[0].end, share_of_text) if len(paragraphs) > 1 else share_of_text

@@ -1,0 +1,175 @@
+"""Requirements that set a number of words, sentences or paragraphs."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mlcore.findings import Answer
+from mlcore.requirements.notes import counted
+from mlcore.text import Doc, Span, word_count
+from mlcore.text.index import ends_sentence
+from mlcore.text.numbers import NUMBER, value_of
+
+_ROUGHLY = 0.2  # how far "about 100 words" reaches on each side
+_HEADING_WORDS = 12
+_FLAGS = re.IGNORECASE
+
+_UNIT = r"(?P<unit>word|wd|sentence|para(?:graph)?|character)s?\b"
+_AMOUNT = (
+    rf"(?P<low>{NUMBER}|\ba single)(?: words)?"
+    rf"(?: ?(?:[-–—]|-?to-?|or|and) ?(?P<high>{NUMBER}))?(?P<plus>\+)?"
+)
+_STATED = re.compile(
+    rf"{_AMOUNT}[- ]?(?P<between>(?:(?!(?:of|in|per|for)\b)[a-z]+[-, ]+){{0,3}}?){_UNIT}", _FLAGS
+)
+_LABELLED = re.compile(
+    rf"\b{_UNIT}(?P<between> (?:count|limit|length|total|range)\b[^0-9]{{0,30}}?|: ?){_AMOUNT}",
+    _FLAGS,
+)
+_SEVERAL = re.compile(r"\b(?:multi(?:ple)?|several)[- ]?paragraph", _FLAGS)
+_NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|avoid|without)\b|n['’]t\b", _FLAGS)
+_ABOVE = re.compile(
+    r"\b(?:(?:more|longer|greater) than|over|above|exceed\w*|beyond|past)\b", _FLAGS
+)
+_BELOW = re.compile(r"\b(?:(?:less|fewer|shorter) than|under|below)\b", _FLAGS)
+_AT_LEAST = re.compile(
+    r"\b(?:at ?least|min(?:imum)?|or (?:more|longer|over|above)|reach\w*|upwards|plus)\b|≥|>",
+    _FLAGS,
+)
+_AT_MOST = re.compile(
+    r"\b(?:at most|max(?:imum)?|up to|within|limit\w*|cap|or (?:less|fewer|under|shorter)|tops"
+    r"|keep\b.{0,20}\bto)\b|≤|<",
+    _FLAGS,
+)
+_ABOUT = re.compile(r"\b(?:about|around|approx\w*|roughly|or so)\b|~", _FLAGS)
+_PLACES = {
+    "each sentence": r"(?:each|every|per|no|any) sentence|sentences? (?:should|must|under|to)",
+    "each paragraph": r"(?:each|every|per|no) (?:\w+ )?paragraph|paragraphs\b.*\b(?:each|apiece)",
+    "the first paragraph": r"intro(?:duction)?\b|(?:first|opening|introductory) paragraph",
+    "the last paragraph": r"conclusion|(?:last|final|closing|concluding) paragraph",
+}
+
+
+@dataclass(frozen=True)
+class Limit:
+    unit: str  # word, sentence, paragraph, body paragraph or character
+    fewest: int
+    most: float
+    place: str = ""  # a key of `_PLACES`, or empty for the whole essay
+
+    def __str__(self) -> str:
+        if math.isinf(self.most):
+            wanted = f"at least {counted(self.fewest, self.unit)}"
+        elif self.fewest == self.most:
+            wanted = counted(self.fewest, self.unit)
+        else:
+            start = f"{self.fewest:,} to" if self.fewest else "at most"
+            wanted = f"{start} {counted(int(self.most), self.unit)}"
+        return f"{wanted} in {self.place}" if self.place else wanted
+
+
+def limits(text: str) -> list[Limit]:
+    """Return every limit that a requirement sets. It may set none that can be counted."""
+    stated = list(_STATED.finditer(text)) or list(_LABELLED.finditer(text))
+    if not stated:
+        return [Limit("paragraph", 2, math.inf)] if _SEVERAL.search(text) else []
+    # The words between two amounts are shared out at the comma or "and" that parts them.
+    edges = [0]
+    for this, following in pairwise(stated):
+        gap = re.search(r"[,;.(]|\b(?:and|but|with|of)\b", text[this.end() : following.start()])
+        edges.append(this.end() + (gap.start() if gap else 0))
+    around = [text[start:end] for start, end in zip(edges, [*edges[1:], None], strict=True)]
+    return [_limit(one, own, text) for one, own in zip(stated, around, strict=True)]
+
+
+def check_count(text: str, doc: Doc) -> Answer:
+    met, notes = True, []
+    for limit in limits(text):
+        counts = [_COUNTERS[limit.unit](doc, place) for place in _places(doc, limit.place)] or [0]
+        outside = [count for count in counts if not limit.fewest <= count <= limit.most]
+        found = counted((outside or counts)[0], limit.unit)
+        if len(counts) > 1:
+            found = f"{len(counts) - len(outside)} of {len(counts)} are the right length"
+        notes.append(f"{found}, where the task asks for {limit}" if outside else found)
+        met = met and not outside
+    return Answer(met, float(met), note="; ".join(dict.fromkeys(notes)))
+
+
+def prose(doc: Doc) -> list[Span]:
+    """Return the paragraphs, without titles, headings, greetings and signatures."""
+    kept = [
+        span
+        for span in doc.paragraphs
+        if word_count(doc[span]) > (1 if ends_sentence(doc[span]) else _HEADING_WORDS)
+    ]
+    return kept or doc.paragraphs[:1]
+
+
+def _limit(stated: re.Match[str], around: str, text: str) -> Limit:
+    unit = {"wd": "word", "para": "paragraph"}.get(stated["unit"].lower(), stated["unit"].lower())
+    if unit == "paragraph" and "body" in stated["between"].lower():
+        unit = "body paragraph"
+    smaller = unit in ("word", "sentence")
+    place = next(
+        (
+            name
+            for name, pattern in _PLACES.items()
+            if smaller
+            and not name.endswith(unit)
+            and re.search(pattern, text if name.startswith("each") else around, _FLAGS)
+            and not (name.startswith("the") and re.search(r"\b(?:with|including)\b", around))
+        ),
+        "",
+    )
+    low = 1 if stated["low"].lower() == "a single" else int(value_of(stated["low"]))
+    if stated["high"]:
+        fewest, most = sorted([low, int(value_of(stated["high"]))])
+        open_ended = stated["plus"] or _AT_LEAST.search(around)
+        return Limit(unit, fewest, math.inf if open_ended else most, place)
+    above, below = _ABOVE.search(around), _BELOW.search(around)
+    if _NEGATIVE.search(around):
+        above, below, beyond = below, above, 0
+    else:  # "more than three paragraphs" is four, but nobody counts words so finely
+        beyond = int(unit not in ("word", "character"))
+    if stated["plus"] or above or _AT_LEAST.search(around):
+        return Limit(unit, low + beyond * bool(above), math.inf, place)
+    if below or _AT_MOST.search(around):
+        return Limit(unit, 0, low - beyond * bool(below), place)
+    # Nobody means exactly 500 words.
+    rough = _ABOUT.search(around) or (
+        unit in ("word", "character") and "exact" not in around.lower()
+    )
+    slack = max(1, round(_ROUGHLY * low)) if rough else 0
+    return Limit(unit, low - slack, low + slack, place)
+
+
+def _places(doc: Doc, place: str) -> list[Span]:
+    paragraphs = prose(doc)
+    return {
+        "": [Span(0, len(doc.text))],
+        "each sentence": doc.sentences,
+        "each paragraph": paragraphs,
+        "the first paragraph": paragraphs[:1],
+        "the last paragraph": paragraphs[-1:],
+    }[place]
+
+
+def _sentences(doc: Doc, place: Span) -> int:
+    """Count those of the prose, each ended by the writer and not only cut for its length."""
+    paragraphs = [span for span in prose(doc) if place.start <= span.start < place.end]
+    return sum(
+        ends_sentence(doc[sentence]) or sentence.end == paragraph.end
+        for paragraph in paragraphs
+        for sentence in doc.sentences[doc.sentences_in(paragraph)]
+    )
+
+
+_COUNTERS: dict[str, Callable[[Doc, Span], int]] = {
+    "word": lambda doc, place: word_count(doc[place]),
+    "character": lambda doc, place: place.end - place.start,
+    "sentence": _sentences,
+    "paragraph": lambda doc, place: len(prose(doc)),
+    "body paragraph": lambda doc, place: max(0, len(prose(doc)) - 2),
+}

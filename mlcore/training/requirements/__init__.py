@@ -1,0 +1,1 @@
+"""Makes the weights that tell a requirement's kind from its wording."""

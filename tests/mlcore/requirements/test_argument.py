@@ -1,0 +1,53 @@
+import pytest
+
+from mlcore.findings import Element, Part
+
+ESSAY = "\n".join(["This paragraph has its own full stop."] * 5)  # 38 characters a line
+
+
+def parts(*kinds, confidence=0.9):
+    return [Element(Part(k), 38 * n, 38 * n + 37, confidence) for n, k in enumerate(kinds)]
+
+
+FULL = parts("position", "claim", "counterclaim", "claim", "conclusion")
+
+
+@pytest.mark.parametrize(
+    ("requirement", "start"),
+    [("State a thesis.", 0), ("Address a counterclaim.", 76), ("End with a conclusion.", 152)],
+)
+def test_a_part_is_met_where_it_stands_and_missing_where_it_does_not(check, requirement, start):
+    found = check(requirement, ESSAY, elements=FULL)
+    assert (found.kind, found.answered, found.unsure, found.start) == (
+        "element",
+        True,
+        False,
+        start,
+    )
+    missing = check(requirement, ESSAY, elements=parts("claim", "support"))
+    assert (missing.answered, missing.unsure, missing.partly) == (False, False, False)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "elements", "note"),
+    [
+        ("Give three reasons for your opinion", FULL, "2 of 3 reasons"),
+        ("Include a counterclaim and a rebuttal", FULL, "I found no rebuttal"),
+        (
+            "State your claim in the introduction",
+            parts("lead", "claim", "support", "position"),
+            "the position comes after the opening",
+        ),
+    ],
+)
+def test_a_requirement_that_is_partly_met_says_what_is_lacking(check, requirement, elements, note):
+    answer = check(requirement, ESSAY, elements=elements)
+    assert (answer.answered, answer.partly, answer.note) == (False, True, note)
+
+
+def test_a_doubtful_part_is_to_be_checked(check):
+    assert check("State a thesis.", ESSAY, elements=parts("position", confidence=0.35)).unsure
+
+
+def test_with_no_article_evidence_is_any_support(check):
+    assert check("Support your claim with evidence", ESSAY, elements=parts("support")).answered
