@@ -8,7 +8,10 @@ from assignments.models import Assignment, Prompt, Submission
 
 
 def prompts_for(teacher: User) -> QuerySet[Prompt]:
-    """Their own, the published ones and any set for their classes. Admins see the whole library."""
+    """The prompts a teacher may use: their own, published ones and those set for their classes.
+
+    Admins see the whole library.
+    """
     if teacher.is_admin:
         return Prompt.objects.all()
     in_use = assignments_of(teacher).values("version__prompt")
@@ -18,7 +21,7 @@ def prompts_for(teacher: User) -> QuerySet[Prompt]:
 
 
 def may_edit(teacher: User, prompt: Prompt) -> bool:
-    """What is in the shared library is the admins' to change."""
+    """Whether a teacher may change a prompt. Only admins change what is in the shared library."""
     own = prompt.owner_id == teacher.pk and prompt.status == Prompt.Status.PRIVATE
     return teacher.is_admin or own
 
@@ -28,7 +31,7 @@ def assignments_of(teacher: User) -> QuerySet[Assignment]:
 
 
 def current_assignments(teacher: User) -> QuerySet[Assignment]:
-    """Those of their classes that are not archived."""
+    """A teacher's assignments in classes that are not archived."""
     return assignments_of(teacher).filter(classroom__archived=False)
 
 

@@ -93,7 +93,7 @@ def _document(data: bytes) -> dict[str, Any]:
 
 
 def _refuse_unknown_fields(given: Any, understood: Any, place: str) -> None:
-    """msgspec passes over a misspelt field of a dataclass, which would lose what is in it."""
+    """Refuses a misspelt field, which msgspec would drop with whatever is in it."""
     if isinstance(given, dict):
         for name, value in given.items():
             if name not in understood:
@@ -105,7 +105,7 @@ def _refuse_unknown_fields(given: Any, understood: Any, place: str) -> None:
 
 
 def _portable(spec: PromptSpec) -> dict[str, Any]:
-    """Without the keys, which mean something only to the database that made them."""
+    """The prompt without its keys, which mean something only to the database that made them."""
     fields: dict[str, Any] = msgspec.to_builtins(spec)
     for part in (*fields["requirements"], *fields["criteria"]):
         del part["key"]

@@ -153,7 +153,7 @@ def _with_keys(spec: PromptSpec, previous: PromptVersion | None) -> PromptSpec:
         return {old.key: old.name for old in old_criteria if old.scale == c.scale}
 
     def continued(c: CriterionSpec) -> CriterionSpec:
-        """The same choice can be spelt in two ways, and respelling it is no change."""
+        """The criterion with its old key, and its old spelling of an unchanged choice."""
         c = replace(c, key=key(c.key, c.name, on_same_scale(c)))
         old = next((old.for_scoring for old in old_criteria if old.key == c.key), None)
         same = old and old.judged and old.judged == c.for_scoring.judged

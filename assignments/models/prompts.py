@@ -40,7 +40,7 @@ class Prompt(models.Model):
 
 
 class PromptVersion(models.Model):
-    """Never changed, because assessments hold offsets into its articles."""
+    """What a prompt asks. Never changed, because assessments hold offsets into its articles."""
 
     prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()

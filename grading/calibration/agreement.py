@@ -89,7 +89,7 @@ class Agreement:
 
     @property
     def bands(self) -> list[Band]:
-        """On a long scale, a near miss is a tenth of it rather than one step."""
+        """Counts the gaps by size. On a long scale, a near miss is a tenth of it."""
         near = self.scale.step * max(1, (len(self.scale.points) - 1) // 10)
         gaps = (round((s - t) / near, 6) for t, s in zip(self.teacher, self.suggested, strict=True))
         counts = Counter((gap > 0) + (gap > 1) - (gap < 0) - (gap < -1) for gap in gaps)

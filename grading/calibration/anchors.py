@@ -16,7 +16,7 @@ from grading.submissions.services import Work, checked_text, hand_in
 def add_anchor(
     *, assignment: Assignment, by: User, text: str, scores: Mapping[str, float]
 ) -> Submission:
-    """Scores go by criterion key. It need not have one for every criterion."""
+    """Adds an anchor essay with scores by criterion key, which need not cover every criterion."""
     text = checked_text(text)
     if not scores:
         raise Refused("Give the anchor essay a score.")

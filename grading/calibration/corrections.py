@@ -31,7 +31,7 @@ def corrections(assignments: QuerySet[Assignment]) -> Iterator[Record]:
 
 
 def _records(assignment: Assignment, reviews: Iterable[Review]) -> Iterator[Record]:
-    """Partly met is neither a yes nor a no, and a yes with no span teaches nothing."""
+    """A record for each verdict that teaches: a no, or a yes with a span."""
     for review in reviews:
         essay = review.revision.text if review.revision else ""
         edits = msgspec.convert(review.edits, Edits)

@@ -29,8 +29,11 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Ladder:
-    """Mirrors the choice in `Assessor.suggest`, which the web process cannot import."""
+class ScorerStatus:
+    """Which scorer a criterion's suggestions come from.
+
+    Mirrors the choice in `Assessor.suggest`, which the web process cannot import.
+    """
 
     criterion: Criterion
     scores: list[float]
@@ -39,7 +42,7 @@ class Ladder:
     carried: int = 0  # scores from the teacher's other prompts
 
     @classmethod
-    def of(cls, assignment: Assignment, criterion: Criterion) -> "Ladder":
+    def of(cls, assignment: Assignment, criterion: Criterion) -> "ScorerStatus":
         learner = Learner.of(assignment, criterion.key)
         scorers = list(learner.scorers()[:RUNS_SHOWN])
         jobs = Job.objects.filter(kind="train", subject__in=[scorer.pk for scorer in scorers])
@@ -59,7 +62,7 @@ class Ladder:
 
     @property
     def rung(self) -> Rung | None:
-        """None where nothing is suggested."""
+        """The scorer in use, or none where nothing is suggested."""
         if not self.learns:
             return None if self.criterion.teacher_only else Rung.REQUIREMENTS
         if self.active:
@@ -76,7 +79,7 @@ class Ladder:
     def steps(self) -> list[tuple[str, str, bool]]:
         """Each rung's name, what it takes, and whether it is the one in use."""
         first = "No suggestions yet"
-        if start := Ladder(self.criterion, [], None, []).rung:
+        if start := ScorerStatus(self.criterion, [], None, []).rung:
             first = Suggestion.MODELS[start]
         adapted = f"Needs {_essays(self._needed_to_adapt)}"
         trained = f"Needs {_essays(MIN_TRAINING_EXAMPLES)}"

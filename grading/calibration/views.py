@@ -18,7 +18,7 @@ from assignments.models import Assignment, Criterion, Submission
 from grading.calibration.agreement import Agreement
 from grading.calibration.anchors import add_anchor
 from grading.calibration.corrections import corrected_reviews, corrections
-from grading.calibration.status import Ladder
+from grading.calibration.status import ScorerStatus
 from grading.review.preferences import Preferences
 from grading.review.state import markings
 from grading.scorers import training
@@ -67,7 +67,7 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
         "assignment": assignment,
         "criteria": [
             (
-                Ladder.of(assignment, c),
+                ScorerStatus.of(assignment, c),
                 Agreement.of(assignment, c),
                 [(essay.pk, preferences.author(essay)) for essay in _score_first(assignment, c)],
             )

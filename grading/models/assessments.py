@@ -42,7 +42,7 @@ class Assessment(models.Model):
         return {**columns, "model_names": fields.pop("models"), "others": fields}
 
     def findings(self, text: str, *, without: Collection[str] = ()) -> Findings:
-        """`without` names columns that the caller has no use for, and may not have loaded."""
+        """The stored findings, less any columns in `without`, which need not be loaded."""
         stored = self.others | {n: getattr(self, n) for n in _COLUMNS if n not in without}
         return msgspec.convert({**stored, "text": text, "models": self.model_names}, Findings)
 

@@ -31,7 +31,7 @@ _STATUS_ORDER = ["failed", "to-review", "waiting", "confirmed", "released", "mis
 
 
 class TableFilter(forms.Form):
-    """A choice that is not valid is reported, and the others still apply."""
+    """The class table's filters. One that is not valid is reported, and the others still apply."""
 
     status = forms.ChoiceField(choices=[("", "All"), *((k, v[0]) for k, v in _STATUSES.items())])
     flag = forms.ChoiceField(
@@ -71,7 +71,7 @@ class TableFilter(forms.Form):
         return any(value not in ("", None) for value in chosen)
 
     def apply(self, rows: Iterable[Row]) -> list[Row]:
-        """Rows with nothing to sort by come last, whichever way the sort goes."""
+        """Filters and sorts rows. Those with nothing to sort by come last, either way."""
         tests = self._tests()
         kept = [row for row in rows if all(test(row) for test in tests)]
         kept.sort(key=self._orders["name"])

@@ -28,7 +28,7 @@ EXCUSED = Cell("excused", "Excused")
 def grid(
     students: Sequence[Student], assignments: Sequence[Assignment]
 ) -> list[tuple[Student, list[Cell]]]:
-    """The assignments should come with `version__criteria` prefetched."""
+    """Each student's cell in each assignment. Prefetch the assignments' `version__criteria`."""
     excusals = Excusal.objects.filter(assignment__in=assignments)
     cells = _handed_in(students, assignments)
     for place in excusals.values_list("student", "assignment"):  # their grade is not handed back

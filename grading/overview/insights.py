@@ -83,7 +83,7 @@ def essays_of(assignment: Assignment) -> tuple[list[Marking], list[tuple[Marking
 
 
 def distribution(criterion: Criterion, essays: Iterable[Marking]) -> list[Column]:
-    """The teacher's score where there is one, and otherwise the suggestion."""
+    """A histogram of a criterion's scores, with suggestions for the essays that have none."""
     scale, points = criterion.scale, criterion.scale.points
     width = 1 if len(points) <= MOST_COLUMNS else math.ceil((len(points) - 1) / 10)
     starts = range(0, len(points) - (width > 1), width)  # the top score joins the last range
@@ -158,7 +158,7 @@ def shaded(
 def main_points(
     assignment: Assignment, essays: Iterable[Marking], users: Mapping[Passage, set[int]]
 ) -> list[Point]:
-    """Least used first."""
+    """Who used each main point, the least used first."""
     task, points = assignment.version.task, assignment.points
     students: list[set[int]] = [set() for _ in points]
     for source, some in users.items():

@@ -10,7 +10,7 @@ from documents.identity.names import name_order
 from grading.feedback.content import Checked, Met
 from grading.intake.roster_match import told_apart
 from grading.review.preferences import Preferences
-from grading.review.standings import Standing, standings
+from grading.review.standings import ScoreStanding, standings
 from grading.review.state import Marking, markings
 
 ROWS_A_PAGE = 100  # any ordinary class fits on one
@@ -18,7 +18,7 @@ ROWS_A_PAGE = 100  # any ordinary class fits on one
 
 @dataclass(frozen=True)
 class OtherDraft:
-    """One that does not count."""
+    """A draft that does not count."""
 
     pk: int
     number: int
@@ -31,7 +31,7 @@ class Row:
     name: str
     student_id: int | None
     marking: Marking | None
-    standings: list[Standing]
+    standings: list[ScoreStanding]
     excused: bool = False
     due_later: bool = False
     others: list[OtherDraft] = field(default_factory=list)  # oldest first
@@ -43,7 +43,7 @@ class Row:
 
     @property
     def status(self) -> tuple[str, str]:
-        """Its value and its label."""
+        """The row's status, as its value and its label."""
         if self.marking:
             return self.marking.status.value, self.marking.status.label
         return (
@@ -52,12 +52,12 @@ class Row:
 
     @property
     def newer_draft(self) -> int | None:
-        """The id of one that does not count yet."""
+        """The id of a later draft that does not count yet."""
         return next((d.pk for d in reversed(self.others) if d.number > self._number), None)
 
     @property
     def marked_drafts(self) -> list[OtherDraft]:
-        """Those that the student sees a score for, or whose score this draft has not replaced."""
+        """The other drafts whose score the student sees, or that this one has not replaced."""
         settled = bool(self.marking and self.marking.confirmed)
         return [
             draft

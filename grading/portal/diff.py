@@ -24,7 +24,7 @@ class Progress:
 
 
 def word_changes(before: str, after: str) -> list[Change]:
-    """Without the removed parts it reads as `after`; without the added, as `before`'s words."""
+    """The words kept, removed and added, in the order of the texts."""
     old, new = _WORD.findall(before), _WORD.findall(after)
     blocks = Indel.opcodes([p.rstrip(" ") for p in old], [p.rstrip(" ") for p in new])
     changes, i, j = [], 0, 0
@@ -42,7 +42,7 @@ def word_changes(before: str, after: str) -> list[Change]:
 
 
 def progress(before: Feedback, after: Feedback) -> Progress:
-    """Of the requirements that both drafts were checked for."""
+    """The requirements newly met and no longer met, of those that both drafts were checked for."""
     was = {line.key: line.met for line in before.requirements}
     short = (Met.NO, Met.PARTLY, Met.UNSURE)
     return Progress(

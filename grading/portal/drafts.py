@@ -31,7 +31,7 @@ class Draft:
 
 
 def assignments_for(student: Student) -> QuerySet[Assignment]:
-    """Their class's, and any from an earlier class for which they wrote something."""
+    """A student's assignments: their class's, and any from an earlier class that they wrote for."""
     return Assignment.objects.filter(
         Q(classroom=student.classroom_id)
         | Q(pk__in=student.submissions.values("assignment"))
@@ -40,13 +40,15 @@ def assignments_for(student: Student) -> QuerySet[Assignment]:
 
 
 def visible_submissions(student: Student) -> QuerySet[Submission]:
-    """An essay that a teacher uploaded stays hidden until released: it may be wrongly matched."""
+    """The drafts that a student may see. One that a teacher uploaded may be wrongly matched,
+    so it stays hidden until it is released.
+    """
     shown = Q(by_student=True) | Q(release__isnull=False)
     return student.submissions.filter(shown).order_by("number", "pk")
 
 
 def draft_of(submission: Submission) -> Draft:
-    """For one of `visible_submissions`."""
+    """What the student sees of one of their `visible_submissions`."""
     if release := getattr(submission, "release", None):
         stage, feedback = Stage.RELEASED, released_feedback(release)
     else:

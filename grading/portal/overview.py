@@ -38,7 +38,7 @@ class Standing:
 
 
 def standings(student: Student, assignment_id: int | None = None) -> list[Standing]:
-    """Newest first, in a fixed number of queries. With an id, that one or none."""
+    """Where a student stands on each assignment, newest first, or on the one with this id."""
     assignments = assignments_for(student).select_related("classroom", "version")
     if assignment_id is not None:
         assignments = assignments.filter(pk=assignment_id)

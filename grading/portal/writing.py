@@ -66,7 +66,7 @@ def save_working_draft(
 def hand_in_text(
     *, assignment: Assignment, student: Student, text: str, used: int, version: str | None = None
 ) -> Submission:
-    """`used` is how many drafts they had handed in when their page was drawn."""
+    """Hands in typed text. `used` is how many drafts were in when the page was drawn."""
     typed, text, stale = text, checked_text(text), _is_stale(assignment, student, used)
     same = text == latest_text(assignment, student)
     if stale and same:

@@ -18,7 +18,7 @@ class Shift:
         self._blocks = Levenshtein.opcodes(old, new).as_matching_blocks()
 
     def span(self, start: int | None, end: int | None) -> tuple[int, int] | tuple[None, None]:
-        """From the first of its characters that survive to the last."""
+        """The moved span, from the first of its characters that survive to the last."""
         if start is None or end is None:
             return None, None
         kept = [

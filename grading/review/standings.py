@@ -22,7 +22,7 @@ class Absence:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScoreStanding:
     criterion: Criterion
     score: Score | None
     pending: float | None
@@ -59,22 +59,22 @@ class Standing:
         return f"{low:g}" if low == high else f"{low:g}–{high:g}"
 
 
-def standings(marking: Marking, preferences: Preferences) -> list[Standing]:
-    def standing(criterion: Criterion, points: float) -> Standing:
+def standings(marking: Marking, preferences: Preferences) -> list[ScoreStanding]:
+    def standing(criterion: Criterion, points: float) -> ScoreStanding:
         key = criterion.key
         suggestion, score = marking.suggestions.get(key), marking.scores.get(key)
         absence = None if suggestion or score else _absence(marking, criterion)
         if suggestion and preferences.hide_suggestions:
             suggestion, absence = None, Absence("Hidden", "The suggestion is hidden.")
         pending = marking.edits.pending_scores.get(key)
-        return Standing(criterion, score, pending, suggestion, absence, points)
+        return ScoreStanding(criterion, score, pending, suggestion, absence, points)
 
     rubric = marking.assignment.version.rubric
     return list(map(standing, rubric, worth(rubric)))
 
 
-def total_of(standings: list[Standing]) -> Total | None:
-    """Of the confirmed scores, with suggestions for the others."""
+def total_of(standings: list[ScoreStanding]) -> Total | None:
+    """The total of the confirmed scores, with suggestions for the others."""
     return shown_total([one.criterion for one in standings], [one.value for one in standings])
 
 

@@ -55,7 +55,7 @@ class Marking:
 
     @property
     def being_graded(self) -> bool:
-        """A release made now would have no highlights, and would never gain any."""
+        """Whether findings are still to come, so that a release now would have no highlights."""
         return bool(self.job and self.job.state != Job.State.FAILED and not self.assessment)
 
     @property
@@ -104,7 +104,7 @@ class Marking:
 
     @property
     def total(self) -> Total | None:
-        """Of the confirmed scores."""
+        """The total of the confirmed scores."""
         rubric, scores = self.assignment.version.rubric, self.scores
         return shown_total(rubric, [scores[c.key].value for c in rubric if c.key in scores])
 
@@ -114,7 +114,7 @@ class Marking:
         return used_points(self.assignment.version.task, self.assignment.points, sources)
 
     def feedback(self, audience: Audience = Audience.RELEASED) -> Feedback:
-        """By default, what a release would show now."""
+        """The feedback with the teacher's edits and scores: by default, as a release shows it."""
         levels = tuple(
             Level(c.key, c.name, score.value, c.minimum, c.maximum, c.level(score.value))
             for c in self.assignment.version.rubric
@@ -127,7 +127,7 @@ class Marking:
     def automatic_feedback(
         self, audience: Audience = Audience.STUDENT, told: Edits | None = None
     ) -> Feedback:
-        """By default, what a student may see before release: nothing of this review.
+        """The feedback with nothing of the teacher's: by default, as seen before a release.
 
         `told` holds verdicts that were released with an earlier draft.
         """

@@ -60,7 +60,7 @@ def _says_something(annotation: Annotation, edits: Edits) -> bool:
 
 
 def _order(annotation: Annotation) -> tuple[str, int, int]:
-    """By kind. Marks then follow the essay; remarks and answers keep the teacher's order."""
+    """Sorts by kind. Marks then follow the essay; remarks and answers keep the teacher's order."""
     kind = KINDS[annotation.kind]
     start, end = annotation.span if kind.listed and not kind.remark else (0, 0)
     return annotation.kind, start or 0, end or 0

@@ -78,7 +78,7 @@ class Learner:
         )
 
     def examples(self, most: int | None = None) -> dict[int, Example]:
-        """By submission id, oldest first. `most` keeps only the latest."""
+        """The scored essays by submission id, oldest first. `most` keeps only the latest."""
         scores = self.scores().select_related(
             "review__submission__assessment", "review__submission__revision"
         )
@@ -88,7 +88,7 @@ class Learner:
         return {s.pk: Example(rulings.findings(s, s.assessment), value) for s, value in essays}
 
     def latest_examples(self) -> tuple[Example, ...]:
-        """Those that suggestions adapt to. Their essays are loaded again only after a change."""
+        """The examples that suggestions adapt to, loaded again only after a change."""
         return _examples(self, self.state())
 
     def state(self) -> Hashable:
@@ -117,7 +117,7 @@ class Learner:
 
 @lru_cache(FITS_KEPT)
 def _examples(learner: Learner, state: Hashable) -> tuple[Example, ...]:
-    """`state` is only the cache's key."""
+    """A learner's latest examples, cached until `state` changes."""
     return tuple(learner.examples(MOST_EXAMPLES).values())
 
 

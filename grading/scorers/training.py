@@ -73,7 +73,7 @@ def train_if_due(assignment: Assignment) -> None:
 
 @transaction.atomic
 def use_scorer(*, learner: Learner, scorer: TrainedScorer | None) -> None:
-    """With no scorer, suggestions come from the general one, adapted to the teacher's scores."""
+    """Puts a trained scorer in use. With none, the general one adapts to the teacher's scores."""
     _locked(learner)
     if scorer and not learner.usable_scorers().filter(pk=scorer.pk).exists():
         raise Refused("That scorer can no longer be used.")
@@ -94,7 +94,7 @@ def roll_back(*, learner: Learner) -> None:
 
 @transaction.atomic
 def set_pooled(*, prompt: Prompt, pooled: bool) -> None:
-    """Whether every teacher's scores on this prompt teach one scorer."""
+    """Sets whether every teacher's scores on this prompt teach one scorer."""
     prompt.pooled = pooled
     prompt.save(update_fields=["pooled"])
     _refresh(Learner(prompt, None, ""))
@@ -102,7 +102,7 @@ def set_pooled(*, prompt: Prompt, pooled: bool) -> None:
 
 @transaction.atomic
 def forget(*, submissions: Iterable[Submission]) -> None:
-    """Deletes every scorer that learnt from any of them, with its weights.
+    """Deletes every scorer that learnt from any of these essays, with its weights.
 
     Call it in the transaction that erases them or keeps them out of training.
     """

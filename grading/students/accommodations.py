@@ -49,7 +49,7 @@ def set_waivers(*, assignment: Assignment, student: Student, keys: Collection[st
 
 @transaction.atomic
 def set_machine_scores(*, student: Student, on: bool) -> None:
-    """Off, no score is suggested for their essays and no scorer keeps anything learnt from them."""
+    """Turns suggestions for a student on or off. Off, no scorer keeps what it learnt from them."""
     student.machine_scores = on
     if not Student.objects.filter(pk=student.pk, machine_scores=not on).update(machine_scores=on):
         return

@@ -73,7 +73,7 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
 
 @for_teachers
 def student_draft(request: SignedIn, student_id: int, submission_id: int) -> HttpResponse:
-    """Serves a new teacher too, so it shows only what the earlier one released."""
+    """Shows a draft as it was released, since a teacher of a later class may open it too."""
     student = get_student(request.user, student_id)
     submission = get_object_or_404(student.submissions.all(), pk=submission_id)
     release = getattr(submission, "release", None)

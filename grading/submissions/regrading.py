@@ -14,7 +14,7 @@ from mlcore.pipeline.versions import step_versions
 
 
 def regrade_outdated() -> int:
-    """Queue them for the workers' spare time, where only the changed steps run again.
+    """Queues outdated assessments for spare time, where only the changed steps run again.
 
     Each assessment stays in use until its successor is stored.
     """

@@ -1,3 +1,5 @@
+"""Tags for the class table."""
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString

@@ -1,3 +1,5 @@
+"""Tags for the upload and matching pages."""
+
 from collections.abc import Mapping
 
 from django import template

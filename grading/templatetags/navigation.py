@@ -1,3 +1,5 @@
+"""Tags for links between pages."""
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html

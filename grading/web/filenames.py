@@ -1,3 +1,5 @@
+"""Names for downloaded files."""
+
 import re
 
 from documents.cleaning import clean_line

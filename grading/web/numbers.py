@@ -8,7 +8,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
 def typed_number(text: str) -> float:
-    """A comma before three digits marks thousands, as in "1,000". Any other is a decimal comma."""
+    """Reads a number. A comma before three digits marks thousands; any other is a decimal comma."""
     text = text.strip()
     try:
         return float(text.replace(",", "" if _THOUSANDS.fullmatch(text) else "."))

@@ -85,7 +85,7 @@ class PromptSerializer(Fields):
 
 
 def criteria_from(given: list[dict[str, Any]]) -> tuple[CriterionSpec, ...]:
-    """A rubric's only criterion is the overall score, unless its wording says otherwise."""
+    """Reads a rubric. A lone criterion is the overall score, unless its wording says otherwise."""
     otherwise = Basis.CONTENT if len(given) == 1 else Basis.OTHER
     return tuple(
         spec if fields.keys() & {"trait", "basis"} else with_proposal(spec, otherwise)

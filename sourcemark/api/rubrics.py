@@ -63,7 +63,7 @@ class PreviewSerializer(RubricSerializer):
 
 
 def _described(name: str, criteria: tuple[CriterionSpec, ...]) -> dict[str, Any]:
-    """Without keys, which a criterion gets in a prompt."""
+    """A saved rubric's fields, without the keys that a criterion gets in a prompt."""
     fields = [{k: v for k, v in asdict(c).items() if k != "key"} for c in criteria]
     return {"name": name, "criteria": fields, "possible": outline(criteria).possible}
 

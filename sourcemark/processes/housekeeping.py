@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.models import Attempt, Link, Student
 from assignments.files import delete_unused_files
 from grading.models import Worker
-from grading.setup.prompt_editor.previews import discard_old_errands
+from grading.setup.prompt_editor.previews import discard_old_previews
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
 from sourcemark.privacy.erasure import empty_the_log
 from sourcemark.privacy.retention import apply_retention
@@ -25,7 +25,7 @@ def tidy() -> None:
     Attempt.objects.filter(expires_at__lt=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     delete_old_upgrade_backups()
-    discard_old_errands()
+    discard_old_previews()
     apply_retention()
     delete_unused_files()
     _forget_removed_students()

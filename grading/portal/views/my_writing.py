@@ -115,7 +115,7 @@ def _editor(
     unsaved: bool = False,
     other: str = "",
 ) -> HttpResponse:
-    """`other` is saved writing that the student must see before `text` replaces it."""
+    """Draws the editor. `other` is saved writing to be seen before `text` replaces it."""
     drafts = visible_submissions(standing.student).filter(assignment=standing.assignment)
     latest = drafts.last()
     context = {

@@ -39,7 +39,7 @@ class Walk:
 
     @property
     def position(self) -> int | None:
-        """None for a draft that does not count."""
+        """The essay's number in the order, or none for a draft that does not count."""
         return self._ids.index(self.submission.pk) + 1 if self.submission.pk in self._ids else None
 
     @property

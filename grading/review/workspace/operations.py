@@ -87,7 +87,7 @@ class Unjudge(_Change):
 
 
 class MarkEvidence(_Change):
-    """Marking over existing evidence corrects its extent, and keeps its source."""
+    """Marks words as evidence. Over other evidence, it corrects the extent and keeps the source."""
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         start, end = self.start, self.end
@@ -144,7 +144,7 @@ class SetSource(_EvidenceChange):
 
 
 class Note(_Change):
-    """A span has one note. With no words it goes."""
+    """Sets the note on a span, which has at most one. With no words it removes it."""
 
     value: str
 

@@ -16,7 +16,7 @@ from grading.review.state import Marking
 
 
 def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]:
-    """Enough for every part of the page that a save can change."""
+    """The context for every part of the review page that a save can change."""
     feedback, assignment = marking.feedback(Audience.TEACHER), marking.assignment
     task = assignment.version.task
     missing = [line for line in feedback.requirements if line.met == Met.NO]

@@ -1,1 +1,1 @@
-"""The prompt editor: its form, its buttons, and the errands it sends to workers."""
+"""The prompt editor: its form, its buttons, and the previews that workers make for it."""

@@ -215,7 +215,7 @@ class Sheet:
         return tuple(criterion.spec() for criterion in self.criteria)
 
     def spec(self) -> PromptSpec:
-        """Articles and requirements that were left blank are passed over."""
+        """The prompt as typed, less any article or requirement that was left blank."""
         if any(article.file for article in self.articles):
             raise Refused("An article’s file is still being read. Try again in a moment.")
         return PromptSpec(
@@ -244,6 +244,6 @@ def _inputs(kind: Any) -> list[str]:
 
 
 def _rows(kind: type[Row], data: QueryDict, prefix: str) -> list[Row]:
-    """Every row sends every one of its inputs, so the values of each name line up."""
+    """Reads the posted rows. Each sends all its inputs, so the values of each name line up."""
     columns = [data.getlist(f"{prefix}-{name}") for name in _inputs(kind)]
     return [kind(*values) for values in zip_longest(*columns, fillvalue="")]

@@ -73,7 +73,7 @@ def _propose(sheet: Sheet) -> str:
 
 
 def _with_new_level(criterion: CriterionRow) -> list[LevelRow]:
-    """The new level starts at the lowest score that has none."""
+    """The levels and a new one, at the lowest score that has none."""
     score = ""
     with suppress(ValueError, OverflowError):  # the scale may be half typed
         scale = Scale(float(criterion.minimum), float(criterion.maximum), float(criterion.step))

@@ -93,7 +93,7 @@ def trial_state(trial_id: str, owner: User) -> TrialState:
     return TrialState()
 
 
-def discard_old_errands() -> None:
+def discard_old_previews() -> None:
     for kind, model in (("article", ArticleFile), ("trial", Trial)):
         old = model.objects.filter(created_at__lt=timezone.now() - LIFETIME)
         if ids := list(old.values_list("pk", flat=True)):

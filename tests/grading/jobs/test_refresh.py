@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from assignments.prompts import RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
-from grading.calibration.status import Ladder
+from grading.calibration.status import ScorerStatus
 from grading.feedback.content import Edits, Met
 from grading.intake.reassign import move_submission
 from grading.models import Score, Suggestion
@@ -153,7 +153,7 @@ def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles):
         suggestions = marking_of(other).suggestions
         for criterion in assignment.version.rubric:
             used = getattr(suggestions.get(criterion.key), "model", None)
-            assert Ladder.of(assignment, criterion).rung == used
+            assert ScorerStatus.of(assignment, criterion).rung == used
         confirm(scored)
         run_jobs()
 

@@ -11,7 +11,7 @@ from assignments.prompts import spec_of
 from documents.read import Document
 from grading.models import ArticleFile, Job, Lane, Trial
 from grading.queue import claiming
-from grading.setup.prompt_editor.previews import discard_old_errands
+from grading.setup.prompt_editor.previews import discard_old_previews
 from tests.making import ARTICLE, ESSAY, run_jobs
 
 pytestmark = pytest.mark.services
@@ -190,7 +190,7 @@ def test_a_failed_trial_says_why(editing):
     assert "data-pending" not in page
 
 
-def test_errands_are_private_and_short_lived(editing, outsider):
+def test_previews_are_private_and_short_lived(editing, outsider):
     editing.press("try", essay=ESSAY)
     upload(editing, "notes.txt", b"Private notes.")
     run_jobs(Lane.READING)
@@ -201,7 +201,7 @@ def test_errands_are_private_and_short_lived(editing, outsider):
     assert "Reading the essay" not in page
 
     Trial.objects.update(created_at=timezone.now() - timedelta(minutes=61))
-    discard_old_errands()
+    discard_old_previews()
     assert (Trial.objects.count(), ArticleFile.objects.count()) == (0, 1)
     assert not Job.objects.filter(kind="trial").exists()
 
