@@ -22,7 +22,8 @@ def make_essay(blank: Essay, document: Document) -> Essay | Failure:
     try:
         require_writing(heading.body, limits.MAX_ESSAY_CHARACTERS)
     except Unreadable as error:
-        return Failure(blank.name, blank.id, str(error), hint, blank.original, blank.filename)
+        message = " ".join([str(error), *blank.warnings, *document.warnings])
+        return Failure(blank.name, blank.id, message, hint, blank.original, blank.filename)
     return replace(
         blank,
         text=heading.body,

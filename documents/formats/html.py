@@ -1,32 +1,62 @@
 """Web pages, and essays typed into an LMS."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from html.parser import HTMLParser
+from dataclasses import dataclass, replace
+from xml.etree.ElementTree import Element
+
+import css_inline
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from documents.decoding import UNICODE, decode
 from documents.errors import Unreadable
+from documents.formats.css import styled
 from documents.formats.detect import LINK
 from documents.formats.document import Document
+from documents.formats.equations import on_one_line
 from documents.formats.plain import paragraphs
+from documents.formats.runs import PARAGRAPH_END, Run, Style, as_seen
 
 _BLOCK = re.compile(
     r"p|div|h[1-6]|li|[oud]l|d[td]|t[rdh]|table|caption|blockquote|pre|section|article|main|aside"
     r"|header|footer|figure|figcaption|address|center|hr|body|textarea"
 )
-_VOID = re.compile(r"br|hr|img|meta|link|input|col|area|base|source|track|wbr|embed|param")
-_LEFT_OUT = re.compile(r"title|script|style|template|noscript|del|nav|svg|button|select|xml|rt")
-_HIDING = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all|mso-element\s*:\s*comment"
-    r"|mso-special-character\s*:\s*comment|mso-list\s*:\s*ignore",
-    re.IGNORECASE,
+# What is no part of the writing: a site's controls, and Word's and Google's comments and bullets.
+_LEFT_OUT = (
+    "title, script, template, noscript, nav, svg, button, select, xml, rt, iframe,"
+    ".msoDel, .msocomanchor, .MsoCommentReference, .sr-only, .screenreader-only,"
+    "div:has(> p > a[href^='#cmnt_ref']), a[href^='#cmnt'], [style*='mso-element:comment'],"
+    "[style*='mso-special-character:comment'], [style*='mso-list:ignore' i]"
 )
-_HIDING_CLASSES = {"msoDel", "msocomanchor", "MsoCommentReference", "sr-only", "screenreader-only"}
-_MARGIN = re.compile(r"mso-element\s*:\s*(?:header|footer)")
+# A <header> often holds the title, and a <footer> inside the text credits a quotation.
+_MARGINS = (
+    "footer:not(:is(blockquote, figure, article, section, main, aside, td, li) footer),"
+    "div[title=header], div[title=footer],"
+    "[style*='mso-element:header'], [style*='mso-element:footer']"
+)
+_TAG_RULES = {
+    **dict.fromkeys(["s", "strike", "del"], ("text-decoration", "line-through")),
+    **dict.fromkeys(["pre", "textarea"], ("white-space", "pre")),
+    "sup": ("vertical-align", "super"),
+    "sub": ("vertical-align", "sub"),
+    "mark": ("background", "yellow"),
+}
+_ATTRIBUTE_RULES = {
+    "color": "color",
+    "text": "color",
+    "bgcolor": "background",
+    "face": "font-family",
+}
 _CHARSET = re.compile(rb"<meta[^>]+charset=[\"']?(windows-125[013-8])", re.IGNORECASE)
-_SHEET_COMMENT = re.compile(r"<!--|-->|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _REDIRECT_WORDS = 60
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What an element hands down to its children."""
+
+    output: list[Run]
+    style: Style
+    keeps_lines: bool = False
 
 
 def read(data: bytes) -> Document:
@@ -35,103 +65,75 @@ def read(data: bytes) -> Document:
 
 
 def from_markup(markup: str) -> Document:
-    parser = _Parser()
-    parser.feed(markup)
-    parser.close()
-    text = "".join(parser.body)
-    if parser.redirects and len(text.split()) < _REDIRECT_WORDS:
+    page = LexborHTMLParser(markup)
+    redirects = page.css_first("meta[http-equiv='refresh' i]")
+    for node in reversed(page.css(_LEFT_OUT)):
+        node.decompose()
+    for node in page.css(_MARGINS):
+        node.attrs["data-margin"] = "yes"
+    # "remove" keeps linked style sheets from being fetched.
+    inlined = css_inline.inline(page.html or "", link_tags="remove", resolve_css_variables=True)
+    document = as_seen(*_runs(LexborHTMLParser(inlined).css("html")))
+    if redirects and len(document.text.split()) < _REDIRECT_WORDS:
         raise Unreadable(LINK)
-    return Document(text, margins="".join(parser.margins))
+    return document
 
 
-def _hiding_selectors(sheet: str) -> Iterator[str]:
-    """Rules inside `@media` hold for some screens only, so they hide nothing."""
-    depth, selectors = 0, ""
-    for text, brace in re.findall(r"([^{}]*+)([{}]|\Z)", _SHEET_COMMENT.sub("", sheet)):
-        if brace == "{" and not depth:
-            selectors = text
-        elif brace == "}" and depth == 1 and _HIDING.search(text):
-            yield from map(str.strip, selectors.split(","))
-        depth += 1 if brace == "{" else -1
+def _runs(roots: list[LexborNode]) -> tuple[list[Run], list[Run]]:
+    """The runs of the body and of the margins. Pages nest too deeply for recursion."""
+    body: list[Run] = []
+    margins: list[Run] = []
+    waiting: list[tuple[LexborNode | None, _Context]] = [
+        (n, _Context(body, Style())) for n in roots
+    ]
+    while waiting:
+        node, around = waiting.pop()
+        if node is None:
+            around.output.append(PARAGRAPH_END)
+        elif node.is_text_node:
+            around.output.append(Run(_text(node.text_content or "", around), around.style))
+        elif node.tag == "br":
+            around.output.append(Run("\n", around.style))
+        elif node.tag == "math":
+            around.output.append(Run(on_one_line(_as_element(node)), around.style))
+        elif node.is_element_node and node.tag not in ("head", "style"):
+            inside = _context(node, around, margins)
+            if _BLOCK.fullmatch(node.tag or ""):
+                inside.output.append(PARAGRAPH_END)
+                waiting.append((None, inside))
+            waiting += [(child, inside) for child in node.iter(include_text=True)][::-1]
+    return body, margins
 
 
-@dataclass(frozen=True)
-class _Open:
-    """An element that has not ended yet. Its text goes to `output`, if anywhere."""
-
-    tag: str
-    output: list[str] | None
-    keeps_lines: bool = False
+def _text(text: str, context: _Context) -> str:
+    if not context.keeps_lines:
+        return re.sub(r"[\r\n]", " ", text)
+    return paragraphs(text) if text.count("\n") > 2 else text
 
 
-class _Parser(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.body: list[str] = []
-        self.margins: list[str] = []
-        self.redirects = False
-        self._open = [_Open("", self.body)]
-        self._hiding = {f".{name}" for name in _HIDING_CLASSES}
+def _context(node: LexborNode, around: _Context, margins: list[Run]) -> _Context:
+    attributes = {name: (value or "").lower() for name, value in node.attributes.items()}
+    rules = dict([_TAG_RULES[node.tag]] if node.tag in _TAG_RULES else [])
+    rules |= {
+        rule: attributes[name] for name, rule in _ATTRIBUTE_RULES.items() if name in attributes
+    }
+    if "hidden" in attributes:
+        rules["display"] = "none"
+    for declaration in attributes.get("style", "").replace("!important", "").split(";"):
+        name, _, value = declaration.partition(":")
+        rules[name.strip()] = value.strip()
+    return replace(
+        around,
+        output=margins if "data-margin" in attributes else around.output,
+        style=styled(around.style, rules),
+        keeps_lines=around.keeps_lines or rules.get("white-space", "").startswith("pre"),
+    )
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
-        if attributes.get("http-equiv", "").lower() == "refresh":
-            self.redirects = True
-        last = self._open[-1].tag
-        if _BLOCK.fullmatch(tag) and (last == "p" or last == tag in ("li", "td", "th")):
-            self._open.pop()
-        if re.fullmatch(r"#cmnt_ref\d+", attributes.get("href", "")):
-            self._leave_out_comment()
-        self._write("\n" if tag == "br" else "\n\n" if _BLOCK.fullmatch(tag) else "")
-        if not _VOID.fullmatch(tag):
-            keeps_lines = tag in ("pre", "textarea") or bool(
-                re.search(r"white-space\s*:\s*pre", attributes.get("style", ""))
-            )
-            output = self._output(tag, attributes)
-            self._open.append(_Open(tag, output, keeps_lines or self._open[-1].keeps_lines))
 
-    def handle_endtag(self, tag: str) -> None:
-        for depth in range(len(self._open) - 1, 0, -1):
-            if self._open[depth].tag == tag:
-                del self._open[depth:]
-                break
-        if _BLOCK.fullmatch(tag):
-            self._write("\n\n")
-
-    def handle_data(self, data: str) -> None:
-        if self._open[-1].tag == "style":
-            self._hiding.update(_hiding_selectors(data))
-        elif self._open[-1].tag == "pre" and data.count("\n") > 2:
-            self._write(paragraphs(data))
-        else:
-            self._write(data if self._open[-1].keeps_lines else re.sub(r"[\r\n]", " ", data))
-
-    def _leave_out_comment(self) -> None:
-        """Google Docs puts each comment in a div, which opens with a link back to its place."""
-        if [element.tag for element in self._open[-2:]] == ["div", "p"]:
-            self._open[-2:] = [_Open("div", None), _Open("p", None)]
-
-    def _output(self, tag: str, attributes: dict[str, str]) -> list[str] | None:
-        style = attributes.get("style", "")
-        names = [f".{name}" for name in attributes.get("class", "").split()]
-        names.append(f"#{attributes.get('id', '')}")
-        if (
-            _LEFT_OUT.fullmatch(tag)
-            or "hidden" in attributes
-            or _HIDING.search(style)
-            or self._hiding.intersection([*names, *(tag + name for name in names)])
-            or re.fullmatch(r"#cmnt\d+", attributes.get("href", ""))
-        ):
-            return None
-        # LibreOffice marks a page's header and footer with a title. <header> often holds the title.
-        if (
-            tag == "footer"
-            or attributes.get("title") in ("header", "footer")
-            or _MARGIN.search(style)
-        ):
-            return self.margins
-        return self._open[-1].output
-
-    def _write(self, text: str) -> None:
-        if (output := self._open[-1].output) is not None:
-            output.append(text)
+def _as_element(node: LexborNode) -> Element:
+    element = Element(
+        node.tag or "", {name: value or "" for name, value in node.attributes.items()}
+    )
+    element.text = node.text(deep=False, strip=True)
+    element.extend(_as_element(child) for child in node.iter() if child.is_element_node)
+    return element

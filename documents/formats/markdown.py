@@ -1,6 +1,7 @@
 """Markdown, read as the page that it describes."""
 
 import re
+from dataclasses import replace
 
 from markdown_it import MarkdownIt
 
@@ -9,8 +10,11 @@ from documents.decoding import decode
 from documents.formats.document import Document
 from documents.formats.html import from_markup
 
-# Students indent paragraphs, which is not code, and tags that they type are their own words.
-_RENDERER = MarkdownIt("js-default", {"breaks": True}).disable("code")
+# Students indent paragraphs, which is not code. A tag that is never closed is their own word.
+_RENDERERS = {
+    tagged: MarkdownIt("js-default", {"breaks": True, "html": tagged}).disable("code")
+    for tagged in (False, True)
+}
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)+)---\n")
 _WRAPPED_LINE = re.compile(r"^(.{45,132})\n(?=.)", re.MULTILINE)
 
@@ -23,6 +27,8 @@ def read(data: bytes) -> Document:
     source = re.sub(r"^(?=\[\^|\[.+\]: (?!<?https?:))", r"\\", source, flags=re.MULTILINE)
     source = re.sub(r"(?<=\d)\*(?=\d)", r"\\*", source)
     source = re.sub(r"<br ?/?>\n?", "\n", source)
-    text = clean_text(from_markup(_RENDERER.render(source)).text)
+    # A list would lose the numbers that were typed.
+    source = re.sub(r"^(\d+)([.)] )", r"\n\1\\\2", source, flags=re.MULTILINE)
+    page = from_markup(_RENDERERS[bool(re.search(r"</[a-z]+>", source))].render(source))
     margins = front[1].replace("author:", "Name:").replace('"', "") if front else ""
-    return Document(_WRAPPED_LINE.sub(r"\1 ", text), margins=margins)
+    return replace(page, text=_WRAPPED_LINE.sub(r"\1 ", clean_text(page.text)), margins=margins)

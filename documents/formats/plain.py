@@ -7,6 +7,8 @@ from documents.cleaning import clean_text
 
 _WRAP_WIDTHS = range(40, 133)
 ENDS_SENTENCE = re.compile(r"[.!?:…][\"”’')\]]*$")
+# What follows the hyphen of "short- and long-term".
+AFTER_SUSPENDED_HYPHEN = re.compile(r"(?:and|or|nor|to|but|versus|vs\.?|and/or|&)(?: |$)")
 LIST_ITEM = re.compile(r"(?:[-*•●○▪◦‣\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])\s")
 
 
@@ -40,4 +42,5 @@ def _is_full(line: str, following: str, width: int) -> bool:
 def _separator(line: str, following: str, width: int) -> str:
     if not _is_full(line, following, width):
         return "\n"
-    return "" if re.search(r"\w-$", line) else " "
+    joined = re.search(r"\w-$", line) and not AFTER_SUSPENDED_HYPHEN.match(following)
+    return "" if joined else " "
