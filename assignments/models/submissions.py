@@ -50,6 +50,7 @@ class Revision(models.Model):
     with_directions = models.TextField(blank=True)  # the text before any were set aside
     word_count = models.PositiveIntegerField()
     ocr = models.BooleanField(default=False)
+    warnings = models.JSONField(default=list, blank=True)  # why to check it against the file
     corrected_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

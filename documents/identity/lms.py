@@ -146,14 +146,14 @@ def _attempt(path: str) -> tuple[str, str]:
 
 def why_skipped(path: str, paths: Sequence[str]) -> str:
     """Why a file of an LMS's download is no student's work, or "" if it may be."""
-    if is_working_copy(path, paths):
+    if _is_working_copy(path, paths):
         return "A Teams working copy. The submitted file is read instead."
     if len(paths) > 1 and _is_record(path, paths):
         return "The LMS’s own record of the download, not a piece of work."
     return ""
 
 
-def is_working_copy(path: str, paths: Sequence[str]) -> bool:
+def _is_working_copy(path: str, paths: Sequence[str]) -> bool:
     """Whether this is a Teams working file of an assignment that the student also submitted."""
     before, working, after = path.partition("Working files/")
     submitted = f"{before}Submitted files/{after.rpartition('/')[0]}/"

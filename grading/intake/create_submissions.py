@@ -40,6 +40,8 @@ def place(item: UploadItem, student: Student | None, roll: Roll) -> None:
     else:
         item.outcome, item.submission = Outcome.ADDED, _hand_in(item, student, work)
         item.message = PICTURE if not work.text else OCR if work.ocr else ""
+        if not item.upload.student_id:  # warnings are for teachers alone
+            item.message = " ".join([item.message, *work.warnings]).strip()
     if item.outcome == Outcome.REPEAT or item.upload.finished:
         item.held, item.original = {}, None
     item.save()

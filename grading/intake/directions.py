@@ -45,4 +45,5 @@ def set_directions(*, assignment: Assignment, by: User, directions: str) -> int:
 def _whole(revision: Revision, directions: str) -> Work:
     _, found = set_aside(revision.with_directions, directions)
     heading = revision.set_aside.removesuffix(found).strip()
-    return Work(revision.with_directions or revision.text, heading, revision.ocr)
+    text = revision.with_directions or revision.text
+    return Work(text, heading, revision.ocr, warnings=revision.warnings)

@@ -102,6 +102,7 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         digest=_digest(essay.text or essay.original),
         origin=origins[0],
         score=essay.score,
+        out_of=essay.out_of,
     )
     if first := _earlier(item).filter(origin__in=origins, repeats=None).first():
         item.outcome, item.repeats = Outcome.REPEAT, first
@@ -115,6 +116,7 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         "text": essay.text,
         "set_aside": essay.heading,
         "ocr": essay.ocr,
+        "warnings": essay.warnings,
         "filename": essay.filename,
     }
     if student or upload.anchors:

@@ -32,10 +32,11 @@ def import_score(item: UploadItem) -> None:
         f"{criterion.scale}, in steps of {criterion.step:g}",
     )
     fits = criterion.scale.holds(value)
-    if upload.out_of and upload.out_of != criterion.maximum:
-        value = criterion.scale.snap(written / upload.out_of * criterion.maximum)
-        shown, allowed = f"{shown} out of {upload.out_of:g}", f"0–{upload.out_of:g}"
-        fits = 0 <= written <= upload.out_of
+    # "4 / 10" is out of 10, whatever was said of its column.
+    if (out_of := item.out_of or upload.out_of) and out_of != criterion.maximum:
+        value = criterion.scale.snap(written / out_of * criterion.maximum)
+        shown, allowed = f"{shown} out of {out_of:g}", f"0–{out_of:g}"
+        fits = 0 <= written <= out_of
     given = Score.objects.filter(review__submission=submission, criterion_key=criterion.key).first()
     if not fits:
         note = f"The score {written:g} was not imported: the scale is {allowed}. The essay is kept."

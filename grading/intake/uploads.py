@@ -1,20 +1,22 @@
 """Accepting files. A request only stores their bytes; a worker reads them."""
 
+import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import IO
 
-from django.db import OperationalError, transaction
+from django.db import DatabaseError, OperationalError, transaction
 from django.shortcuts import get_object_or_404
 
 from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.access import assignments_of
-from assignments.files import delete_unused_files, store_file
 from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
 from grading.intake.scores import ScoreColumn, describe_scores
+from grading.intake.unread_files import delete_parts, discard, store_parts
 from grading.models import Lane, Upload, UploadItem
 from grading.queue import claiming
 
@@ -31,31 +33,50 @@ def accept_upload(
     *,
     assignment: Assignment,
     by: User,
-    files: Iterable[tuple[str, bytes]],
+    files: Iterable[tuple[str, bytes | IO[bytes]]],
     anchors: bool = False,
     student: Student | None = None,
     scores: ScoreColumn | None = None,
 ) -> Upload:
     """Stores every file or none. A name may hold the file's path in a dropped folder."""
-    with _storage_reported(), transaction.atomic():
+    sent = [(clean_line(path) or "unnamed", _as_stream(content)) for path, content in files]
+    if not sent:
+        raise Refused("Choose at least one file.")
+    if len(sent) > MAX_FILES:
+        raise Refused(f"An upload can have {MAX_FILES:,} files. Send them in two goes.")
+    with _storage_reported(), _stored(sent) as stored, transaction.atomic():
         upload = assignment.uploads.create(by=by, anchors=anchors, student=student)
         if scores:
             describe_scores(upload=upload, column=scores)
-        count = 0
-        for count, (path, data) in enumerate(files, 1):
-            if count > MAX_FILES:
-                raise Refused(f"An upload can have {MAX_FILES:,} files. Send them in two goes.")
-            name = clean_line(path) or "unnamed"
-            if refusal := _too_large(data):
+        for name, refusal, parts in stored:
+            if refusal:
                 upload.items.create(
                     name=name, outcome=UploadItem.Outcome.FAILED, message=refusal, student=student
                 )
             else:
-                upload.unread.create(name=name, file=store_file(name=name, data=data))
-        if not count:
-            raise Refused("Choose at least one file.")
+                upload.unread.create(name=name, file_id=parts[0]).rest.add(*parts[1:])
         _request_reading(upload)
     return upload
+
+
+def _as_stream(content: bytes | IO[bytes]) -> IO[bytes]:
+    return io.BytesIO(content) if isinstance(content, bytes) else content
+
+
+@contextmanager
+def _stored(sent: list[tuple[str, IO[bytes]]]) -> Iterator[list[tuple[str, str, list[int]]]]:
+    """Each file's name, why it is refused, and its parts, which any error deletes again."""
+    stored: list[tuple[str, str, list[int]]] = []
+    try:
+        for name, stream in sent:
+            refusal, parts = _too_large(stream), list[int]()
+            stored.append((name, refusal, parts))
+            parts.extend(() if refusal else store_parts(name, stream))
+        yield stored
+    except Exception:
+        with suppress(DatabaseError):  # the sweep deletes what a full disk will not let go of
+            delete_parts(pk for *_, parts in stored for pk in parts)
+        raise
 
 
 @transaction.atomic
@@ -78,13 +99,10 @@ def choose_essay_column(*, item: UploadItem, column: str) -> None:
     _request_reading(question.upload)
 
 
-@transaction.atomic
 def abandon(*, upload: Upload) -> None:
     """Gives up on the files that have not been read yet. What has been read stays."""
     claiming.cancel("read", [upload.pk])
-    files = list(upload.unread.values_list("file", flat=True))
-    upload.unread.all().delete()
-    delete_unused_files(files)
+    discard(upload.unread.all())
     finish(upload)
 
 
@@ -106,16 +124,15 @@ def _request_reading(upload: Upload) -> None:
     )
 
 
-def size_limit(start: bytes) -> int:
-    """For a file that starts so. Only a worker can tell a zip from a Word file."""
-    return limits.MAX_UPLOAD_BYTES if start.startswith(b"PK") else limits.MAX_FILE_BYTES
-
-
-def _too_large(data: bytes) -> str:
-    if len(data) <= size_limit(data):
+def _too_large(stream: IO[bytes]) -> str:
+    # Only a worker can tell a zip from a Word file.
+    most = limits.MAX_UPLOAD_BYTES if stream.read(2) == b"PK" else limits.MAX_FILE_BYTES
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    if size <= most:
         return ""
     return (
-        f"The file is larger than the limit of {limits.megabytes(size_limit(data))}. "
+        f"The file is larger than the limit of {limits.megabytes(most)}. "
         "Shrink its pictures, or split it, and upload it again."
     )
 

@@ -7,16 +7,17 @@ from itertools import islice
 from django.db import transaction
 from django.db.models import F
 
-from assignments.files import delete_unused_files, read_file
 from assignments.locks import lock_assignment
 from documents.formats.archives import File
-from documents.identity.lms import in_order_handed_in, is_working_copy
+from documents.identity.lms import in_order_handed_in, why_skipped
 from documents.identity.typed_work import read_receipt
 from documents.items import Essay, Failure, Item, Skipped
+from documents.limits import MEGABYTE
 from documents.sandbox.isolation import read_with_time_limit
 from grading.intake.matching import match_again, name_failures
 from grading.intake.record_items import file_item
 from grading.intake.roster_match import Roll
+from grading.intake.unread_files import discard, opened
 from grading.intake.uploads import finish
 from grading.models import Job, UnreadFile, Upload
 from grading.queue import claiming
@@ -40,26 +41,24 @@ def run(jobs: list[Job]) -> None:
                     return
                 file_item(upload, found, roll)
                 upload.unread.filter(pk=file.pk).update(items_read=F("items_read") + 1)
-        with transaction.atomic():
-            file.delete()
-            delete_unused_files([file.file_id])
+        discard(upload.unread.filter(pk=file.pk))
     name_failures(upload.assignment, roll)
     finish(upload)
 
 
 def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Iterator[Item]:
     """`writers` carries names from Blackboard's receipts to the loose files that follow them."""
-    if is_working_copy(file.name, names):
-        yield Skipped(file.name, "A Teams working copy. The submitted file is read instead.")
+    if reason := why_skipped(file.name, names):
+        yield Skipped(file.name, reason)
         return
-    data, column = read_file(file.file), file.essay_column or None
-    if receipt := read_receipt(File((file.name,), data)):
-        writers[receipt.hint.username] = receipt.hint.name
-    for found in read_with_time_limit(file.name, data, essay_column=column):
-        if isinstance(found, Essay | Failure) and (name := writers.get(found.hint.username)):
-            found = replace(found, hint=replace(found.hint, name=name))
-        if not file.sheet or file.sheet in (found.name, found.name.rpartition(", row ")[0]):
-            yield found
+    with opened(file) as data:
+        if receipt := read_receipt(File((file.name,), data.read(MEGABYTE + 1))):
+            writers[receipt.hint.username] = receipt.hint.name
+        for found in read_with_time_limit(file.name, data, essay_column=file.essay_column or None):
+            if isinstance(found, Essay | Failure) and (name := writers.get(found.hint.username)):
+                found = replace(found, hint=replace(found.hint, name=name))
+            if not file.sheet or file.sheet in (found.name, found.name.rpartition(", row ")[0]):
+                yield found
 
 
 def _still_mine(job: Job, upload: Upload, share: float) -> bool:

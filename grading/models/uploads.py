@@ -38,6 +38,7 @@ class UnreadFile(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="unread")
     name = models.TextField()
     file = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
+    rest = models.ManyToManyField(StoredFile, related_name="+")  # a large file's later parts
     essay_column = models.TextField(blank=True)
     sheet = models.TextField(blank=True)  # the one table of a workbook that the column is for
     items_read = models.PositiveIntegerField(default=0)  # where a second attempt takes up
@@ -81,6 +82,7 @@ class UploadItem(models.Model):
     by_name = models.BooleanField(default=False)  # matched unasked, on its name alone
     one_of_several = models.BooleanField(default=False)  # the teacher has yet to say which counts
     score = models.FloatField(null=True, blank=True)  # from a score column, until it is imported
+    out_of = models.FloatField(null=True, blank=True)  # the maximum that the table gave with it
     # The essay or table, while the item awaits the teacher or its upload is still being read.
     held = models.JSONField(default=dict, blank=True)
     original = models.ForeignKey(

@@ -120,6 +120,8 @@ def needs_a_look(marking: Marking) -> str:
         return "no suggested score"
     if marking.submission.revision and marking.submission.revision.ocr:
         return "read from a picture"
+    if marking.submission.revision and marking.submission.revision.warnings:
+        return "text to check against the file"
     if any(line.met == Met.UNSURE for line in marking.requirements):
         return "a requirement to check"
     if marking.edits.pending_scores:

@@ -138,6 +138,7 @@ def delete_assignment(*, assignment: Assignment, version: str | None = None) -> 
         *assignment.submissions.values_list("original", flat=True),
         *assignment.uploads.values_list("items__original", flat=True),
         *assignment.uploads.values_list("unread__file", flat=True),
+        *assignment.uploads.values_list("unread__rest", flat=True),
     }
     assignment.delete()
     delete_unused_files(filter(None, files))

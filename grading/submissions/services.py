@@ -1,5 +1,6 @@
 """Handing in, correcting and regrading. Each leaves the grading owed in the same transaction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -38,6 +39,7 @@ class Work:
     original: StoredFile | None = None
     late: bool = False
     with_directions: str = ""
+    warnings: Sequence[str] = ()
 
     def without(self, directions: str) -> "Work":
         """With the template's directions set aside, unless they are all that there is."""
@@ -102,7 +104,8 @@ def correct_text(
     message = "The text has been corrected since you read it."
     check_version(version, submission.revision_id or 0, message)
     text, revision = checked_text(text), submission.revision
-    if revision and revision.text == text and not revision.ocr:  # saving OCR text confirms it
+    # Saving text that needed checking says that it has been checked.
+    if revision and revision.text == text and not (revision.ocr or revision.warnings):
         return
     work = Work(text, revision.set_aside if revision else "")
     revise(submission=submission, by=by, work=work, urgent=True)
@@ -223,6 +226,7 @@ def _add_revision(
         with_directions=work.with_directions,
         word_count=word_count(work.text),
         ocr=work.ocr,
+        warnings=list(work.warnings),
         corrected_by=by,
     )
     submission.save(update_fields=["revision"])

@@ -46,7 +46,7 @@ class Uploads(Endpoint):
         """Takes whatever the upload page takes. Workers read and grade it."""
         assignment = get_assignment(self.teacher, assignment_id)
         body = self.read(NewUploadSerializer)
-        files = ((file.name, file.read()) for file in body["files"])
+        files = ((file.name, file) for file in body["files"])
         key = body.get("scores_for")
         scores = ScoreColumn(key, body["scores_out_of"]) if key else None
         upload = accept_upload(

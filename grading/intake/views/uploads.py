@@ -1,7 +1,7 @@
 """The upload page, an upload's report, and the progress of both."""
 
 from collections import Counter
-from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 from django.contrib import messages
@@ -29,8 +29,8 @@ Outcome = UploadItem.Outcome
 _ITEMS_A_PAGE = 200
 
 
-def sent_files(request: HttpRequest) -> Iterator[tuple[str, bytes]]:
-    """One at a time. Django drops folders from file names, so the page sends the paths apart."""
+def sent_files(request: HttpRequest) -> list[tuple[str, Any]]:
+    """Django drops folders from file names, so the page sends the paths apart."""
     files = request.FILES.getlist("files")
     try:
         paths = msgspec.json.decode(request.POST.get("paths", ""), type=list[str])
@@ -38,10 +38,7 @@ def sent_files(request: HttpRequest) -> Iterator[tuple[str, bytes]]:
         paths = []
     if len(paths) != len(files):
         paths = [file.name or "" for file in files]
-    for name, file in zip(paths, files, strict=True):
-        most = uploads.size_limit(file.read(2))
-        file.seek(0)
-        yield name, file.read(most + 1)  # enough to see that it is too large
+    return list(zip(paths, files, strict=True))
 
 
 @for_teachers

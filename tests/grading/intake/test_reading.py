@@ -1,10 +1,13 @@
+import math
+
 import pytest
 from django.db import OperationalError
 
 from accounts.errors import Refused
+from assignments.files import delete_unused_files
 from assignments.models import StoredFile
 from documents import limits
-from grading.intake import uploads
+from grading.intake import unread_files
 from grading.intake.roster_match import Roll
 from grading.jobs import read
 from grading.models import Job, Upload, UploadItem
@@ -51,14 +54,14 @@ def test_an_oversized_file_is_named_and_the_rest_go_on(assignment, monkeypatch):
     "error", [OperationalError("database or disk is full"), OSError(28, "No space left on device")]
 )
 def test_a_full_disk_accepts_nothing(assignment, monkeypatch, error):
-    store = uploads.store_file
+    store = unread_files.store_file
 
     def room_for_one(**file):
         if StoredFile.objects.exists():
             raise error
         return store(**file)
 
-    monkeypatch.setattr(uploads, "store_file", room_for_one)
+    monkeypatch.setattr(unread_files, "store_file", room_for_one)
     with pytest.raises(Refused, match=r"Nothing was uploaded.*is full"):
         accept(assignment, {"a.txt": essay(1), "b.txt": essay(2)})
     assert not Upload.objects.exists()
@@ -152,3 +155,14 @@ def test_each_lms_layout_reads_the_same_zipped_or_as_a_folder(assignment, layout
     upload = send(assignment, {"download.zip": zipped(files)} if as_zip else files)
     assert counted(assignment) == {"Ana Rivera": essay(1)}
     assert upload.items.count() == len(files)
+
+
+def test_a_large_file_is_stored_in_parts_that_all_go_once_it_is_read(assignment, monkeypatch):
+    monkeypatch.setattr(unread_files, "PART_BYTES", 100)
+    data = zipped({"Ana Rivera.txt": essay(1), "Ben O'Neil.txt": essay(2)})
+    upload = accept(assignment, {"all.zip": data})
+    delete_unused_files(StoredFile.objects.values_list("pk", flat=True))
+    assert StoredFile.objects.count() == math.ceil(len(data) / 100)
+    run_jobs("reading")
+    assert counted(assignment) == {"Ana Rivera": essay(1), "Ben O'Neil": essay(2)}
+    assert (upload.finished, StoredFile.objects.count()) == (True, 2)

@@ -115,3 +115,9 @@ def test_with_several_criteria_the_teacher_says_which(classroom, students, owner
     owner_client.post(reverse("match", args=[assignment.pk]), later)
     assert sorted(scores()) == [("Ana Rivera", 2, "imported"), ("Ben O'Neil", 1, "imported")]
     assert {score.criterion_key for score in Score.objects.all()} == {style}
+
+
+def test_a_score_that_names_its_maximum_is_scaled_from_it(assignment):
+    rows = table(["Name", "Essay", "Score"], ["Ana Rivera", essay(1), "4 / 10"])
+    send(assignment, {"t.csv": rows}, scores=as_scores(assignment))
+    assert scores() == [("Ana Rivera", 2, "imported")]
