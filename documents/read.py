@@ -9,7 +9,7 @@ from documents.cleaning import clean_text
 from documents.errors import Unreadable, damage_reported
 from documents.formats.detect import LINK, Kind, identify
 from documents.formats.document import Document
-from documents.lexicon import is_common, is_word
+from documents.formats.drop_capitals import with_capitals_rejoined
 
 __all__ = ["Document", "extract", "finished", "read_document", "require_writing"]
 
@@ -17,7 +17,6 @@ _ONLY_LINKS = re.compile(r"(?:<?(?:https?://|www\.)\S++\s*+)+", re.IGNORECASE)
 # "Here is my essay:" and a link to it.
 _SHARED = re.compile(r"(?:(?:docs|drive)\.google|sharepoint|dropbox|icloud)\.com/|1drv\.ms/")
 _NOTE_WORDS = 15
-_DROP_CAPITAL = re.compile(r"^([“\"‘]?[A-Z])\n+([a-z]+)(?=.{20})", re.MULTILINE)
 # What a quiz exports where nothing was written.
 _NO_ANSWER = re.compile(r"[\W_]*+(?:(?:n/a|null|no (?:answer|response)(?: \w+)?)[\W_]*)?", re.I)
 # Replacement and private-use characters, and text that was once saved in the wrong encoding.
@@ -46,21 +45,13 @@ def extract(data: bytes, kind: Kind) -> Document:
 
 def finished(document: Document) -> Document:
     """Normalise a reader's text, and warn of characters that stand for lost letters."""
-    text = _DROP_CAPITAL.sub(_rejoined, clean_text(document.text))
+    text = with_capitals_rejoined(clean_text(document.text))
     warnings = document.warnings
     if garbled := _GARBLED.search(text):
         around = text[max(0, garbled.start() - 20) : garbled.end() + 20].split()
         warnings += (f"Some letters could not be read, as in “{' '.join(around)}”.",)
     margins, warnings = clean_text(document.margins), tuple(dict.fromkeys(warnings))
     return replace(document, text=text, margins=margins, warnings=warnings)
-
-
-def _rejoined(found: re.Match[str]) -> str:
-    """A drop capital and its word. "A" and "I" may be words themselves."""
-    capital, rest = found.groups()
-    if capital[-1] in "AI" and is_word(rest) and not is_common(capital[-1] + rest):
-        return f"{capital} {rest}"
-    return capital + rest if is_word(capital[-1] + rest) or not is_word(rest) else found[0]
 
 
 def require_writing(text: str, limit: int) -> None:

@@ -10,13 +10,13 @@ from documents import limits
 from documents.errors import Unreadable, UnreadablePicture
 from documents.formats.detect import LOCKED
 from documents.formats.document import Document
+from documents.formats.page_layout.letters import is_pictured
 from documents.formats.page_layout.lines import Page
 from documents.formats.page_layout.reflow import reflow
 from documents.formats.page_layout.text_layer import read_layer
 
 _GARBLED = re.compile("[\x00-\x1f\ufffd\ue000-\uf8ff]")
 _STRAY_CHARACTERS = 300
-_LEAST_PICTURE_SHARE = 0.05
 _RENDER_PIXELS = 3000
 
 
@@ -68,25 +68,16 @@ def _characters(page: Page) -> int:
 def _without_garble(page: Page) -> Page:
     """A font that does not say what its letters are leaves a text layer of nonsense."""
     garbled = sum(len(_GARBLED.findall(line.text)) for line in page.lines)
-    return replace(page, lines=[]) if garbled > 0.3 * _characters(page) else page
+    return replace(page, lines=[], unseen=()) if garbled > 0.3 * _characters(page) else page
 
 
 def _may_be_scan(page: pdfium.PdfPage, layer: Page) -> bool:
     """Whether a page shows more than the few words, if any, of its text layer."""
     if _characters(layer) > _STRAY_CHARACTERS:
         return False
-    drawn = list(page.get_objects())
-    if not layer.lines:
-        return bool(drawn) or raw.FPDFPage_GetAnnotCount(page) > 0
-    # Only the outermost objects are measured in the page's own units.
-    boxes = [
-        each.get_bounds()
-        for each in drawn
-        if each.level == 0 and each.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM)
-    ]
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    pictured = any(each.type == raw.FPDF_PAGEOBJ_IMAGE for each in drawn)
-    return pictured and area > _LEAST_PICTURE_SHARE * page.get_width() * page.get_height()
+    if layer.lines or layer.unseen:
+        return is_pictured(page)
+    return any(True for _ in page.get_objects()) or raw.FPDFPage_GetAnnotCount(page) > 0
 
 
 def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -> None:
@@ -107,7 +98,7 @@ def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -
 
 def _was_scanned(page: pdfium.PdfPage) -> bool:
     """A scanner lays its own OCR invisibly over the picture, and that needs checking too."""
-    return any(
+    return is_pictured(page) and any(
         raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
         for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT])
     )

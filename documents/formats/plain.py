@@ -8,7 +8,7 @@ from documents.cleaning import clean_text
 _WRAP_WIDTHS = range(40, 133)
 ENDS_SENTENCE = re.compile(r"[.!?:…][\"”’')\]]*$")
 # What follows the hyphen of "short- and long-term".
-AFTER_SUSPENDED_HYPHEN = re.compile(r"(?:and|or|nor|to|but|versus|vs\.?|and/or|&)(?: |$)")
+AFTER_SUSPENDED_HYPHEN = re.compile(r"(?:and|or|nor|to|but|versus|vs\.?|and/or|&)(?:\s|$)")
 LIST_ITEM = re.compile(r"(?:[-*•●○▪◦‣\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])\s")
 
 

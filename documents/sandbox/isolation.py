@@ -107,8 +107,7 @@ class _Child:
             [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)}
-            | {"ORT_DISABLE_TELEMETRY": "1"},
+            env={name: value for name, value in os.environ.items() if _INHERITED.fullmatch(name)},
         )
         assert self._process.stdin and self._process.stdout
         self._requests = self._process.stdin

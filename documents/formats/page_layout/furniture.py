@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 from documents.formats.page_layout.lines import Line, Page, rows
 from documents.formats.plain import ENDS_SENTENCE
+from documents.lexicon import is_common
 
 # Shares of a page's height: where running heads may be, and where nothing else usually is.
 _EDGE = 0.13
@@ -36,10 +38,22 @@ def strip_furniture(pages: list[Page]) -> tuple[list[Page], str]:
             or repeats[_key(page, line)] >= max(2, len(pages) // 3)
             or _stands_in_margin(line, page, lines)
         ]
+        text = [line for line in page.lines if line not in running]
+        running = [line for line in running if not _opens_a_row(line, text)]
         margins += [line.text for line in running]
         kept = [line for line in page.lines if line not in running]
-        stripped.append(replace(page, lines=_without_marks(kept)))
-    return stripped, "\n".join(margins)
+        stripped.append(replace(page, lines=kept))
+    stripped = _without_margin_numbers(stripped)
+    return [replace(p, lines=_without_footnote_marks(p.lines)) for p in stripped], "\n".join(
+        margins
+    )
+
+
+def _opens_a_row(line: Line, text: list[Line]) -> bool:
+    """Whether it is a number left of some text: a table's figure or a paragraph's number."""
+    return line.text.isdecimal() and any(
+        line.level_with(other) and line.left < other.left for other in text
+    )
 
 
 def _edge_lines(page: Page) -> list[Line]:
@@ -75,9 +89,16 @@ def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
 
 def _key(page: Page, line: Line) -> tuple[str, bool]:
     """Equal for a running head on every page. Only a short one may differ in its numbers."""
-    numbered = _is_label(line) and not _SECTION.match(line.text)
+    numbered = _is_label(line) and not _is_section(line, page)
     text = re.sub(r"\d+", "#", line.text) if numbered else line.text
     return text, line.middle < page.height / 2
+
+
+def _is_section(line: Line, page: Page) -> bool:
+    """Whether it is a heading such as "Argument 2". A running head is a name, or in the margin."""
+    word = re.sub(r"^[\W\d]+", "", line.text).partition(" ")[0].lower()
+    heading = word != "page" and not _in_margin(line, page) and is_common(word)
+    return heading or bool(_SECTION.match(line.text))
 
 
 def _is_page_number(line: Line, number: int) -> bool:
@@ -112,14 +133,53 @@ def _is_label(line: Line) -> bool:
     return len(line.text.split()) <= _LABEL_WORDS and not ENDS_SENTENCE.search(line.text)
 
 
-def _without_marks(lines: list[Line]) -> list[Line]:
-    """Drop paragraph numbers left of the text, and footnote marks set apart from their words."""
-    words = [line for line in lines if not line.text.isdigit()]
-    edge = min((line.left for line in words if len(line.text) > 20), default=0)
+def _is_number(line: Line) -> bool:
+    return line.text.isdecimal() and len(line.text) <= 3
+
+
+def _without_footnote_marks(lines: list[Line]) -> list[Line]:
+    """Drop raised numbers that were drawn apart from their words."""
 
     def is_mark(number: Line) -> bool:
-        beside = [line for line in words if line.level_with(number)]
-        raised = any(number.bottom < line.bottom - line.height / 5 for line in beside)
-        return bool(beside) and ((number.left + number.right) / 2 < edge or raised)
+        beside = [line for line in lines if line.level_with(number) and not _is_number(line)]
+        return any(number.bottom < line.bottom - line.height / 5 for line in beside)
 
-    return [line for line in lines if not (re.fullmatch(r"\d{1,3}", line.text) and is_mark(line))]
+    return [line for line in lines if not (_is_number(line) and is_mark(line))]
+
+
+def _without_margin_numbers(pages: list[Page]) -> list[Page]:
+    """Move numbers that count paragraphs or lines onto the lines beside them. Figures stay."""
+    found = [pair for page in pages for pair in _numbers_in_margin(page.lines)]
+    values = [int(number.text) for number, _ in found]
+    steps = [
+        later - earlier == 1 or (later - earlier == 5 and later % 5 == 0)
+        for earlier, later in pairwise(values)
+    ]
+    counting = [
+        pair
+        for pair, value, before, after in zip(found, values, [0, *steps], [*steps, 0], strict=False)
+        if before or after or (value == 1 and sum(steps) * 2 >= len(steps))
+    ]
+    dropped = {id(number) for number, _ in counting}
+    numbers = {id(line): int(number.text) for number, line in counting}
+    return [
+        replace(
+            page,
+            lines=[
+                replace(line, number=numbers.get(id(line), 0))
+                for line in page.lines
+                if id(line) not in dropped
+            ],
+        )
+        for page in pages
+    ]
+
+
+def _numbers_in_margin(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
+    """Each number left of the text, from the top down, with the line beside it."""
+    words = [line for line in lines if not line.text.isdigit()]
+    edge = min((line.left for line in words if len(line.text) > 20), default=0)
+    for number in sorted(filter(_is_number, lines), key=lambda line: line.top):
+        beside = [line for line in words if line.level_with(number)]
+        if beside and (number.left + number.right) / 2 < edge:
+            yield number, min(beside, key=lambda line: line.left)

@@ -1,8 +1,11 @@
 """Lines on a page, and the order in which they are read."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
+
+from documents.formats.runs import Run
 
 _PROSE_CHARACTERS = 15
 
@@ -12,6 +15,7 @@ class Line:
     """Text with no wide gap in it, measured from the page's top left corner.
 
     `furniture` is set where the PDF itself says that the line is no part of the content.
+    `number` is the paragraph or line number that stands beside it in the margin.
     """
 
     text: str
@@ -20,6 +24,7 @@ class Line:
     right: float
     bottom: float
     furniture: bool = False
+    number: int = 0
 
     @property
     def height(self) -> float:
@@ -40,6 +45,7 @@ class Page:
     lines: list[Line]
     height: float
     scanned: bool = False
+    unseen: tuple[Run, ...] = ()
 
 
 def in_reading_order(page: Page) -> list[Line]:
@@ -51,11 +57,29 @@ def in_reading_order(page: Page) -> list[Line]:
         for one, other in pairwise(line for line in row if len(line.text) >= _PROSE_CHARACTERS)
         if other.left - one.right > one.height / 4
     ]
+    gaps = gaps or ([] if page.scanned else _beside_labels(by_height))
     if len(gaps) < (3 if page.scanned else 1):
         return [_joined(row) for row in by_height]
     if page.scanned or _written_across_columns(page.lines):
         return _by_columns(by_height, gaps)
     return _as_written(page.lines)
+
+
+def _beside_labels(by_height: list[list[Line]]) -> list[tuple[float, float]]:
+    """The gaps beside a table's narrow cell whose words wrap, such as "Evidence from the text"."""
+    return [
+        (below[at].right, below[at + 1].left)
+        for above, below in pairwise(by_height)
+        for at in range(min(len(above), len(below)) - 1)
+        if abs(above[at + 1].left - below[at + 1].left) < below[at].height / 4
+        and all(_is_words(line) for line in (*above[at : at + 2], *below[at : at + 2]))
+        and any(line.text[0].islower() for line in below[at : at + 2])
+    ]
+
+
+def _is_words(line: Line) -> bool:
+    """Unlike a bullet or a list's number."""
+    return sum(map(str.isalpha, line.text)) > 1 and not re.fullmatch(r"\(?\w+[.)]", line.text[:5])
 
 
 def _written_across_columns(lines: list[Line]) -> bool:
@@ -65,7 +89,14 @@ def _written_across_columns(lines: list[Line]) -> bool:
         for one, other in pairwise(lines)
         if one.level_with(other) and min(len(one.text), len(other.text)) >= _PROSE_CHARACTERS
     ]
-    return sum(line.text[0].islower() for line in left) > max(2, len(lines) / 4)
+    if left:
+        return sum(line.text[0].islower() for line in left) > max(2, len(lines) / 4)
+    # Beside narrow cells: whether two rows running were each drawn across.
+    across = [one.level_with(other) for one, other in pairwise(lines)]
+    return any(
+        first and second and lines[at + 2].text[0].islower()
+        for at, (first, second) in enumerate(zip(across, across[2:], strict=False))
+    )
 
 
 def _as_written(lines: list[Line]) -> list[Line]:
@@ -108,6 +139,7 @@ def _joined(row: list[Line]) -> Line:
         text=" ".join(line.text for line in row),
         left=row[0].left,
         right=max(line.right for line in row),
+        number=max(line.number for line in row),
     )
 
 

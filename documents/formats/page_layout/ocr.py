@@ -115,10 +115,9 @@ def _line(text: str, box: NDArray[np.float64]) -> Line:
 
 @cache
 def _engine() -> Any:
-    import onnxruntime
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when ONNX Runtime is imported
     from rapidocr import RapidOCR
 
-    onnxruntime.disable_telemetry_events()
     # Half the cores, as essays are being graded meanwhile.
     threads = max(1, min(4, (os.cpu_count() or 1) // 2))
     return RapidOCR(

@@ -9,8 +9,10 @@ from statistics import median_low
 from documents.cleaning import clean_text
 from documents.formats.document import Document
 from documents.formats.page_layout.furniture import strip_furniture
+from documents.formats.page_layout.ligatures import with_ligatures_mended
 from documents.formats.page_layout.lines import Line, Page, in_reading_order
-from documents.formats.plain import ENDS_SENTENCE, LIST_ITEM
+from documents.formats.plain import AFTER_SUSPENDED_HYPHEN, ENDS_SENTENCE, LIST_ITEM
+from documents.formats.runs import as_seen
 from documents.lexicon import is_word
 
 _BULLET = re.compile(r"^[•●○▪◦‣\uf000-\uf0ff①-⑳] ?")
@@ -20,15 +22,32 @@ _SHORTEST_FULL_LINE = 25
 
 
 def reflow(pages: list[Page]) -> Document:
+    warnings = as_seen(run for page in pages for run in page.unseen).warnings
     pages, margins = strip_furniture(pages)
     pages = _with_footnotes_last(pages)
-    text = "\n\n".join(_BULLET.sub("", paragraph) for paragraph in _paragraphs(pages))
-    text = clean_text(text.replace("\xad\n", ""))
+    paragraphs = list(_paragraphs(pages, numbered=False))
+    numbers = [line.number for page in pages for line in page.lines if line.number]
+    # Numbers that mostly stand beside the middle of a paragraph count lines.
+    numbered = sum(bool(lines[0].number) for lines in paragraphs) > 0.7 * len(numbers) > 0
+    if numbered:
+        paragraphs = list(_paragraphs(pages, numbered=True))
+    texts = [_BULLET.sub("", "\n".join(line.text for line in lines)) for lines in paragraphs]
+    marks = [f"[{lines[0].number}] " if lines[0].number else "" for lines in paragraphs]
+    return Document(
+        _unwrapped(texts),
+        ocr=any(page.scanned for page in pages),
+        margins=margins,
+        warnings=warnings,
+        numbered=_unwrapped(list(map(str.__add__, marks, texts))) if numbered else "",
+    )
+
+
+def _unwrapped(paragraphs: list[str]) -> str:
+    text = with_ligatures_mended(clean_text("\n\n".join(paragraphs).replace("\xad\n", "")))
     words = set(_WORD.findall(_BROKEN_WORD.sub(" ", text).casefold()))
     text = _BROKEN_WORD.sub(lambda broken: _mended(broken, words), text)
     text = re.sub(r"(?<=\S[—–/])\n(?!\n)", "", text)
-    text = re.sub(r"(?<!\n)\n(?!\n)", " ", text)
-    return Document(text, any(page.scanned for page in pages), margins)
+    return re.sub(r"(?<!\n)\n(?!\n)", " ", text)
 
 
 def _with_footnotes_last(pages: list[Page]) -> list[Page]:
@@ -45,7 +64,8 @@ def _with_footnotes_last(pages: list[Page]) -> list[Page]:
     return bodies + notes
 
 
-def _paragraphs(pages: list[Page]) -> Iterator[str]:
+def _paragraphs(pages: list[Page], *, numbered: bool) -> Iterator[list[Line]]:
+    """Each paragraph's lines. If they are `numbered`, every number opens one."""
     paragraph: list[Line] = []
     edge = 0.0
     for page in pages:
@@ -54,13 +74,23 @@ def _paragraphs(pages: list[Page]) -> Iterator[str]:
             for line in block:
                 # Text may run on from the foot of one page or column to the top of the next.
                 apart = line is block[0] and paragraph and line.middle > paragraph[-1].middle
-                if paragraph and _starts_paragraph(paragraph[-1], line, edge, bool(apart)):
-                    yield "\n".join(each.text for each in paragraph)
+                if paragraph and (
+                    (numbered and line.number)
+                    or (len(block) == 1 and _is_heading_after(paragraph[-1], line))
+                    or _starts_paragraph(paragraph[-1], line, edge, bool(apart))
+                ):
+                    yield paragraph
                     paragraph = []
                 paragraph.append(line)
                 if line is block[0]:
                     edge = _right_edge(block, lines)
-    yield "\n".join(each.text for each in paragraph)
+    if paragraph:
+        yield paragraph
+
+
+def _is_heading_after(previous: Line, line: Line) -> bool:
+    short = len(line.text) < _SHORTEST_FULL_LINE and not ENDS_SENTENCE.search(line.text)
+    return short and bool(ENDS_SENTENCE.search(previous.text))
 
 
 def _blocks(lines: list[Line], scanned: bool) -> list[list[Line]]:
@@ -118,6 +148,8 @@ def _mended(broken: re.Match[str], words: set[str]) -> str:
         compound = True
     elif first + second in words or is_word(first + second):
         compound = False
+    elif AFTER_SUSPENDED_HYPHEN.match(broken.string, broken.start(2)):
+        return f"{start}- {end}"
     else:
         compound = not (first + second).isalpha() or end.istitle() or is_word(second)
     return f"{start}-{end}" if compound else start + end

@@ -1,111 +1,161 @@
 """The lines of text that a PDF page holds."""
 
-import ctypes
-import math
-from collections import Counter
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median_low
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
+from documents.formats.drop_capitals import rejoined
+from documents.formats.page_layout.letters import Box, Letter, Sheet
 from documents.formats.page_layout.lines import Line, Page
+from documents.formats.runs import Run, as_seen
 
-# PDFium reports a hyphen at the end of a line with one of these codes.
-_HYPHENS = {0x2, 0xFFFE}
+# Shares of a letter's height.
 _WIDEST_SPACE = 1.2
-_MOST_SLANT = 30
+_NARROWEST_SPACE = 0.2
+_LEAST_TRACKING = 0.06
+_DROP_CAPITAL = 1.7
+# In a string of each letter's direction: "r" for right to left, "l", "d" for a digit, or " ".
+_RIGHT_TO_LEFT = re.compile(r"r(?:[^l]*r)?")
+_LEFT_TO_RIGHT = re.compile(r"l(?:[^r]*[ld])?|d+")
 
 
 def read_layer(page: pdfium.PdfPage) -> Page:
     """Lines are rebuilt from where the letters are: some programs place each word by itself."""
-    layer = page.get_textpage()
-    angles = [
-        math.degrees(raw.FPDFText_GetCharAngle(layer, index))
-        for index in range(layer.count_chars())
-    ]
-    turns = Counter(round(angle / 90) % 4 for angle in angles).most_common(1)
-    turn = turns[0][0] if turns else 0
-    bounds = page.get_bbox()
+    sheet = Sheet(page)
+    groups: list[list[Letter]] = []
     lines: list[Line] = []
-    space = ""
-    for index, angle in enumerate(angles):
-        code = raw.FPDFText_GetUnicode(layer, index)
-        letter = "-" if code in _HYPHENS else chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
-        if letter.isspace():
-            space = " " if letter not in "\r\n" else space
-            continue
-        # Text that runs across the rest is a watermark or a stamp.
-        if abs((angle - turn * 90 + 180) % 360 - 180) > _MOST_SLANT:
-            continue
-        box = _placed(letter, layer, index, bounds, turn)
-        if lines and _continues(lines[-1], box):
-            lines[-1] = _extended(lines[-1], box, space)
+    unseen: list[Run] = []
+    for letter in _left_to_right(sheet.letters()):
+        box = Line(letter.text, letter.left, letter.top, letter.right, letter.bottom)
+        if letter.style.unseen:
+            unseen.append(Run(" " * letter.apart + letter.text, letter.style))
+        elif lines and _continues(lines[-1], box):
+            groups[-1].append(letter)
+            lines[-1] = _extended(lines[-1], box)
         else:
-            lines.append(replace(box, furniture=_is_artifact(layer, index)))
-        space = ""
-    return Page(lines, _upright(bounds, bounds, turn)[3])
+            groups.append([letter])
+            lines.append(replace(box, furniture=letter.furniture))
+    rules = sheet.rules() if lines else []
+    texts = (_text(_with_struck(group, rules)) for group in groups)
+    lines = [replace(line, text=text) for line, text in zip(lines, texts, strict=True) if text]
+    return Page(_with_drop_capitals_joined(lines), sheet.height, unseen=tuple(unseen))
 
 
-def _placed(
-    letter: str, layer: pdfium.PdfTextPage, index: int, page: tuple[float, ...], turn: int
-) -> Line:
-    """A letter's box. Its height comes from the baseline and size, the same for "g" as for "T"."""
-    left, top, right, bottom = _upright(layer.get_charbox(index, loose=True), page, turn)
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-    raw.FPDFText_GetCharOrigin(layer, index, x, y)
-    raw.FPDFText_GetMatrix(layer, index, matrix)
-    size = raw.FPDFText_GetFontSize(layer, index) * math.hypot(matrix.c, matrix.d)
-    # Bitmap fonts state sizes that mean nothing.
-    if (bottom - top) / 3 < size < (bottom - top) * 3:
-        baseline = _upright((x.value, y.value) * 2, page, turn)[1]
-        top, bottom = baseline - 0.9 * size, baseline + 0.2 * size
-    return Line(letter, left, top, right, bottom)
-
-
-def _upright(
-    box: tuple[float, ...], page: tuple[float, ...], turn: int
-) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom from the top left of a page whose text is turned clockwise."""
-    width, height = page[2] - page[0], page[3] - page[1]
-    left, top, right, bottom = (
-        box[0] - page[0],
-        page[3] - box[3],
-        box[2] - page[0],
-        page[3] - box[1],
-    )
-    for _ in range(turn):
-        left, top, right, bottom = top, width - right, bottom, width - left
-        width, height = height, width
-    return left, top, right, bottom
+def _left_to_right(letters: Iterable[Letter]) -> Iterator[Letter]:
+    """PDFium turns some Hebrew and Arabic round and some not, so only places can be trusted."""
+    for _, level in groupby(letters, key=lambda letter: round(letter.baseline)):
+        row = list(level)
+        mixed = "r" in map(_direction, row)
+        yield from sorted(row, key=lambda letter: round(letter.left, 1)) if mixed else row
 
 
 def _continues(line: Line, letter: Line) -> bool:
     reach = _WIDEST_SPACE * max(line.height, letter.height)
-    return line.level_with(letter) and line.left - reach < letter.left < line.right + reach
+    near = line.left - reach < letter.left < line.right + reach
+    dropped = _is_drop_capital(line, letter) or (
+        _is_drop_capital(letter, line) and letter.left < line.left
+    )
+    return near and line.level_with(letter) and not dropped
 
 
-def _extended(line: Line, letter: Line, space: str) -> Line:
-    if letter.left - line.right > letter.height / 5:
-        space = " "
+def _extended(line: Line, letter: Line) -> Line:
     # The first few letters set the height, so that one emoji or large sign does not change it.
     sample = letter if len(line.text) < 4 and letter.text.isalpha() else line
-    return Line(
-        line.text + space + letter.text,
-        min(line.left, letter.left),
-        sample.top,
-        max(line.right, letter.right),
-        sample.bottom,
-        line.furniture,
-    )
+    left, right = min(line.left, letter.left), max(line.right, letter.right)
+    return Line(line.text + letter.text, left, sample.top, right, sample.bottom, line.furniture)
 
 
-def _is_artifact(layer: pdfium.PdfTextPage, index: int) -> bool:
-    """A tagged PDF marks its headers and footers."""
-    drawn = raw.FPDFText_GetTextObject(layer, index)
-    for place in range(raw.FPDFPageObj_CountMarks(drawn) if drawn else 0):
-        name, size = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
-        mark = raw.FPDFPageObj_GetMark(drawn, place)
-        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
-        if bytes(name).decode("utf-16-le", "ignore").rstrip("\0") == "Artifact":
-            return True
-    return False
+def _with_struck(letters: list[Letter], rules: list[Box]) -> list[Letter]:
+    """Mark what a rule crosses out. One that runs on past the text is a worksheet's own line."""
+    start, end, size = letters[0].left, letters[-1].right, letters[0].height
+    for left, top, right, bottom in rules:
+        if start - size < left and right < end + size and abs(top - letters[0].baseline) < size:
+            letters = [
+                replace(letter, style=replace(letter.style, struck=True))
+                if left < (letter.left + letter.right) / 2 < right
+                and 0.15 < (letter.baseline - (top + bottom) / 2) / letter.height < 0.5
+                else letter
+                for letter in letters
+            ]
+    return letters
+
+
+def _text(letters: list[Letter]) -> str:
+    directions = "".join(map(_direction, letters))
+    runs: list[Run] = []
+    level = letters[0]
+    for letter, spaced in zip(letters, _spaces(letters, "r" in directions), strict=True):
+        rise = (level.baseline - letter.baseline) / level.height
+        small = letter.height < 0.9 * level.height
+        raised, lowered = rise > (0.12 if small else 0.25), small and rise < -0.08
+        level = level if raised or lowered else letter
+        style = replace(letter.style, raised=raised, lowered=lowered, colour=None)
+        runs += [Run(" " * spaced), Run(letter.text, style)]
+    return " ".join(as_seen(_in_spoken_order(runs) if "r" in directions else runs).text.split())
+
+
+def _spaces(letters: list[Letter], by_place_only: bool) -> list[bool]:
+    """Whether a space stands before each letter. Widely set letters need a wider gap for one."""
+    gaps = [(other.left - one.right) / other.height for one, other in pairwise(letters)]
+    within = defaultdict(list)
+    for (one, other), gap in zip(pairwise(letters), gaps, strict=True):
+        if one.text.isalpha() and other.text.isalpha() and not other.spaced:
+            within[None].append(gap)
+            within[one.piece if one.piece == other.piece else 0].append(gap)
+    usual = {piece: median_low(own) for piece, own in within.items() if len(own) > 2}
+    spaces = [False]
+    for letter, gap in zip(letters[1:], gaps, strict=True):
+        tracking = usual.get(letter.piece, usual.get(None, 0))
+        if by_place_only:
+            spaces.append(gap > _NARROWEST_SPACE / 2)
+        elif tracking > _LEAST_TRACKING:
+            spaces.append(letter.spaced or gap > tracking + _NARROWEST_SPACE * 0.75)
+        else:
+            spaces.append(letter.apart or gap > _NARROWEST_SPACE)
+    return spaces
+
+
+def _direction(letter: Letter | Run) -> str:
+    kinds = {"R": "r", "AL": "r", "L": "l", "EN": "d", "AN": "d"}
+    return kinds.get(unicodedata.bidirectional(letter.text[:1] or " "), " ")
+
+
+def _in_spoken_order(runs: list[Run]) -> list[Run]:
+    """Turn round the Hebrew or Arabic in a line whose letters are ordered from left to right."""
+    runs = [run for run in runs if run.text]
+    directions = "".join(map(_direction, runs))
+    whole = directions.count("r") > directions.count("l")
+    found = _RIGHT_TO_LEFT.finditer(directions)
+    for start, end in [(0, len(runs))] if whole else [each.span() for each in found]:
+        for inner in _LEFT_TO_RIGHT.finditer(directions, start, end):
+            runs[inner.start() : inner.end()] = runs[inner.start() : inner.end()][::-1]
+        runs[start:end] = runs[start:end][::-1]
+    return runs
+
+
+def _is_drop_capital(line: Line, beside: Line) -> bool:
+    capital = len(line.text.lstrip('“"‘')) == 1 and line.text.isupper()
+    return capital and line.height > _DROP_CAPITAL * beside.height
+
+
+def _with_drop_capitals_joined(lines: list[Line]) -> list[Line]:
+    """A drop capital opens the highest of the lines beside it."""
+    for capital in [line for line in lines if len(line.text) <= 2 and line.text.isupper()]:
+        beside = [
+            line
+            for line in lines
+            if _is_drop_capital(capital, line)
+            and capital.top < line.middle < capital.bottom
+            and abs(line.left - capital.right) < 2 * line.height
+        ]
+        if first := min(beside, key=lambda line: line.top, default=None):
+            whole = replace(first, text=rejoined(capital.text, first.text) or first.text)
+            if whole != first:
+                lines = [whole if line is first else line for line in lines if line is not capital]
+    return lines
