@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from accounts.errors import Refused
 from accounts.links import LIFETIME
 from accounts.models import Role, User
+from accounts.sessions import sign_out_everywhere
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,9 @@ def set_active(*, user: User, active: bool) -> None:
     if not active:
         _check_not_last_admin(user)
         user.links.all().delete()
+    if not (active and user.is_active):  # on reopening too: release 0.1.0 only suspended them
+        user.tokens.all().delete()
+        sign_out_everywhere(user)
     user.is_active = active
     user.save(update_fields=["is_active"])
 

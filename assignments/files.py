@@ -29,11 +29,21 @@ def read_file(file: StoredFile) -> bytes:
 
 
 def read_object(key: UUID) -> bytes:
-    if not settings.S3_BUCKET:
-        raise ImproperlyConfigured("Files are in an object store: set SOURCEMARK_S3_BUCKET again.")
+    _require_bucket()
     with default_storage.open(_path(key)) as stored:
         data: bytes = stored.read()
     return data
+
+
+def stored_objects() -> set[str]:
+    """The key, in hex, of every object in the store."""
+    _require_bucket()
+    return set(default_storage.listdir("files")[1])
+
+
+def _require_bucket() -> None:
+    if not settings.S3_BUCKET:
+        raise ImproperlyConfigured("Files are in an object store: set SOURCEMARK_S3_BUCKET again.")
 
 
 @transaction.atomic

@@ -1,27 +1,35 @@
 """Finding, sharing, copying and deleting prompts."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.errors import Refused
 from accounts.models import User
+from accounts.search import matcher
 from assignments.models import Assignment, Prompt, PromptVersion
 from assignments.prompts import create_prompt, spec_of
+
+_SEARCHED = (
+    "title",
+    "versions__instructions",
+    "versions__articles__title",
+    "versions__requirements__text",
+)
 
 
 def search(prompts: QuerySet[Prompt], query: str) -> QuerySet[Prompt]:
     """Those with each of the words in their title, instructions, requirements or article titles."""
-    for word in query.split()[:10]:
-        versions = PromptVersion.objects.filter(
-            Q(instructions__icontains=word)
-            | Q(articles__title__icontains=word)
-            | Q(requirements__text__icontains=word),
-            prompt=OuterRef("pk"),
-        )
-        prompts = prompts.filter(Q(title__icontains=word) | Exists(versions))
-    return prompts
+    if not query:
+        return prompts
+    texts = defaultdict(set)
+    for part in _SEARCHED:
+        for pk, text in prompts.values_list("pk", part):
+            texts[pk].add(text or "")
+    matches = matcher(query)
+    return prompts.filter(pk__in=[pk for pk, parts in texts.items() if matches(*parts)])
 
 
 def publish(*, prompt: Prompt) -> None:

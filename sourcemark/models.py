@@ -1,5 +1,6 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 
 class Retention(models.Model):
@@ -8,6 +9,9 @@ class Retention(models.Model):
     months = models.PositiveSmallIntegerField(
         validators=[MinValueValidator(1), MaxValueValidator(240)]
     )
+    checked_at = models.DateTimeField(default=timezone.now)  # the clock at the last hourly check
+    jumped_from = models.DateTimeField(null=True, blank=True)  # until an admin accepts the jump
+    approved_at = models.DateTimeField(null=True, blank=True)  # an admin saw what was due then
 
     def __str__(self) -> str:
         return f"{self.months} months"

@@ -41,3 +41,4 @@ _VIEW_MODULES = [
 ]
 
 urlpatterns = [path("", include(module)) for module in _VIEW_MODULES]
+handler500 = "sourcemark.web.failures.server_error"

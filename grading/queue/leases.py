@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -57,6 +57,12 @@ class Sweeper:
 def live_workers() -> QuerySet[Worker]:
     silence = timedelta(seconds=settings.LEASE_SECONDS * 1.5)  # three missed reports
     return Worker.objects.filter(seen_at__gt=Now() - silence, seen_at__lt=Now() + silence)
+
+
+def restart_workers(*, within: timedelta = timedelta()) -> None:
+    """Has every worker restart, since its caches may hold text that has been erased."""
+    by = Now() + within
+    Worker.objects.filter(Q(restart_at=None) | Q(restart_at__gt=by)).update(restart_at=by)
 
 
 def attended_lanes() -> set[str]:

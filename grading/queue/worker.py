@@ -5,6 +5,7 @@ or a text file does not queue behind a very long essay or a scan.
 """
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Collection, Mapping
@@ -23,6 +24,9 @@ _AWAITED = Q(priority=claiming.URGENT, attempts=0)
 _HEAD_START_SECONDS = 0.3  # for any worker that is idle
 
 _alarms: list[threading.Event] = []
+_busy: set[threading.Event] = set()  # the alarms of the threads that are at work
+_turn = threading.Lock()
+_restart = threading.Event()
 
 
 def start(kinds: Mapping[str, runner.Kind], lanes: Collection[str]) -> None:
@@ -39,6 +43,12 @@ def wake() -> None:
         alarm.set()
 
 
+def restart_when_idle() -> None:
+    """Ends the process between jobs, for its supervisor to start again with empty caches."""
+    _restart.set()
+    wake()
+
+
 def _work(
     kinds: Mapping[str, runner.Kind], lanes: Collection[str], only: Q | None, alarm: threading.Event
 ) -> NoReturn:
@@ -46,6 +56,10 @@ def _work(
         if only:
             time.sleep(_HEAD_START_SECONDS)
         alarm.clear()
+        with _turn:
+            if _restart.is_set() and not _busy:
+                os._exit(0)
+            _busy.add(alarm)
         try:
             close_old_connections()
             if runner.run_next(kinds, lanes, only):
@@ -54,4 +68,6 @@ def _work(
             logger.warning("The database could not be used (%s).", type(error).__name__)
         except Exception:
             logger.exception("Work was broken off. The scheduler will recover it.")
+        finally:
+            _busy.remove(alarm)
         alarm.wait(leases.beat_seconds())

@@ -1,5 +1,6 @@
 """The backup that SQLite gets before it is migrated. A PostgreSQL server has its own."""
 
+import shutil
 import time
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from django.conf import settings
 
 from sourcemark.backups.writing import backup_name, save_backup
 
-KEPT_DAYS = 30  # no longer, since they hold what has been erased since
+KEPT_DAYS = 30  # no longer, since they hold what has been deleted since
 
 
 def _folder() -> Path:
@@ -19,6 +20,10 @@ def save_upgrade_backup() -> Path:
     path = _folder() / backup_name()
     save_backup(path)
     return path
+
+
+def delete_upgrade_backups() -> None:
+    shutil.rmtree(_folder(), ignore_errors=True)
 
 
 def delete_old_upgrade_backups() -> None:

@@ -6,7 +6,7 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -18,7 +18,8 @@ from django.db.models import Model
 from django.utils import timezone
 
 from accounts.errors import Refused
-from assignments.files import read_object
+from assignments.files import read_object, stored_objects
+from assignments.models import StoredFile
 from sourcemark import __version__
 from sourcemark.backups import layout
 from sourcemark.install.schema import applied_migrations, from_a_later_release
@@ -28,8 +29,19 @@ logger = logging.getLogger(__name__)
 _CHUNK_BYTES = 256 * 1024
 
 
-def backup_name() -> str:
-    return f"sourcemark-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+def backup_name(note: str = "") -> str:
+    return f"sourcemark-{timezone.localtime():%Y-%m-%d-%H%M%S}{note}.zip"
+
+
+def missing_files() -> list[int]:
+    """The ids of the files that the object store should hold and does not."""
+    moved = StoredFile.objects.filter(data=None)
+    if not (keys := dict(moved.values_list("pk", "key"))):
+        return []
+    with _bucket_errors_reported():
+        present = stored_objects()
+    absent = {pk for pk, key in keys.items() if key.hex not in present}
+    return [pk for pk in moved.values_list("pk", flat=True) if pk in absent]  # not just deleted
 
 
 def save_backup(path: Path) -> list[int]:
@@ -95,10 +107,15 @@ def _files(model: type[Model] | None) -> Iterator[tuple[int, bytes | None]]:
 
 
 def _object(key: UUID) -> bytes | None:
-    try:
+    with _bucket_errors_reported(), suppress(FileNotFoundError):
         return read_object(key)
-    except FileNotFoundError:
-        return None
+    return None
+
+
+@contextmanager
+def _bucket_errors_reported() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the client's network, key and bucket errors share no base
         bucket = f"The bucket {settings.S3_BUCKET} cannot be read: " if settings.S3_BUCKET else ""
         raise Refused(f"No backup was made. {bucket}{error}") from error

@@ -2,13 +2,20 @@
 
 import argparse
 import os
+import shutil
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from django.conf import settings
+from django.db import OperationalError, connection
 
 from accounts.errors import Refused
+from assignments.storage import disk_problem
 from sourcemark.backups.writing import backup_chunks, backup_name, save_backup
+from sourcemark.install.schema import applied_migrations
 
 
 def main(arguments: list[str]) -> int:
@@ -22,9 +29,12 @@ def main(arguments: list[str]) -> int:
     name = parser.parse_args(arguments).file
     lost: list[int] = []
     if name == "-":
-        sys.stdout.buffer.writelines(backup_chunks(lost))
+        with _database_opened(spare=None):
+            sys.stdout.buffer.writelines(backup_chunks(lost))
     else:
-        lost = save_backup(path := _new_file(name))
+        path = _new_file(name)
+        with _database_opened(spare=path.parent):
+            lost = save_backup(path)
         print(path)
     if lost:
         raise Refused(
@@ -32,6 +42,32 @@ def main(arguments: list[str]) -> int:
             "files. Check SOURCEMARK_S3_BUCKET and SOURCEMARK_S3_URL."
         )
     return 0
+
+
+@contextmanager
+def _database_opened(*, spare: Path | None) -> Iterator[None]:
+    """SQLite cannot open a database on a disk that it cannot write to, so then a copy is read.
+
+    Nothing else can have the database open either, so the copy is whole.
+    """
+    with ExitStack() as stack:
+        try:
+            applied_migrations()
+        except OperationalError as error:
+            if not disk_problem():
+                raise
+            connection.close()
+            database = Path(connection.settings_dict["NAME"])
+            try:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(dir=spare))
+                for file in (database, Path(f"{database}-wal")):
+                    if file.exists():
+                        shutil.copyfile(file, Path(folder, file.name))
+            except OSError:
+                raise Refused("The disk cannot be written to. Back up to another one.") from error
+            connection.settings_dict["NAME"] = Path(folder, database.name)
+            stack.callback(connection.close)
+        yield
 
 
 def _new_file(name: str) -> Path:

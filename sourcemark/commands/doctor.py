@@ -14,6 +14,7 @@ from django.db import connection
 from accounts.models import Role, User
 from assignments.files import read_file
 from assignments.models import StoredFile
+from assignments.storage import disk_problem
 from grading.models import Job
 from grading.queue import claiming
 from grading.queue.leases import live_workers
@@ -54,6 +55,9 @@ def _settings() -> Iterator[Finding]:
 
 
 def _disk() -> Iterator[Finding]:
+    if problem := disk_problem():
+        yield PROBLEM, f"The disk that holds the database {problem}, so nothing can be saved."
+        return
     free = shutil.disk_usage(settings.DATA_DIR).free / 1e9
     yield (
         OK if free > 1 else PROBLEM,
@@ -122,6 +126,8 @@ def _contents() -> Iterator[Finding]:
         yield NOTE, "There is no admin yet. Run: sourcemark setup-link"
     if failed := Job.objects.filter(state=claiming.FAILED).count():
         yield NOTE, f"Failed jobs: {failed}. An admin can retry them on the System tab."
+    if disk_problem():
+        return  # reported above, and no worker can report in meanwhile
     workers = list(live_workers())
     if not workers and not settings.REDIS_URL:
         yield NOTE, "Sourcemark is not running. Start it: sourcemark serve"

@@ -12,7 +12,7 @@ from waitress.channel import HTTPChannel
 from accounts.errors import Refused
 from documents.limits import MAX_UPLOAD_BYTES
 from sourcemark.processes.supervisor import end_with_supervisor
-from sourcemark.web import full_disk
+from sourcemark.web import request_buffer
 
 
 def port(text: str) -> int:
@@ -44,7 +44,7 @@ def main(arguments: list[str]) -> int:
     end_with_supervisor()
     from sourcemark.wsgi import application
 
-    HTTPChannel.parser_class = full_disk.Parser
+    HTTPChannel.parser_class = request_buffer.Parser
     proxy: dict[str, Any] = {}
     if settings.BEHIND_PROXY:
         headers = {"x-forwarded-proto", "x-forwarded-for"}

@@ -1,6 +1,7 @@
 """Everything that is stored about one student, as a zip."""
 
 import zipfile
+from collections.abc import Container
 from typing import IO, Any
 
 import msgspec
@@ -26,10 +27,11 @@ records.json   every stored record, including scores and comments that were neve
 """
 
 
-def export_student(student: Student, target: IO[bytes]) -> None:
+def export_student(student: Student, target: IO[bytes], also: Container[int] = ()) -> None:
+    """Writes all that erasing them would delete. `also` is as for `erase_student`."""
     enrolments = list(enrolments_of(student))
     users = list(User.objects.filter(enrolments=student))
-    found = belongings(enrolments, users, unmatched_uploads_of(*enrolments).theirs)
+    found = belongings(enrolments, users, unmatched_uploads_of(*enrolments).including(also))
     records = {
         model._meta.label: [_record(row) for row in sorted(rows, key=lambda row: row.pk)]
         for model, rows in found.data.items()

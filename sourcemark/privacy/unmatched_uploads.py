@@ -1,5 +1,6 @@
 """Uploaded files that belong to no student yet, but whose names point to one."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -18,6 +19,10 @@ Outcome = UploadItem.Outcome
 class UnmatchedUploads:
     theirs: list[UploadItem] = field(default_factory=list)  # as the roster now stands
     perhaps: list[UploadItem] = field(default_factory=list)  # a like name, or a namesake's
+
+    def including(self, ticked: Container[int]) -> list[UploadItem]:
+        """Those that are theirs, with those of the doubtful ones whose ids were ticked."""
+        return self.theirs + [item for item in self.perhaps if item.pk in ticked]
 
 
 def unmatched_uploads_of(*students: Student) -> UnmatchedUploads:

@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from django.db.models.functions import Now
 
 from grading.models import Lane, Worker
+from grading.queue import worker
 from grading.queue.leases import live_workers
 from sourcemark.install.model_cache import models_on_disk
 
@@ -36,6 +37,8 @@ def report_in(lanes: list[str]) -> None:
         Worker.objects.update_or_create(
             name=NAME, defaults={"lanes": lanes, "has_model": has_model, "seen_at": Now()}
         )
+        if Worker.objects.filter(name=NAME, restart_at__lte=Now()).update(restart_at=None):
+            worker.restart_when_idle()
 
 
 def sign_off() -> None:

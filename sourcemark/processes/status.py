@@ -5,9 +5,11 @@ from datetime import datetime
 
 from django.db.models import Count, Min, Q
 
+from assignments.storage import disk_problem
 from grading.models import Job, Lane, Worker
 from grading.queue import claiming
 from sourcemark.celery import app
+from sourcemark.privacy.retention import why_held
 
 _PURPOSES = {
     Lane.DRAFTS: "Students’ drafts and corrections",
@@ -46,6 +48,8 @@ def queues(workers: list[Worker]) -> list[QueueStatus]:
 
 def problems(workers: list[Worker]) -> list[str]:
     """What is holding work up, and what to do about it."""
+    if problem := disk_problem():  # no worker can report in, so the rest would mislead
+        return [f"The disk that holds the database {problem}, so nothing can be saved."]
     found = [
         f"No worker takes the {lane} queue. Start one: sourcemark worker --queues {lane}"
         for lane in Lane
@@ -55,6 +59,8 @@ def problems(workers: list[Worker]) -> list[str]:
         found.append("The scheduler is not running. Start it: sourcemark scheduler")
     if not broker_answers():
         found.append("The broker cannot be reached. Work is kept, but is slower to start.")
+    if held := why_held():
+        found.append(f"{held} Review it on Admin › Data.")
     postponed = Job.objects.filter(state=claiming.WAITING).exclude(message="")
     return [*found, *postponed.values_list("message", flat=True).distinct()[:5]]
 

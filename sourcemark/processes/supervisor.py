@@ -42,7 +42,7 @@ class Supervisor:
         for child in self._children:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(max(0, deadline - time.monotonic()))
-            _clear_away(child)
+            _kill_with_children(child)
 
     def keep_alive(self, seconds: float = _RESTART_SECONDS) -> bool:
         """Waits, then restarts any child that has ended. False once asked to stop."""
@@ -51,8 +51,9 @@ class Supervisor:
             return False
         for index, (command, child) in enumerate(zip(self._commands, self._children, strict=True)):
             if child.poll() is not None:
-                logger.warning("%s ended (%d); restarting it.", command[0], child.returncode)
-                _clear_away(child)
+                level = logging.WARNING if child.returncode else logging.INFO
+                logger.log(level, "%s ended (%d); restarting it.", command[0], child.returncode)
+                _kill_with_children(child)
                 self._children[index] = self._start(command)
         return True
 
@@ -72,8 +73,7 @@ class Supervisor:
         )
 
 
-def _clear_away(child: subprocess.Popen[bytes]) -> None:
-    """Ends the child and whatever it started."""
+def _kill_with_children(child: subprocess.Popen[bytes]) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for zombies
             os.killpg(child.pid, signal.SIGKILL)
@@ -90,13 +90,16 @@ def supervised() -> bool:
 def end_with_supervisor(farewell: Callable[[], None] = lambda: None) -> None:
     """In a child: exit when the supervisor closes our standard input, or is itself killed."""
 
-    def wait() -> None:
+    def wait(pipe: int) -> None:
         try:
-            os.read(0, 1)
+            os.read(pipe, 1)
             threading.Timer(_FAREWELL_SECONDS, os._exit, [0]).start()  # the database may be away
             farewell()
         finally:
             os._exit(0)
 
     if supervised():
-        threading.Thread(target=wait, daemon=True).start()
+        # On Windows, loading a library such as numpy hangs while a thread waits on standard input.
+        pipe = os.dup(0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        threading.Thread(target=wait, args=[pipe], daemon=True).start()

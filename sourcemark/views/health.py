@@ -6,6 +6,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from accounts.access import for_anyone
+from assignments.storage import disk_problem
 from sourcemark.install.schema import pending_migrations
 
 
@@ -19,6 +20,8 @@ def health(request: HttpRequest) -> HttpResponse:
 @require_safe
 def ready(request: HttpRequest) -> HttpResponse:
     """The broker is left out: uploads are safely accepted while it is down."""
+    if problem := disk_problem():
+        return _plain(f"the disk {problem}", 503)
     try:
         if pending_migrations():
             return _plain("the database needs migrating", 503)

@@ -16,7 +16,7 @@ from grading.models import TrainedScorer, UnreadFile, UploadItem
 from grading.portal.drafts import assignments_for
 from sourcemark.privacy.erasure import erase_student
 from sourcemark.privacy.export import export_student
-from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
+from sourcemark.privacy.unmatched_uploads import UnmatchedUploads, unmatched_uploads_of
 
 
 @for_teachers
@@ -24,8 +24,11 @@ def export(request: SignedIn, student_id: int) -> HttpResponseBase:
     student = _student(request.user, student_id)
     if _beyond_reach(request.user, student):
         return _ask_an_admin(request, student)
+    unmatched = unmatched_uploads_of(*enrolments_of(student))
+    if unmatched.perhaps and request.method != "POST":
+        return render(request, "system/export.html", {"student": student, "unmatched": unmatched})
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    export_student(student, file)
+    export_student(student, file, _ticked(request, unmatched))
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"student-{student.pk}.zip")
 
@@ -39,10 +42,7 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
     enrolments = enrolments_of(student).select_related("classroom")
     unmatched = unmatched_uploads_of(*enrolments)
     if request.method == "POST" and request.POST.get("sure"):
-        ticked = request.POST.getlist("also")
-        erase_student(
-            student=student, also=[i.pk for i in unmatched.perhaps if str(i.pk) in ticked]
-        )
+        erase_student(student=student, also=_ticked(request, unmatched))
         messages.success(request, "The student and all their work have been erased.")
         return redirect("roster", student.classroom_id) if own else redirect("data")
     in_class = {"upload__assignment__classroom__in": enrolments.values("classroom")}
@@ -61,6 +61,10 @@ def erase(request: SignedIn, student_id: int) -> HttpResponse:
         + UnreadFile.objects.filter(**in_class, upload__student=None).count(),
     }
     return render(request, "system/erase.html", context)
+
+
+def _ticked(request: SignedIn, unmatched: UnmatchedUploads) -> list[int]:
+    return [item.pk for item in unmatched.perhaps if str(item.pk) in request.POST.getlist("also")]
 
 
 def _student(user: User, pk: int) -> Student:

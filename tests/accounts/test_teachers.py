@@ -108,6 +108,20 @@ def test_deactivating_shuts_every_door_until_reactivated(admin_client, owner_cli
     assert Client().login(username="owner", password=PASSWORD)
 
 
+@pytest.mark.parametrize("only_suspended", [False, True])
+def test_reactivating_revives_no_old_session_or_token(
+    admin_client, owner_client, teacher, only_suspended
+):
+    token = create_token(user=teacher, name="script")
+    if only_suspended:
+        User.objects.filter(pk=teacher.pk).update(is_active=False)
+    else:
+        make(admin_client, teacher, "deactivated")
+    make(admin_client, teacher, "active")
+    assert owner_client.get(reverse("account")).status_code == 302
+    assert user_for_token(token) is None
+
+
 @pytest.mark.parametrize("what", ["teacher", "deactivated"])
 def test_the_last_admin_who_can_sign_in_stays(admin_client, admin, teacher, what):
     User.objects.create_user("invited", role=Role.ADMIN)

@@ -31,6 +31,9 @@ def test_a_teacher_finds_their_own_and_published_prompts(owner_client, teacher, 
     assert titles(owner_client, grade="Year 8") == ["Shared"]
     assert titles(owner_client, q="OTTERS\0 counterargument") == ["Shared"]
     assert titles(owner_client, q="%") == []
+    create_prompt(owner=teacher, spec=replace(SPEC, title="L'Étranger de Camus"))
+    for typed in ("l’étranger", "camus ETRANGER"):
+        assert titles(owner_client, q=typed) == ["L'Étranger de Camus"]
     for route in ("prompt", "prompt-edit", "prompt-export"):
         assert owner_client.get(reverse(route, args=[theirs.pk])).status_code == 404
 

@@ -11,7 +11,7 @@ from django.db import connection
 from django.urls import reverse
 
 from accounts.links import password_path
-from assignments.models import StoredFile
+from assignments.models import Assignment, StoredFile
 from grading.intake.uploads import accept_upload
 from grading.models import Assessment, Job, Lane, Release, Review, Score
 from grading.queue import claiming
@@ -232,7 +232,8 @@ def full_disk(school):
             "CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
             " RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device';"
             " END $$; CREATE TRIGGER no_space AFTER INSERT ON grading_unreadfile"
-            " FOR EACH ROW EXECUTE FUNCTION no_space()"
+            " FOR EACH ROW EXECUTE FUNCTION no_space(); CREATE TRIGGER no_space"
+            " AFTER INSERT ON assignments_revision FOR EACH ROW EXECUTE FUNCTION no_space()"
         )
     try:
         yield
@@ -258,6 +259,24 @@ def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
 
     assert browser.upload(assignment, sent).ok
     assert_graded_once(assignment, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process.")
+def test_a_full_disk_is_named_and_the_students_writing_stays_on_the_page(school, assignment):
+    Assignment.objects.filter(pk=assignment.pk).update(student_drafts=2)
+    browser = school.browser(making.student_user(assignment.classroom.students.first()))
+    draft = {"data": {"text": essay("unsaved"), "used": 0}, "headers": {"Accept": "text/html"}}
+    with full_disk(school):
+        page = browser.post("my-writing", assignment.pk, **draft)
+        if connection.vendor == "sqlite":
+            assert browser.get("ready").text == "the disk is full\n"
+            autosave = browser.post("my-autosave", assignment.pk, data=draft["data"])
+            assert "uses is full" in autosave.json()["error"]
+    assert page.status_code == 507
+    assert "uses is full" in page.text
+    assert essay("unsaved") in page.text
+    assert browser.post("my-writing", assignment.pk, **draft).ok
+    assert_graded_once(assignment, 1)
 
 
 def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignment):

@@ -12,6 +12,8 @@ from grading.queue import claiming
 from grading.review.services import release, save_edits
 from grading.students.accommodations import set_excused, set_waivers
 from grading.submissions.services import Work, correct_text, hand_in
+from mlcore.hub import ModelSettings
+from mlcore.pipeline.versions import step_versions
 from mlcore.scoring import FEATURES_VERSION
 from sourcemark.privacy.retention import set_retention
 from tests import making
@@ -25,9 +27,10 @@ def build():
     admin, teacher = making.make_user("head", Role.ADMIN), making.make_user("teacher")
     assignment = making.make_assignment(making.make_class(teacher), student_drafts=2)
     ana, ben, chloe = assignment.classroom.students.all()
+    current = step_versions(ModelSettings())  # or a restore would queue them to be read again
     code = issue_code(student=ana)
 
-    released = making.make_assessed(assignment, ana, ANA)
+    released = making.make_assessed(assignment, ana, ANA, versions=current)
     released.filename = "Ana Rivera.txt"
     released.original = store_file(name=released.filename, data=ANA.encode())
     released.save()
@@ -43,7 +46,7 @@ def build():
     )
     LogEntry.objects.log_actions(admin.pk, [ana], CHANGE)
 
-    confirmed = making.make_assessed(assignment, ben)
+    confirmed = making.make_assessed(assignment, ben, versions=current)
     making.confirm(confirmed, 2)
     CopyNotice.objects.create(submission=confirmed, other=released, share=0.8)
     waiting = hand_in(assignment=assignment, student=chloe, work=Work("Bevers are good."))

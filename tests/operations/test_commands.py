@@ -1,15 +1,18 @@
 """The commands that IT staff run, as real processes."""
 
 import re
+import runpy
+import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from mlcore.errors import ModelUnavailable
 from mlcore.hub import ModelSettings
 from sourcemark.cli import COMMANDS
-from tests.processes import ROOT, environment, free_port, laptop, sourcemark
+from tests.processes import COMMAND, ROOT, environment, free_port, laptop, sourcemark
 
 HTTPS = {"SOURCEMARK_URL": "https://essays.example.org"}
 
@@ -73,6 +76,39 @@ def test_the_web_process_shows_the_system_tab_without_torch(tmp_path):
         "models.models_on_disk(); sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], env=environment(**laptop(tmp_path)), check=True)
+
+
+@pytest.mark.parametrize("package", ["mlcore", "documents"])
+def test_telemetry_is_off_before_onnxruntime_can_be_imported(package):
+    script = f"import os, {package}; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    settings = environment(ORT_DISABLE_TELEMETRY=0)
+    assert subprocess.check_output([sys.executable, "-c", script], env=settings).strip() == b"1"
+
+
+def test_a_database_on_a_full_disk_is_backed_up_to_another(tmp_path):
+    small = tmp_path / "small"
+    small.mkdir()
+    mounted = ["unshare", "-rm", "sh", "-ec", 'mount -t tmpfs -o size=4m none "$0"; "$@"', small]
+    if not shutil.which("unshare") or subprocess.call([*mounted, "true"]):
+        pytest.skip("A small disk cannot be made here.")
+    script = '"$@" migrate; ! cat /dev/zero > "$0/filler"; "$@" backup "$0.zip"'
+    command = [*mounted, "sh", "-ec", script, small, *COMMAND]
+    subprocess.run(command, env=environment(**laptop(small)), check=True)
+    assert "manifest.json" in zipfile.ZipFile(f"{small}.zip").namelist()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The stand-in for Python is a shell script.")
+def test_run_replaces_an_environment_whose_python_has_no_wheels(tmp_path, monkeypatch):
+    run = runpy.run_path(shutil.copy(ROOT / "run", tmp_path))
+    python = tmp_path / ".venv/bin/python"
+    python.parent.mkdir(parents=True)
+    newer = "import sys; sys.version_info = (3, 15, 0); exec(sys.argv[-1])"
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{newer}" "$@"\n')
+    python.chmod(0o700)
+    assert run["is_supported"](sys.executable)
+    monkeypatch.setitem(run["main"].__globals__, "make_environment", lambda: sys.exit("replaced"))
+    with pytest.raises(SystemExit, match="replaced"):
+        run["main"]()
 
 
 def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):

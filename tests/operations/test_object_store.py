@@ -8,6 +8,7 @@ import boto3
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.urls import reverse
 from moto.server import ThreadedMotoServer
 
 from accounts.errors import Refused
@@ -110,6 +111,15 @@ def test_a_lost_object_does_not_prevent_a_backup_but_is_told_of(school, bucket, 
             restore(source=source, replace=True)
         restore(source=source, replace=True, incomplete=True)
     assert [bool(read_file(file)) for file in StoredFile.objects.order_by("pk")] == [False, True]
+
+
+def test_a_download_that_would_lack_a_file_says_so_first(school, bucket, as_admin):
+    update_object_store()
+    url = reverse("backup")
+    assert "incomplete" not in as_admin.post(url)["Content-Disposition"]
+    default_storage.delete(f"files/{StoredFile.objects.first().key.hex}")
+    assert "lacks <strong>1 file<" in as_admin.post(url).text
+    assert "-incomplete.zip" in as_admin.post(url, {"incomplete": "yes"})["Content-Disposition"]
 
 
 @pytest.mark.django_db(transaction=True)

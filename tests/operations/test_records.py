@@ -24,7 +24,7 @@ from grading.setup.prompt_editor.previews import start_trial
 from grading.students.reassign import move_student, remove_student
 from grading.submissions.services import delete_submission
 from sourcemark.privacy.erasure import erase_student
-from sourcemark.privacy.retention import retention_months, set_retention
+from sourcemark.privacy.retention import cutoff_for, retention_months, set_retention, why_held
 from sourcemark.privacy.unmatched_uploads import UnmatchedUploads, unmatched_uploads_of
 from sourcemark.processes.housekeeping import tidy
 from tests import making
@@ -111,16 +111,18 @@ def test_files_that_await_a_student_go_if_theirs_or_if_ticked(assignment, owner_
     items = send(assignment, files | {"Noor Haddad.pdf": b"%PDF-1.4 broken"}).items
     noor = assignment.classroom.students.create(name="Noor Haddad")
 
-    export = owner_client.get(reverse("student-export", args=[noor.pk]))
+    url = reverse("student-export", args=[noor.pk])
+    assert "Nur Haddad.txt" in owner_client.get(url).text
+    ticked = items.filter(name__in=["Nur Haddad.txt", "scan.txt"])  # the last is never offered
+    export = owner_client.post(url, {"also": [item.pk for item in ticked]})
     with zipfile.ZipFile(io.BytesIO(export.getvalue())) as archive:
         records = archive.read("records.json").decode()
-    assert [essay(number) in records for number in (0, 2, 3, 4)] == [True, False, False, False]
+    assert [essay(number) in records for number in (0, 2, 3, 4)] == [True, True, False, False]
 
     url = reverse("student-erase", args=[noor.pk])
     page = owner_client.get(url)
     assert [item.name for item in page.context["unmatched"].perhaps] == names[2:4]
     assert "2 uploaded files in their name" in page.text and "1 other uploaded file" in page.text
-    ticked = items.filter(name__in=["Nur Haddad.txt", "scan.txt"])  # the last was never offered
     owner_client.post(url, {"sure": "on", "also": [item.pk for item in ticked]})
     assert [item.name for item in items.all()] == names[3:]
     assert tables_that_mention("Noor", "Nur ", essay(0), essay(2)) == []
@@ -177,6 +179,50 @@ def test_an_admin_finds_a_student_and_erases_them(ana, as_admin):
     assert "Ben" not in page
     assert as_admin.post(url, {"sure": "on"}).url == reverse("data")
     assert "No student matches" in as_admin.post(reverse("data"), {"search": "Rivera"}).text
+
+
+@pytest.mark.parametrize(
+    "typed", ["élodie", "ELODIE", "O’Neil, E\u0301lodie", "oneil", "eo@school", "S-104"]
+)
+def test_a_student_is_found_however_the_name_is_typed(classroom, as_admin, typed):
+    elodie = classroom.students.create(name="Élodie O'Neil", email="eo@school.org", sis_id="S-104")
+    found = as_admin.post(reverse("data"), {"search": typed}).context["students"]
+    assert elodie in found
+    assert "Ana Rivera" not in map(str, found)
+
+
+@pytest.mark.parametrize("clock", [[730], [730, 730], [-730, 0]], ids=str)
+def test_a_clock_that_jumps_deletes_nothing_until_an_admin_agrees(school, monkeypatch, clock):
+    set_retention(months=12)
+    today = timezone.now()
+    for days in clock:
+        monkeypatch.setattr(timezone, "now", lambda days=days: today + timedelta(days=days))
+        if days < 0:
+            Assignment.objects.update(created_at=timezone.now())
+            Submission.objects.update(created_at=timezone.now())
+        tidy()
+        assert Submission.objects.count() == 3
+    as_admin = Client()
+    as_admin.force_login(User.objects.get(username="head"))
+    for page in ("data", "system"):
+        assert "Retention is on hold" in as_admin.get(reverse(page)).text
+    assert "3 essays are" in as_admin.post(reverse("retention"), {"months": 12}).text
+    as_admin.post(reverse("retention"), {"months": 12, "confirmed": 12})
+    tidy()
+    assert not Submission.objects.exists()
+
+
+@pytest.mark.parametrize(("due", "held"), [(50, False), (51, True)])
+def test_unusually_many_essays_wait_for_an_admin(assignment, monkeypatch, due, held):
+    set_retention(months=12)
+    Submission.objects.bulk_create(Submission(assignment=assignment) for _ in range(due))
+    Assignment.objects.update(created_at=LONG_AGO)
+    Submission.objects.update(created_at=cutoff_for(12) + timedelta(hours=1))
+    tomorrow = timezone.now() + timedelta(days=1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    tidy()
+    assert Submission.objects.count() == (due if held else 0)
+    assert ("unusually many" in why_held()) == held
 
 
 def test_a_period_that_would_delete_work_is_confirmed_first(ana, as_admin):
@@ -252,7 +298,7 @@ def test_housekeeping_deletes_old_samples_and_the_names_of_removed_students(stud
     assert LogEntry.objects.get().object_repr == students[1].name
 
 
-def test_housekeeping_deletes_only_what_has_had_its_day(school):
+def test_housekeeping_deletes_only_what_has_expired(school):
     kept = set(StoredFile.objects.all())
     store_file(name="unused", data=b"")
     StoredFile.objects.update(created_at=LONG_AGO)
