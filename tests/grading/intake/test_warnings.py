@@ -23,7 +23,7 @@ def test_the_teacher_is_told_of_unseen_text_until_they_have_checked_it(warned, v
     assert warned.text == essay(1)
     assert "was left out" in warned.upload_items.get().message
     assert "left out: “Dams &lt;b&gt; help”" in visit("review", warned).text
-    checked = {"action": "correct", "text": warned.text, "revision": warned.revision_id}
+    checked = {"action": "correct", "text": warned.text, "version": warned.revision_id}
     visit("submission-text", warned, **checked)
     assert "left out" not in visit("review", warned).text
 
