@@ -15,7 +15,7 @@ from accounts.errors import Refused
 from accounts.models import Classroom, Role, Student, User
 from documents.identity.names import same_name
 
-_DETAILS = ("name", *ROSTER_IDS, "machine_scores")
+_DETAILS = ("name", *ROSTER_IDS, "machine_scores", "language_marks")
 
 
 def enrolments_of(student: Student) -> QuerySet[Student]:

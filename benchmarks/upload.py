@@ -56,7 +56,8 @@ def measure(count: int) -> dict[str, float]:
     from django.core.management import call_command
 
     from accounts.models import User
-    from assignments.prompts import CriterionSpec, PromptSpec, create_prompt
+    from assignments.prompts import PromptSpec, create_prompt
+    from assignments.rubrics.criteria import CriterionSpec
     from grading.intake.uploads import accept_upload
     from grading.jobs.kinds import KINDS
     from grading.queue.runner import run_next

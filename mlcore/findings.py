@@ -128,6 +128,7 @@ class Findings:
     models: Mapping[str, str] = field(default_factory=dict)  # role to name and version
     versions: Mapping[str, str] = field(default_factory=dict)  # of each step that was run
     elements: tuple[Element, ...] = ()  # in the order of the text
+    language: tuple[LanguageMark, ...] = ()  # in the order of the text, never overlapping
 
     @property
     def decided(self) -> tuple[Answer, ...]:

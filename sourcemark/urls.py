@@ -20,6 +20,7 @@ _VIEW_MODULES = [
     "assignments.views.library",
     "grading.setup.views.assigning",
     "grading.setup.views.editor",
+    "grading.setup.views.language_marks",
     "grading.setup.views.rubrics",
     "grading.overview.views.insights",
     "grading.calibration.views",

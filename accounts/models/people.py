@@ -66,6 +66,7 @@ class Student(models.Model):
     section = models.CharField(max_length=200, blank=True)
     # An accommodation: when off, no score is suggested and no scorer learns from their essays.
     machine_scores = models.BooleanField(default=True)
+    language_marks = models.BooleanField(default=True)
     # Null until they have a way to sign in, or a second class.
     user = models.ForeignKey(
         User, models.SET_NULL, null=True, blank=True, related_name="enrolments"

@@ -9,6 +9,11 @@ from mlcore.task import Passage
 class Assignment(models.Model):
     """A prompt version, set for a class."""
 
+    class LanguageMarks(models.TextChoices):
+        CORRECTIONS = "corrections", "Mark a few slips, with corrections"
+        HINTS = "hints", "Mark a few slips, and leave the corrections for the student to find"
+        OFF = "off", "No language marks"
+
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="assignments")
     version = models.ForeignKey(PromptVersion, models.PROTECT, related_name="assignments")
     # Scores given here teach this teacher's scorer, whichever co-teacher gave them.
@@ -17,6 +22,9 @@ class Assignment(models.Model):
     due_at = models.DateTimeField(null=True, blank=True)
     student_drafts = models.PositiveSmallIntegerField(
         default=0, help_text="How many drafts a student may hand in for automatic feedback."
+    )
+    language_marks = models.CharField(
+        max_length=12, choices=LanguageMarks, default=LanguageMarks.CORRECTIONS
     )
     directions = models.TextField(blank=True, help_text="Template text to set aside from essays.")
     # [article, start, end] triples. Null until a worker has derived them.

@@ -8,6 +8,7 @@ from mlcore.task import Passage
 
 # The kinds that code refers to by name. `kinds.KINDS` describes these and all the others.
 ANSWER, EVIDENCE, NOTE, STRENGTH, STEP = "answer", "evidence", "note", "strength", "step"
+LANGUAGE = "language"
 
 
 class Tag(StrEnum):

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from grading.feedback.annotations import STEP, STRENGTH, Annotation
+from grading.feedback.annotations import LANGUAGE, STEP, STRENGTH, Annotation
 from grading.feedback.checklist import answer_spans, checklist
 from grading.feedback.content import Checked, Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
+from grading.feedback.language import Showing, for_student
 from grading.feedback.next_steps import next_steps, strength, with_teachers_steps
 from mlcore.findings import Findings
 from mlcore.task import Passage, Task
@@ -22,18 +23,27 @@ class Composer:
     points: Sequence[Passage] = ()  # the articles' main points
     keys: Sequence[str] = ()  # of the task's requirements, which otherwise go by number
     waived: Collection[str] = ()
+    language: Showing = Showing.CORRECTIONS
 
     def feedback(self, edits: Edits, audience: Audience) -> Feedback:
         lines, answers = self._checklist(edits), self.findings.answers if self.findings else ()
         marked = [*answer_spans(lines, answers, edits)]
         marked += [a for kind in KINDS if KINDS[kind].listed for a in self.marked(kind, edits)]
         shown = Feedback(self.text, _visible(marked, audience), lines, comment=edits.comment)
+        if audience < Audience.TEACHER:
+            others = [one for one in shown.annotations if one.kind != LANGUAGE]
+            few = for_student(
+                shown.of(LANGUAGE), self.text, self.language, every=edits.all_language
+            )
+            shown = replace(shown, annotations=(*others, *few))
         # Advice follows from all that was marked, whoever may see the marks.
         advice = self._advice(replace(shown, annotations=tuple(marked)), edits)
         return replace(shown, annotations=shown.annotations + _visible(advice, audience))
 
     def marked(self, kind: str, edits: Edits) -> tuple[Annotation, ...]:
         """The annotations of one listed kind, each with its source's words."""
+        if kind == LANGUAGE and self.language is Showing.OFF:
+            return ()
         find, found = KINDS[kind].found, edits.of(kind)
         if find and self.findings and kind not in edits.replaces:
             found = (*find(self.findings), *found)

@@ -33,6 +33,7 @@ class Edits:
     replaces: tuple[str, ...] = ()  # the kinds of which the machine's annotations are set aside
     verdicts: Mapping[str, Met] = field(default_factory=dict)  # by requirement key
     pending_scores: Mapping[str, float] = field(default_factory=dict)  # chosen, not yet confirmed
+    all_language: bool = False  # the student sees every language mark, and not only a few
 
     def of(self, kind: str) -> tuple[Annotation, ...]:
         return of_kind(kind, self.annotations)

@@ -8,6 +8,7 @@ from typing import Any
 from grading.feedback.annotations import (
     ANSWER,
     EVIDENCE,
+    LANGUAGE,
     NOTE,
     STEP,
     STRENGTH,
@@ -15,6 +16,7 @@ from grading.feedback.annotations import (
     Tag,
     evidence_tags,
 )
+from grading.feedback.language import NAMES, found_marks
 from mlcore.findings import Findings, Part, Use
 
 
@@ -131,6 +133,18 @@ KINDS = {
             "mismatch": Tag.MISMATCH in a.tags,
             "note": a.text,
         },
+    ),
+    LANGUAGE: Kind(
+        "l",
+        "{name}",
+        "Spelling, punctuation and grammar",
+        Style.WAVY,
+        Layer.LANGUAGE,
+        names=NAMES,
+        quote_intro="Try:",
+        found=found_marks,
+        printed_as="language",
+        printed=lambda a: {"kind": a.code, "message": a.text, "correction": a.quote or None},
     ),
     NOTE: Kind(
         "n",

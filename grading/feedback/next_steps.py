@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from grading.feedback.annotations import STEP, STRENGTH, Annotation, Tag, sound
+from grading.feedback.annotations import LANGUAGE, STEP, STRENGTH, Annotation, Tag, sound
 from grading.feedback.content import Checked, Feedback, Met
+from grading.feedback.language import language_step
 from mlcore.evidence.points import used_points
 from mlcore.findings import Use
 from mlcore.requirements.classifier import ASPECTS, Aspect
@@ -57,6 +58,7 @@ def next_steps(
         if copied := next((e for e in evidence if e.code == Use.COPIED), None):
             advice = "{} is very close to the article. Use your own words, or add quotation marks."
             yield _pointing(STEP, "use_own_words", advice, marked, copied)
+        yield from filter(None, [language_step(marked.of(LANGUAGE), marked.text)])
 
     return tuple(islice(steps(), MAX_STEPS))
 

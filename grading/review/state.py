@@ -15,6 +15,7 @@ from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
 from grading.feedback.content import Checked, Edits, Feedback, Level
 from grading.feedback.kinds import Audience
+from grading.feedback.language import Showing
 from grading.models import Assessment, Job, Release, Review, Score, Suggestion
 from grading.review.status import NEAR_COPY, STATUS, TO_RELEASE, TO_REVIEW, Status, counted
 from mlcore.evidence.points import used_points
@@ -100,7 +101,23 @@ class Marking:
         version, text = self.assignment.version, self.submission.text
         found = self.assessment.findings(text, without=_FOR_SCORERS) if self.assessment else None
         keys = [requirement.key for requirement in version.requirement_list]
-        return Composer(version.task, text, found, self.assignment.points, keys, self.waived)
+        showing = Showing.OFF if self.why_no_language else Showing(self.assignment.language_marks)
+        points = self.assignment.points
+        return Composer(version.task, text, found, points, keys, self.waived, showing)
+
+    @property
+    def why_no_language(self) -> str:
+        """Why the essay gets no language marks, if it gets none."""
+        student, revision = self.submission.student, self.submission.revision
+        if self.assignment.language_marks == Showing.OFF:
+            return "Language marks are off for this assignment."
+        if student and not student.language_marks:
+            return "Language marks are off for this student."
+        if revision and revision.ocr:
+            return (
+                "The text was read from a picture, so it has no language marks until you check it."
+            )
+        return ""
 
     @property
     def total(self) -> Total | None:

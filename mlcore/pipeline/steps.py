@@ -37,6 +37,7 @@ STEPS = (
         "mlcore.requirements.step:check_requirements",
         reads=("evidence", "locating"),
     ),
+    Step("language", "mlcore.language.step:mark_language", weights=("words.tsv.gz",)),
     Step(
         "flags",
         "mlcore.flags.checks:raise_flags",

@@ -10,6 +10,7 @@ from accounts.access import get_classroom
 from assignments.access import assignments_of, get_assignment, get_prompt
 from assignments.models import Assignment
 from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
+from grading.setup.language_marks import set_for_assignment
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer, requirements_of
 
@@ -20,6 +21,7 @@ class AssignmentChangeSerializer(Fields):
     student_drafts = serializers.IntegerField(
         required=False, min_value=0, max_value=MAX_STUDENT_DRAFTS
     )
+    language_marks = serializers.ChoiceField(Assignment.LanguageMarks.values, required=False)
 
 
 class AssignmentSerializer(AssignmentChangeSerializer):
@@ -60,7 +62,9 @@ class Assignments(Endpoint):
         body = self.read(AssignmentSerializer)
         classroom = get_classroom(self.teacher, body.pop("classroom_id"))
         prompt = get_prompt(self.teacher, body.pop("version")["prompt_id"])
+        showing = body.pop("language_marks", Assignment.LanguageMarks.CORRECTIONS)
         assignment = assign(classroom=classroom, prompt=prompt, by=self.teacher, **body)
+        set_for_assignment(assignment=assignment, showing=showing)
         return Response(AssignmentSerializer(assignment).data, status.HTTP_201_CREATED)
 
 
@@ -72,8 +76,12 @@ class OneAssignment(Endpoint):
 
     @extend_schema(request=AssignmentChangeSerializer, responses=AssignmentSerializer)
     def patch(self, request: Request, assignment_id: int) -> Response:
-        """Changes the title, the due date or the number of drafts."""
+        """Changes the title, the due date, the number of drafts or the language marks."""
         assignment = get_assignment(self.teacher, assignment_id)
         present = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
-        change_settings(assignment=assignment, **present | self.read(AssignmentChangeSerializer))
+        changes = self.read(AssignmentChangeSerializer)
+        showing = changes.pop("language_marks", None)
+        change_settings(assignment=assignment, **present | changes)
+        if showing:
+            set_for_assignment(assignment=assignment, showing=showing)
         return Response(AssignmentSerializer(assignment).data)

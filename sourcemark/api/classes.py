@@ -5,9 +5,10 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import classrooms_of, get_classroom
+from accounts.access import classrooms_of, get_classroom, get_student
 from accounts.classes import add_students, create_class
 from documents.tables.rosters import RosterEntry
+from grading.setup.language_marks import set_for_student
 from sourcemark.api.base import Endpoint, Fields, Pages
 
 
@@ -19,6 +20,11 @@ class StudentSerializer(Fields):
     canvas_id = serializers.CharField(required=False, allow_blank=True)
     sis_id = serializers.CharField(required=False, allow_blank=True)
     section = serializers.CharField(required=False, allow_blank=True)
+    language_marks = serializers.BooleanField(read_only=True)
+
+
+class StudentChangeSerializer(Fields):
+    language_marks = serializers.BooleanField()
 
 
 class RosterSerializer(Fields):
@@ -79,3 +85,12 @@ class Students(Endpoint):
         classroom = get_classroom(self.teacher, classroom_id)
         add_students(classroom=classroom, roster=_roster(self.read(RosterSerializer)))
         return Response(ClassSerializer(classroom).data)
+
+
+class OneStudent(Endpoint):
+    @extend_schema(request=StudentChangeSerializer, responses=StudentSerializer)
+    def patch(self, request: Request, student_id: int) -> Response:
+        """Turns the student's language marks on or off."""
+        student = get_student(self.teacher, student_id)
+        set_for_student(student=student, on=self.read(StudentChangeSerializer)["language_marks"])
+        return Response(StudentSerializer(student).data)

@@ -64,6 +64,10 @@ class CriterionSerializer(Fields):
     teacher_only = serializers.BooleanField(required=False)
     levels = serializers.ListField(required=False, help_text="[score, description] pairs.")
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return shown | {"trait": shown["trait"] or None}  # the database has "" for none
+
 
 class PromptSerializer(Fields):
     id = serializers.IntegerField(read_only=True)

@@ -9,7 +9,15 @@ from rest_framework.response import Response
 
 from accounts.errors import Refused
 from assignments.access import get_assignment, get_submission
-from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation
+from grading.feedback.annotations import (
+    ANSWER,
+    EVIDENCE,
+    LANGUAGE,
+    NOTE,
+    STEP,
+    STRENGTH,
+    Annotation,
+)
 from grading.feedback.content import Edits, Met
 from grading.feedback.next_steps import MAX_STEPS
 from grading.models import Release
@@ -21,6 +29,7 @@ from sourcemark.api.spans import (
     AnnotationSerializer,
     CheckedSerializer,
     EvidenceSerializer,
+    LanguageMarkSerializer,
     RemarkSerializer,
     TotalSerializer,
     VerdictSerializer,
@@ -47,6 +56,15 @@ class ReviewSerializer(Fields):
     evidence = serializers.ListField(child=EvidenceSerializer(), required=False, allow_null=True)
     strength = AdviceSerializer(required=False, allow_null=True)
     steps = serializers.ListField(child=AdviceSerializer(), required=False, allow_null=True)
+    language = serializers.ListField(
+        child=LanguageMarkSerializer(),
+        required=False,
+        allow_null=True,
+        help_text="The marks to keep, in place of the assessment's.",
+    )
+    all_language = serializers.BooleanField(
+        required=False, help_text="Whether the student sees every mark, and not only a few."
+    )
 
 
 class LevelSerializer(Fields):
@@ -69,6 +87,7 @@ class ReleaseSerializer(Fields):
     notes = RemarkSerializer(many=True)
     strength = AdviceSerializer(allow_null=True)
     steps = AdviceSerializer(many=True)
+    language = LanguageMarkSerializer(many=True)
     annotations = AnnotationSerializer(many=True, help_text="Of every kind.")
 
 
@@ -85,6 +104,8 @@ def _review(marking: Marking) -> Any:
         "scores": {key: score.value for key, score in marking.scores.items()},
         "comment": edits.comment,
         "notes": shown.notes,
+        "language": edits.of(LANGUAGE) if LANGUAGE in edits.replaces else None,
+        "all_language": edits.all_language,
         "verdicts": {
             key: vars(first.get(key, Annotation(ANSWER))) | {"met": met}
             for key, met in edits.verdicts.items()
@@ -99,6 +120,7 @@ def _review(marking: Marking) -> Any:
 def _edited(edits: Edits, sent: dict[str, Any]) -> Edits:
     """The edits with each field that was sent put in its place."""
     edits = replace(edits, comment=sent.get("comment", edits.comment))
+    edits = replace(edits, all_language=sent.get("all_language", edits.all_language))
     if "notes" in sent:
         edits = edits.with_own(NOTE, (annotation_from(NOTE, note) for note in sent["notes"]))
     if "verdicts" in sent:
@@ -109,7 +131,8 @@ def _edited(edits: Edits, sent: dict[str, Any]) -> Edits:
         sent["strength"] = [sent["strength"]]
     if steps := sent.get("steps"):
         sent["steps"] = _with_topics([step for step in steps if step["text"]])
-    for name, kind in {"evidence": EVIDENCE, "strength": STRENGTH, "steps": STEP}.items():
+    kinds = {"evidence": EVIDENCE, "language": LANGUAGE, "strength": STRENGTH, "steps": STEP}
+    for name, kind in kinds.items():
         if sent.get(name) is not None:
             edits = edits.with_only(kind, (annotation_from(kind, one) for one in sent[name]))
         elif name in sent:
@@ -133,6 +156,7 @@ def _release(release: Release) -> Any:
     parts = {
         "released_at": release.released_at,
         "evidence": evidence_fields(given.evidence),
+        "language": given.of(LANGUAGE),
         "requirements": checklist_fields(given),
         "notes": given.notes,
         "strength": given.strength,

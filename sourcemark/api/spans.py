@@ -9,7 +9,7 @@ from rest_framework import serializers
 from grading.feedback.annotations import EVIDENCE, Annotation, Tag, evidence_tags
 from grading.feedback.content import Feedback, Met
 from grading.feedback.kinds import KINDS
-from mlcore.findings import Use
+from mlcore.findings import Slip, Use
 from mlcore.task import RequirementKind
 from sourcemark.api.base import Fields
 
@@ -54,6 +54,27 @@ class AdviceSerializer(RemarkSerializer):
     about = serializers.SlugField(
         required=False, allow_blank=True, help_text="The key of the requirement that it concerns."
     )
+
+
+class LanguageMarkSerializer(Fields):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    kind = serializers.ChoiceField([slip.value for slip in Slip], source="code")
+    message = serializers.CharField(source="text")
+    correction = serializers.CharField(
+        source="quote",
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        trim_whitespace=False,
+        help_text="What replaces the span, where that is sure.",
+    )
+
+    def validate_correction(self, correction: str | None) -> str:
+        return correction or ""
+
+    def to_representation(self, instance: Annotation) -> dict[str, Any]:
+        return super().to_representation(instance) | {"correction": instance.quote or None}
 
 
 class VerdictSerializer(SpanSerializer):

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
+from grading.feedback.annotations import LANGUAGE
 from grading.feedback.kinds import Audience
 from grading.models import Suggestion
 from grading.review.state import Marking, marking_of, markings
@@ -24,6 +25,7 @@ from sourcemark.api.spans import (
     AnnotationSerializer,
     CheckedSerializer,
     EvidenceSerializer,
+    LanguageMarkSerializer,
     TotalSerializer,
     checklist_fields,
     evidence_fields,
@@ -79,6 +81,7 @@ class AssessmentSerializer(Fields):
     evidence = EvidenceSerializer(many=True)
     requirements = CheckedSerializer(many=True)
     annotations = AnnotationSerializer(many=True, help_text="Of every kind.")
+    language = LanguageMarkSerializer(many=True)
     flags = FlagSerializer(many=True)
     suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
     models = serializers.DictField(child=serializers.CharField())
@@ -145,6 +148,7 @@ class CurrentAssessment(Endpoint):
             "evidence": evidence_fields(found.evidence),
             "requirements": checklist_fields(found),
             "annotations": found.annotations,
+            "language": found.of(LANGUAGE),
             "flags": marking.flags,
             "suggestions": marking.suggestions,
             "models": marking.assessment.model_names,

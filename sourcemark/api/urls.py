@@ -15,6 +15,7 @@ _ENDPOINTS = {
     "classes/": classes.Classes,
     "classes/<int:classroom_id>/": classes.OneClass,
     "classes/<int:classroom_id>/students/": classes.Students,
+    "students/<int:student_id>/": classes.OneStudent,
     "assignments/": assignments.Assignments,
     "assignments/<int:assignment_id>/": assignments.OneAssignment,
     "assignments/<int:assignment_id>/uploads/": uploads.Uploads,

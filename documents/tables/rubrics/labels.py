@@ -19,6 +19,7 @@ _POINTS = re.compile(
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 )
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _TRIM = " \n:=.,;|-–—"
 _MOST_NAME_WORDS = 6
 # Lowest first, and the first match counts: "does not meet" is not "meets".
@@ -55,7 +56,9 @@ def label(cell: str) -> Label:
             f"“{cell}” is a date. A spreadsheet may have made it from a band such as 9-10. "
             "Format the cell as text, type the band again and save the file."
         )
-    text = " ".join(cell.split())
+    text = " ".join(
+        re.sub(r"(?<=\d)[_ ](?=\d)", "-", cell.translate(_NARROW)).replace("_", " ").split()
+    )
     found = list(_POINTS.finditer(text))
     if not found:
         return Label(text)
@@ -159,6 +162,7 @@ _WEIGHTS = {
 
 def without_weight(text: str) -> tuple[str, Weight | None]:
     """Take "(30%)", "×2" or "/10" off the end of a line."""
+    text = text.translate(_NARROW)
     for counts, pattern in _WEIGHTS.items():
         whole = rf"[(\[]?(?<![\d.,])(?:{pattern})[)\]]?(?=:|$)"
         if found := re.search(whole, text, re.IGNORECASE | re.MULTILINE):

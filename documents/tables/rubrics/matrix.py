@@ -37,7 +37,7 @@ class Matrix:
     @property
     def likelihood(self) -> float:
         """How much speaks for this way round. Above zero, something does."""
-        header, body = self.rows[: self._header_depth()], self.rows[self._header_depth() :]
+        header, body = self.rows[: self._header_depth()], self.body
         across = max(map(self._share_of_levels, header), default=0)
         in_cells = sum(bool(_own_points(row[1:])) for row in body) / max(len(body), 1)
         down = self._share_of_criteria([row[0] for row in body])
@@ -46,10 +46,14 @@ class Matrix:
         says = bool(CRITERION.fullmatch(corner)) - bool(LEVEL.fullmatch(corner))
         return 2 * max(across, in_cells) + down - 2 * astray + 0.5 * says
 
+    @property
+    def body(self) -> list[Row]:
+        return self.rows[self._header_depth() :]
+
     def drafts(self, heading: str) -> list[Draft]:
         """`heading` names a criterion that the table does not."""
         depth = self._header_depth()
-        header, body = _stacked(self.rows[:depth], len(self.rows[0])), self.rows[depth:]
+        header, body = _stacked(self.rows[:depth], len(self.rows[0])), self.body
         body = [row for row in body if not _TOTAL.match(next(filter(None, row), ""))]
         if all(_own_points(row[1:-1]) for row in body):  # "Ratings" then only spans them
             header = [
@@ -78,7 +82,7 @@ class Matrix:
             if not (heads and self._share_of_levels(row) >= 0.5):
                 break
             depth += 1
-        return min(depth, len(self.rows) - 1)
+        return min(depth, max(len(self.rows) - 1, 1))
 
     def _share_of_levels(self, row: Row) -> float:
         cells = [cell for cell in dict.fromkeys(row[1:]) if cell and not _heads_an_aside(cell)]

@@ -26,7 +26,7 @@ def paragraphs(lines: list[str], is_criterion: IsCriterion) -> list[Draft]:
             groups.append((_take_heading(latest, keep=int(bool(groups))), []))
         latest = [text]
         groups[-1][1].append((named, latest))
-    groups = [(heading, levels) for heading, levels in groups if len(levels) > 1]
+    groups = [(heading, levels) for heading, levels in groups if _are_levels(levels)]
     drafts = []
     for number, (heading, levels) in enumerate(groups, 1):
         draft = Draft.headed("\n".join(heading) or f"Criterion {number}")
@@ -35,6 +35,10 @@ def paragraphs(lines: list[str], is_criterion: IsCriterion) -> list[Draft]:
         draft.levels = [(named, joined(text)) for named, text in levels]
         drafts.append(draft)
     return drafts
+
+
+def _are_levels(levels: list[tuple[Label, list[str]]]) -> bool:
+    return len(levels) > 1 and any(any(text) for _, text in levels)
 
 
 def _identity(named: Label) -> float | str:

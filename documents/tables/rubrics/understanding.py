@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from documents.errors import Unreadable
 from documents.tables.rubrics import listed, prose
-from documents.tables.rubrics.drafts import Draft, finished
+from documents.tables.rubrics.drafts import OVERALL, Draft, finished
 from documents.tables.rubrics.labels import is_points
 from documents.tables.rubrics.matrix import (
     CRITERION,
@@ -74,6 +74,8 @@ def _rubrics_in(
     columns_used = [
         list(column) for column in columns if any(column) and not _INDEX.fullmatch(column[0])
     ]
+    if not any(kind.fullmatch(columns_used[0][0]) for kind in (CRITERION, LEVEL)):
+        columns_used.sort(key=lambda column: not CRITERION.fullmatch(column[0]))
     rows = [list(row) for row in zip(*columns_used, strict=True)]
     if len(columns_used) < 2:
         return
@@ -81,7 +83,9 @@ def _rubrics_in(
     if not drafts:
         ways = {"rows": Matrix(rows, is_criterion), "columns": Matrix(columns_used, is_criterion)}
         best, other = sorted(ways, key=lambda way: -ways[way].likelihood)
-        if ways[best].likelihood < 1 and not (unlikely and len(rows) > 1):
+        if not (ways[best].body and ways[other].body) or (
+            ways[best].likelihood < 1 and not unlikely
+        ):
             return
         if ways[best].likelihood - ways[other].likelihood < _CLEAR_LEAD:
             choices = {
@@ -89,6 +93,8 @@ def _rubrics_in(
             }
             best = doubts.ask("criteria", "Which of these are the criteria?", choices)
         drafts = ways[best].drafts(grid.heading if is_criterion(grid.heading) else "")
+        if [draft.name for draft in drafts] == [OVERALL] and len(ways[best].body) > 1:
+            doubts.notes.append("Descriptors with no criterion’s name are read as one criterion.")
     if any(draft.levels or draft.weight for draft in drafts):
         _refuse_overflow(ragged)
         yield grid.sheet, drafts

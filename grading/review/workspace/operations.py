@@ -14,12 +14,12 @@ from rapidfuzz import fuzz
 
 from accounts.errors import Refused
 from assignments.models import PromptVersion
-from grading.feedback.annotations import EVIDENCE, NOTE, STEP, STRENGTH, Annotation, Tag
+from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, STRENGTH, Annotation, Tag
 from grading.feedback.content import Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
 from grading.review.rebase import Shift
 from grading.review.state import Marking
-from mlcore.findings import Use
+from mlcore.findings import Slip, Use
 from mlcore.task import Passage
 
 _MUCH_THE_SAME = 60  # of 100
@@ -108,6 +108,23 @@ class RemoveMark(_Change):
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         marks = marking.composer.marked(_found_kind(self.value), edits)
         return edits.with_only(self.value, (mark for mark in marks if not self.concerns(mark)))
+
+
+class DismissLanguage(_Change):
+    """Removes every language mark of one kind."""
+
+    value: Slip
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        marks = marking.composer.marked(LANGUAGE, edits)
+        return edits.with_only(LANGUAGE, (mark for mark in marks if mark.code != self.value))
+
+
+class ShowAllLanguage(_Change):
+    value: bool
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        return replace(edits, all_language=self.value)
 
 
 class _EvidenceChange(_Change):
@@ -205,6 +222,8 @@ Change = (
     | Unjudge
     | MarkEvidence
     | RemoveMark
+    | DismissLanguage
+    | ShowAllLanguage
     | SetUse
     | AcceptEvidence
     | SetSource

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any
 
-from grading.feedback.annotations import EVIDENCE, NOTE, STEP, Annotation
+from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, Annotation
 from grading.feedback.content import Feedback, Met
 from grading.feedback.highlights import marks_of
 from grading.feedback.kinds import KINDS, Audience
@@ -13,12 +13,13 @@ from grading.feedback.plain_text import feedback_text
 from grading.review.preferences import Preferences
 from grading.review.standings import standings
 from grading.review.state import Marking
+from grading.review.workspace.language_panel import language_groups
 
 
 def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]:
     """The context for every part of the review page that a save can change."""
     feedback, assignment = marking.feedback(Audience.TEACHER), marking.assignment
-    task = assignment.version.task
+    task, released = assignment.version.task, marking.feedback()
     missing = [line for line in feedback.requirements if line.met == Met.NO]
     used = marking.points_used()
     return {
@@ -35,8 +36,9 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "other_marks": [
             (key, kind, marks_of(feedback, key))
             for key, kind in KINDS.items()
-            if kind.found and key != EVIDENCE
+            if kind.found and key not in (EVIDENCE, LANGUAGE)
         ],
+        "language": language_groups(feedback, released),
         "points": list(zip(map(task.quote, assignment.points), used, strict=True)),
         "points_used": used.count(True),
         "points_missed": used.count(False),
@@ -46,7 +48,7 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "not_found": [line for line in missing if line.estimated],
         "missing": [line for line in missing if not line.estimated],
         "steps": _step_boxes(feedback),
-        "feedback_text": feedback_text(marking.feedback()),
+        "feedback_text": feedback_text(released),
         "uses": KINDS[EVIDENCE].names,
         "verdicts": {met: VERDICTS[met] for met in (Met.YES, Met.PARTLY, Met.NO)},
     }

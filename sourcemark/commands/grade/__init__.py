@@ -13,6 +13,7 @@ from documents.items import Essay, Failure
 from grading.feedback.composing import Composer
 from grading.feedback.content import Edits
 from grading.feedback.kinds import Audience
+from grading.feedback.language import Showing
 from mlcore.errors import CannotTrain
 from mlcore.findings import Example
 from mlcore.hub import ModelSettings
@@ -102,7 +103,11 @@ def _grade(
         trained = _train(assessor, task, spec.for_scoring, examples)
         suggestions.append(assessor.suggest(task, spec.for_scoring, findings, examples, trained))
     points = assessor.main_points(task)
-    composers = (Composer(task, found.text, found, points) for found in findings)
+    showings = (Showing.OFF if essay.ocr else Showing.CORRECTIONS for essay in essays)
+    composers = (
+        Composer(task, found.text, found, points, language=showing)
+        for found, showing in zip(findings, showings, strict=True)
+    )
     feedback = (composer.feedback(Edits(), Audience.TEACHER) for composer in composers)
     graded = map(Graded, essays, findings, zip(*suggestions, strict=True), feedback)
     return (next(graded) if isinstance(item, Essay) else item for item in items)

@@ -17,6 +17,7 @@ export function redraw(html) {
     drawn.set(fresh.id, fresh.outerHTML);
     const copy = document.importNode(fresh, true);
     if (region.open) copy.open = true;
+    for (const { id } of region.querySelectorAll("details[open][id]")) copy.querySelector(`#${id}`)?.setAttribute("open", "");
     region.replaceWith(copy);
     if (focus) refocus(focus, copy);
   }

@@ -34,6 +34,7 @@ SHAPES = {
     "1\tAbsent\tMany slips",
     "numbered": table("Criteria,3,2,1", "1. Claim", "2. Grammar"),
     "index": table("No.,Criteria,3,2,1", "1,Claim", "2,Grammar"),
+    "names last": "3,2,1,Criterion\nSharp,Vague,Absent,Claim\nClean,Some slips,Many slips,Grammar",
     "to fill in": table("Criterion,3,2,1,Score"),
     "points in cells": "Claim,Sharp (3),Vague (2),Absent (1)\n"
     "Grammar,3 - Clean,2 - Some slips,1 - Many slips",
@@ -69,6 +70,7 @@ def test_each_shape_reads_alike_with_nothing_to_ask(shape):
         ("Criterion,9-10,5–8,0 to 4", (0, 10, 1), (9, "Sharp")),
         ("Criterion,A (90-100%),B (70-89%),Below 70%", (0, 100, 1), (90, "A: Sharp")),
         ("Criterion,Level 3 (7-9 marks),4-6 marks,1-3 marks", (1, 9, 1), (7, "Level 3: Sharp")),
+        ("Criterion,Great（9-10）,Fair_5_8,0-4", (0, 10, 1), (9, "Great: Sharp")),
         ("Criterion,2.5,2,1", (1, 2.5, 0.5), (2.5, "Sharp")),
         ("Criterion,Exceeds,Meets,Does not meet", (1, 3, 1), (3, "Exceeds: Sharp")),
         ("Criterion,Beginning,Developing,Secure", (1, 3, 1), (3, "Secure: Absent")),
@@ -168,12 +170,13 @@ def test_no_cell_is_dropped_in_silence():
     ("text", "message"),
     [
         ("", "No rubric was found"),
+        ("Criterion,3,2,1", "No rubric was found"),
         ("Beavers should stay, because dams help.\nThey cut floods.", "No rubric was found"),
         (table("Criterion,3,2,1", "Claim,Sharp"), "more cells than the header"),
         (table("Criterion,10-Sep,8-May,0-4"), "is a date"),
         ("Criterion,3,2,1\n" + "Claim,a,b,c\n" * 2000, "5,000 cells"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_cannot_be_read_is_refused(text, message):
     with pytest.raises(Unreadable, match=message):

@@ -1,0 +1,91 @@
+"""Which language marks a student sees: a few, grouped by kind, the most repeated first."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from itertools import chain, islice, zip_longest
+
+from grading.feedback.annotations import LANGUAGE, STEP, Annotation
+from mlcore.findings import Findings, Slip
+
+FEW = 6
+NAMES: dict[str, str] = {
+    Slip.SPELLING: "Spelling",
+    Slip.PUNCTUATION: "Punctuation",
+    Slip.CAPITALS: "Capitals",
+    Slip.GRAMMAR: "Grammar",
+    Slip.OTHER_LANGUAGE: "Not English",
+}
+_WORTH_A_STEP = 3  # marks of one kind
+_STEPS = {
+    Slip.SPELLING: "Check your spelling.",
+    Slip.PUNCTUATION: "Check your punctuation.",
+    Slip.CAPITALS: "Check your capital letters.",
+    Slip.GRAMMAR: "Read your sentences aloud, and check their grammar.",
+    Slip.OTHER_LANGUAGE: "Try to write all of it in English.",
+}
+
+
+class Showing(StrEnum):
+    CORRECTIONS = "corrections"
+    HINTS = "hints"  # the student finds the correction
+    OFF = "off"
+
+
+def found_marks(findings: Findings) -> Iterator[Annotation]:
+    for mark in findings.language:
+        quote = mark.correction or ""
+        yield Annotation(LANGUAGE, mark.start, mark.end, mark.message, mark.kind, quote=quote)
+
+
+def for_student(
+    marks: Sequence[Annotation], text: str, showing: Showing, *, every: bool = False
+) -> list[Annotation]:
+    """One mark stands for all those of the same slip, and the kinds take turns for a place."""
+    kinds = grouped(marks, text)
+    if every:
+        chosen = [mark for slips in kinds for slip in slips for mark in slip]
+    else:
+        turns = filter(None, chain.from_iterable(zip_longest(*kinds)))
+        picked = [slip[0] for slip in islice(turns, FEW)]
+        chosen = [_counted(slip) for slips in kinds for slip in slips if slip[0] in picked]
+    return [replace(mark, quote="") for mark in chosen] if showing is Showing.HINTS else chosen
+
+
+def grouped(marks: Sequence[Annotation], text: str) -> list[list[list[Annotation]]]:
+    """By kind, then by slip, each with the commonest first."""
+    kinds: dict[str, dict[tuple[str, str], list[Annotation]]] = defaultdict(dict)
+    for mark in marks:
+        # A missing capital is one slip whatever the word. A misspelt word is a slip of its own.
+        by_word = mark.code in (Slip.SPELLING, Slip.GRAMMAR)
+        slip = mark.text, text[mark.start : mark.end].lower() if by_word else ""
+        kinds[mark.code].setdefault(slip, []).append(mark)
+    ordered = (
+        sorted(slips.values(), key=lambda slip: (-len(slip), not slip[0].quote))
+        for slips in kinds.values()
+    )
+    return sorted(ordered, key=lambda slips: -sum(map(len, slips)))
+
+
+def language_step(marks: Sequence[Annotation], text: str) -> Annotation | None:
+    """A next step about the commonest kind, which points at the first mark that is shown."""
+    slips = next(iter(grouped(marks, text)), [])
+    if sum(map(len, slips)) < _WORTH_A_STEP:
+        return None
+    first = slips[0][0]
+    advice = f"{_STEPS[Slip(first.code)]} Start with “{_around(first, text)}”."
+    return Annotation(STEP, *first.span, advice, "fix_language")
+
+
+def _counted(slip: list[Annotation]) -> Annotation:
+    times = {1: "", 2: " I found this twice."}.get(len(slip), f" I found this {len(slip)} times.")
+    return replace(slip[0], text=slip[0].text + times)
+
+
+def _around(mark: Annotation, text: str) -> str:
+    """Its words, or the word before it if it marks only punctuation."""
+    words = text[mark.start : mark.end].strip()
+    if not any(map(str.isalnum, words)):
+        words = "".join(text[: mark.start].split()[-1:])
+    return " ".join(words.split()[:6])

@@ -1,0 +1,23 @@
+"""Whether students see language marks, for an assignment and for one student."""
+
+from django.db import transaction
+
+from accounts.models import Student
+from assignments.models import Assignment
+from grading.models import Release
+
+
+@transaction.atomic
+def set_for_assignment(*, assignment: Assignment, showing: str) -> None:
+    """What is released stays as it is until it is released again."""
+    assignment.language_marks = showing
+    changed = Assignment.objects.filter(pk=assignment.pk).exclude(language_marks=showing)
+    if changed.update(language_marks=showing):
+        Release.objects.filter(submission__assignment=assignment).update(outdated=True)
+
+
+@transaction.atomic
+def set_for_student(*, student: Student, on: bool) -> None:
+    student.language_marks = on
+    if Student.objects.filter(pk=student.pk, language_marks=not on).update(language_marks=on):
+        Release.objects.filter(submission__student=student).update(outdated=True)

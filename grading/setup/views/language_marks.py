@@ -1,0 +1,40 @@
+"""The switches for language marks."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from accounts.access import SignedIn, for_teachers, get_student
+from assignments.access import get_assignment
+from assignments.models import Assignment
+from grading.setup.language_marks import set_for_assignment, set_for_student
+
+_RELEASED = "Feedback that is already released changes when you release it again."
+
+
+@for_teachers
+@require_POST
+def for_assignment(request: SignedIn, assignment_id: int) -> HttpResponse:
+    assignment = get_assignment(request.user, assignment_id)
+    if (showing := request.POST.get("showing", "")) in Assignment.LanguageMarks.values:
+        set_for_assignment(assignment=assignment, showing=showing)
+        messages.success(request, f"Saved. {_RELEASED}")
+    return redirect("assignment-settings", assignment_id)
+
+
+@for_teachers
+@require_POST
+def for_student(request: SignedIn, student_id: int) -> HttpResponse:
+    student = get_student(request.user, student_id)
+    if (wanted := request.POST.get("turn")) in ("on", "off"):
+        set_for_student(student=student, on=wanted == "on")
+        messages.success(request, f"Language marks are {wanted} for {student}. {_RELEASED}")
+    return redirect("student", student_id)
+
+
+urlpatterns = [
+    path("assignments/<int:assignment_id>/language/", for_assignment, name="assignment-language"),
+    path("students/<int:student_id>/language/", for_student, name="student-language"),
+]

@@ -1,0 +1,1 @@
+"""Marks spelling, punctuation, capitals and grammar, and words in another language."""
