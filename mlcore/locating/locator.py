@@ -36,13 +36,6 @@ class Locator:
         )
         self.name = f"{settings.reader} ({state})"
 
-    def locate(
-        self, requirements: Sequence[Requirement], essays: Sequence[str]
-    ) -> list[tuple[Answer, ...]]:
-        """For each essay, an answer to each requirement."""
-        answers = iter(self.answer([Asked(r, d) for d in map(Doc, essays) for r in requirements]))
-        return [tuple(next(answers) for _ in requirements) for _ in essays]
-
     def answer(self, asked: Sequence[Asked]) -> list[Answer]:
         """Answer each by itself, so that none depends on the others."""
         return [respond(*found, self.verifier) for found in self.read(asked)]

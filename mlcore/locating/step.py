@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlcore.analysis import Analysis
 from mlcore.findings import Answer
+from mlcore.locating.locator import Asked, Locator
 from mlcore.runtime.models import Models
 from mlcore.task import RequirementKind
 
@@ -17,11 +18,12 @@ def locate_answers(essays: Sequence[Analysis], models: Models) -> None:
         for essay in essays:
             essay.record(answers=(undecided,) * len(every))
         return
-    from mlcore.locating.locator import Locator  # slow to import, and many tasks do without
-
     locator = models.get(Locator)
-    located = locator.locate(requirements, [essay.doc.text for essay in essays])
-    for essay, answers in zip(essays, located, strict=True):
-        found = dict(zip(requirements, answers, strict=True))
-        placed = tuple(found.get(one, undecided) for one in every)
+    answers = iter(
+        locator.answer(
+            [Asked(one, essay.doc, essay.task) for essay in essays for one in requirements]
+        )
+    )
+    for essay in essays:
+        placed = tuple(next(answers) if one in requirements else undecided for one in every)
         essay.record({"locator": locator.name}, answers=placed)
