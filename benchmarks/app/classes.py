@@ -1,43 +1,63 @@
-"""A teacher's classes, set the ASAP prompt 5 task with three requirements."""
+"""A teacher's classes, set ASAP 2.0's task on Venus with seven requirements of mixed kinds."""
 
+import csv
 import itertools
 import random
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from accounts.models import Classroom, Student, User
 from assignments.models import Assignment, Prompt
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
 from assignments.rubrics.criteria import CriterionSpec
 from benchmarks.app.running import Browser, graded, wait_until
-from benchmarks.corpus import load_prompts
+from documents.cleaning import clean_text
 from grading.setup.assigning import assign
 
-PROMPT = "asap-5"
 REQUIREMENTS = (
-    "Describe the mood of the memoir",
-    "Give a detail from the memoir that creates the mood",
-    "Explain how the author feels about his parents",
+    "State a claim about how well the author supports the idea",
+    "Use at least two pieces of evidence from the article",
+    "Explain why Venus is dangerous to explore",
+    "Explain why studying Venus is worthwhile",
+    "Describe a way of exploring Venus that the author proposes",
+    "End with a conclusion",
+    "Write at least three paragraphs",
 )
+SCALE = (1, 6)
 _SYLLABLES = ("ba", "del", "fi", "gor", "ha", "jun", "ko", "lim", "mo", "nat", "pe", "rus")
 
 
 class Teacher:
     def __init__(self, data: Path) -> None:
-        source = load_prompts(data)[PROMPT]
-        self.task, self.scale = source.task, source.scale
-        self.essays = random.Random(0).sample(source.essays, len(source.essays))
-        self.user = User.objects.create_user("teacher", name="Teacher", role="admin")
-        spec = PromptSpec(
-            title="Narciso Rodriguez",
-            instructions=self.task.instructions,
-            articles=tuple(map(ArticleSpec, self.task.articles)),
-            requirements=tuple(map(RequirementSpec, REQUIREMENTS)),
-            criteria=(CriterionSpec("Use of evidence", self.scale.minimum, self.scale.maximum),),
+        folder = next(data.rglob("venus/essays.csv"), data).parent
+        if folder.name != "venus":
+            raise SystemExit(f"There is no venus/essays.csv in {data}.")
+        self.instructions, self.article = (
+            clean_text((folder / name).read_text(encoding="utf-8"))
+            for name in ("prompt.txt", "article.txt")
         )
-        self.prompt: Prompt = create_prompt(owner=self.user, spec=spec)
+        with (folder / "essays.csv").open(encoding="utf-8", newline="") as file:
+            essays = [clean_text(row["essay"]) for row in csv.DictReader(file)]
+        self.essays = random.Random(0).sample(essays, len(essays))
+        self.user = User.objects.create_user("teacher", name="Teacher", role="admin")
+        self.prompt = self.new_prompt(REQUIREMENTS)
+        words = fmean(len(essay.split()) for essay in essays)
+        print(f"The essays average {words:.0f} words.\n")
 
-    def new_assignment(self, size: int) -> Assignment:
-        return assign(classroom=new_class(self.user, size), prompt=self.prompt, by=self.user)
+    def new_prompt(self, requirements: Sequence[str]) -> Prompt:
+        spec = PromptSpec(
+            title="Exploring Venus",
+            instructions=self.instructions,
+            articles=(ArticleSpec(self.article),),
+            requirements=tuple(map(RequirementSpec, requirements)),
+            criteria=(CriterionSpec("Overall", *SCALE),),
+        )
+        return create_prompt(owner=self.user, spec=spec)
+
+    def new_assignment(self, size: int, prompt: Prompt | None = None) -> Assignment:
+        classroom = new_class(self.user, size)
+        return assign(classroom=classroom, prompt=prompt or self.prompt, by=self.user)
 
     def files(self, size: int) -> dict[str, str]:
         """The same essays each time, one for each student of a new class."""

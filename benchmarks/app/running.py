@@ -1,11 +1,12 @@
 """The real server and workers on loopback, and a signed-in browser's requests to them."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import requests
@@ -95,7 +96,19 @@ class Browser:
             raise requests.HTTPError(f"{route} answered {response.status_code} at {response.url}")
         return (time.perf_counter() - start) * 1000
 
-    def upload(self, assignment: Assignment, files: dict[str, str]) -> None:
+    def seconds_to_press(self, route: str, pk: int, *, on: str) -> float:
+        """To send the form for `route` as it is drawn on the page `on`."""
+        action, page = (
+            reverse(route, args=[pk]),
+            self._session.get(self._url + reverse(on, args=[pk])),
+        )
+        form = page.text.partition(f'action="{action}"')[2].partition("</form>")[0]
+        fields = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
+        start = time.perf_counter()
+        self._session.post(self._url + action, fields, allow_redirects=False).raise_for_status()
+        return time.perf_counter() - start
+
+    def upload(self, assignment: Assignment, files: Mapping[str, str | bytes]) -> None:
         url = self._url + reverse("upload", args=[assignment.pk])
-        parts = [("files", (name, text.encode())) for name, text in files.items()]
+        parts = [("files", file) for file in files.items()]
         self._session.post(url, files=parts, allow_redirects=False).raise_for_status()

@@ -14,7 +14,7 @@ from statistics import median
 import psutil
 
 from benchmarks.app import copying, running
-from benchmarks.app.classes import REQUIREMENTS, Teacher, check_all_graded, new_class
+from benchmarks.app.classes import REQUIREMENTS, SCALE, Teacher, check_all_graded, new_class
 from benchmarks.corpus import parser
 from grading.jobs.assessor import assessor
 from sourcemark.commands import grade
@@ -31,7 +31,6 @@ def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float
     running.wait_until(lambda: running.graded(assignment))
     last = time.perf_counter() - start
     check_all_graded(assignment, size)
-    time.sleep(2)  # spare wake-up calls are dealt with before anything else is timed
     return first, last
 
 
@@ -40,15 +39,15 @@ def on_the_command_line(teacher: Teacher, size: int) -> float:
         folder = Path(name)
         (folder / "essays").mkdir()
         texts = {
-            "article": teacher.task.articles[0],
-            "prompt": teacher.task.instructions,
+            "article": teacher.article,
+            "prompt": teacher.instructions,
             "requirements": "\n".join(REQUIREMENTS),
         }
         essays = {f"essays/{file}": text for file, text in teacher.files(size).items()}
         for file, text in {**{f"{k}.txt": v for k, v in texts.items()}, **essays}.items():
             (folder / file).write_text(text, encoding="utf-8")
         options = [f"--{option}={folder / option}.txt" for option in texts]
-        scale = f"--scale={teacher.scale.minimum:g}-{teacher.scale.maximum:g}"
+        scale = f"--scale={SCALE[0]}-{SCALE[1]}"
         start = time.perf_counter()
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
             if grade.main([*options, scale, str(folder / "essays")], assessor()):
