@@ -4,8 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
 
+from accounts.models import User
+from assignments.access import assignments_of
 from assignments.models import Assignment, Criterion
 from grading.models import Score
+from grading.review.authors import authors, score_part
+from grading.review.status import counted
 from mlcore import metrics
 from mlcore.task import Scale
 
@@ -26,18 +30,29 @@ class Agreement:
     scale: Scale
     teacher: list[float]
     suggested: list[float]
+    classes: int = 1
 
     @classmethod
-    def of(cls, assignment: Assignment, criterion: Criterion) -> "Agreement":
-        """Over every class that the assignment's teacher has set this prompt for."""
-        pairs = Score.objects.filter(
-            review__submission__assignment__version__prompt=assignment.version.prompt_id,
-            review__submission__assignment__teacher=assignment.teacher_id,
+    def of(cls, assignment: Assignment, criterion: Criterion, teacher: User) -> "Agreement":
+        """The teacher's own scores of the drafts that count, in their classes on this prompt."""
+        same_prompt = assignments_of(teacher).filter(version__prompt=assignment.version.prompt_id)
+        rows = Score.objects.filter(
+            review__submission__in=counted().filter(assignment__in=same_prompt),
             criterion_key=criterion.key,
             how=Score.How.TEACHER,
-        ).values_list("value", "suggested")
-        known = [(value, suggested) for value, suggested in pairs if suggested is not None]
-        return cls(criterion.scale, [value for value, _ in known], [s for _, s in known])
+        ).values_list(
+            *("value", "suggested", "review__submission__assignment__classroom"),
+            *("review__authors", "review__edits__verdicts", "review__before_verdicts"),
+        )
+        known = [
+            (value, suggested, classroom)
+            for value, suggested, classroom, recorded, verdicts, before in rows
+            if suggested is not None
+            and teacher.pk in authors(recorded, score_part(criterion.key))
+            and (not verdicts or criterion.key in before)  # or it may only echo the verdicts
+        ]
+        given, offered = [row[0] for row in known], [row[1] for row in known]
+        return cls(criterion.scale, given, offered, len({row[2] for row in known}))
 
     @property
     def count(self) -> int:

@@ -68,7 +68,7 @@ def scorer(request: SignedIn, assignment_id: int) -> HttpResponse:
         "criteria": [
             (
                 ScorerStatus.of(assignment, c),
-                Agreement.of(assignment, c),
+                Agreement.of(assignment, c, request.user),
                 [(essay.pk, preferences.author(essay)) for essay in _score_first(assignment, c)],
             )
             for c in rubric

@@ -6,8 +6,8 @@ from accounts.errors import Refused
 from accounts.models import Student, User
 from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
-from grading.models import Suggestion
-from grading.review.services import record, withdraw
+from grading.models import Review, Suggestion
+from grading.review.services import record, save_review, withdraw
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
 from grading.submissions.services import close_gap, next_draft
@@ -24,6 +24,8 @@ def move_submission(*, submission: Submission, student: Student, by: User) -> No
     if before.student_id == student.pk:
         raise Refused("The essay is theirs already.")
     withdraw(submission=before, by=by)
+    if review := Review.objects.filter(submission=before, version__gt=0).first():
+        save_review(review, by)  # so that a page with the old name on it cannot release it
     number, counts = next_draft(assignment, student, may_count=True)
     Submission.objects.filter(pk=before.pk).update(
         student=student, number=number, counts=counts, by_student=False

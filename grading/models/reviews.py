@@ -15,6 +15,9 @@ class Review(models.Model):
     # Goes up with each save, so that a second teacher's stale page is noticed.
     version = models.PositiveIntegerField(default=0)
     updated_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    authors = models.JSONField(default=dict, blank=True)  # see `grading.review.authors`
+    # The suggested scores, by criterion key, before the teacher's first verdict could move them.
+    before_verdicts = models.JSONField(default=dict, blank=True)
     updated_at = models.DateTimeField(auto_now=True)
     confirmed_at = models.DateTimeField(null=True, blank=True)  # every criterion has a score
 

@@ -82,7 +82,9 @@ def essays_of(assignment: Assignment) -> tuple[list[Marking], list[tuple[Marking
     )
 
 
-def distribution(criterion: Criterion, essays: Iterable[Marking]) -> list[Column]:
+def distribution(
+    criterion: Criterion, essays: Iterable[Marking], *, suggested: bool = True
+) -> list[Column]:
     """A histogram of a criterion's scores, with suggestions for the essays that have none."""
     scale, points = criterion.scale, criterion.scale.points
     width = 1 if len(points) <= MOST_COLUMNS else math.ceil((len(points) - 1) / 10)
@@ -91,7 +93,7 @@ def distribution(criterion: Criterion, essays: Iterable[Marking]) -> list[Column
     for essay in essays:
         if given := essay.scores.get(criterion.key):
             score = given.value
-        elif suggestion := essay.suggestions.get(criterion.key):
+        elif suggested and (suggestion := essay.suggestions.get(criterion.key)):
             score = suggestion.score
         else:
             continue

@@ -1,6 +1,7 @@
 """A teacher's decisions: edits, scores, release. Each leaves a line in the history."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
@@ -8,36 +9,35 @@ from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.models import User
+from accounts.versions import Conflict, Gone, Version, check_version
 from assignments.locks import lock_submission
 from assignments.models import Submission
 from grading.feedback.checklist import answers_to_score
 from grading.feedback.content import Edits, Met, to_json
 from grading.models import Release, Review, Score, Suggestion
+from grading.review import authors
 from grading.review.state import Marking, marking_of
 from grading.review.validation import checked_edits
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from mlcore.findings import Rung
 
 
-class Conflict(Refused):
-    """The review has changed since the caller read it."""
-
-
-def locked_marking(submission: Submission, version: int | None = None) -> Marking:
+def locked_marking(submission: Submission, version: Version | None = None) -> Marking:
     """Locks a submission until the transaction ends, and reads it afresh.
 
     `version` is the review's as the caller last saw it, 0 if there was none.
     """
     marking = marking_of(lock_submission(submission.pk))
-    if version is not None and version != marking.version:
-        who = marking.review and marking.review.updated_by
-        raise Conflict(f"{who or 'Someone'} changed this review after you opened it.")
+    who = marking.review.updated_by if marking.review else None
+    check_version(
+        version, marking.version, f"{who or 'Someone'} changed this review after you opened it."
+    )
     return marking
 
 
 @transaction.atomic
 def save_edits(
-    *, submission: Submission, by: User, edits: Edits, version: int | None = None
+    *, submission: Submission, by: User, edits: Edits, version: Version | None = None
 ) -> None:
     """Replaces a review's edits."""
     store_edits(locked_marking(submission, version), by, edits)
@@ -47,6 +47,10 @@ def store_edits(marking: Marking, by: User, edits: Edits) -> None:
     """`save_edits` for a `locked_marking`, which it keeps up to date."""
     edits = checked_edits(edits, marking.submission.text, marking.assignment.version)
     before = marking.edits
+    if edits.verdicts and not before.verdicts:
+        review = _review(marking)
+        suggested = {key: suggestion.score for key, suggestion in marking.suggestions.items()}
+        review.before_verdicts = suggested | review.before_verdicts
     if edits != before:
         _save(marking, by, edits)
     if edits.verdicts != before.verdicts and marking.assessment and not marking.confirmed:
@@ -61,7 +65,7 @@ def confirm_scores(
     by: User,
     scores: Mapping[str, float],
     how: Score.How = Score.How.TEACHER,
-    version: int | None = None,
+    version: Version | None = None,
     seen: Mapping[str, float] | None = None,
 ) -> None:
     """Records scores by criterion key. `seen` is what the page suggested, which may be old."""
@@ -77,7 +81,7 @@ def store_scores(
 ) -> None:
     """`confirm_scores` for a `locked_marking`, which it keeps up to date."""
     rubric = {criterion.key: criterion for criterion in marking.assignment.version.rubric}
-    changed = False
+    changed = []
     for key, value in scores.items():
         if key not in rubric:
             raise Refused("That criterion is not in this assignment’s rubric.")
@@ -93,17 +97,19 @@ def store_scores(
         if score is None:
             score = marking.scores[key] = Score(review=_review(marking), criterion_key=key)
             if how != Score.How.IMPORTED and (suggestion := marking.suggestions.get(key)):
-                shown = (seen or {}).get(key, suggestion.score)
+                first = {**(seen or {}), **score.review.before_verdicts}
+                shown = first.get(key, suggestion.score)
                 score.suggested = shown if criterion.scale.holds(shown) else suggestion.score
                 score.suggested_by = suggestion.model
-        score.value, score.how, changed = value, how, True
+        score.value, score.how = value, how
+        changed.append(authors.score_part(key))
         score.save()
         record(marking.submission, by, f"{criterion.name}: {value:g} {how.label}{was}")
     pending = {k: v for k, v in marking.edits.pending_scores.items() if k not in scores}
     if changed or pending != marking.edits.pending_scores:
         complete = rubric.keys() <= marking.scores.keys()
         _review(marking).confirmed_at = timezone.now() if complete else None
-        _save(marking, by, replace(marking.edits, pending_scores=pending))
+        _save(marking, by, replace(marking.edits, pending_scores=pending), changed)
     if changed and how != Score.How.BULK:
         request_refresh_of_all(marking.assignment)
 
@@ -125,7 +131,7 @@ def needs_a_look(marking: Marking) -> str:
     if any(line.met == Met.UNSURE for line in marking.requirements):
         return "a requirement to check"
     if marking.edits.pending_scores:
-        return "you began scoring it"
+        return "a score is chosen and not confirmed"
     # Two neighbouring levels of a short scale are as sure as a suggestion gets.
     if any(s and s.high - s.low > max(c.step, (c.maximum - c.minimum) / 2) for c, s in suggestions):
         return "an uncertain score"
@@ -147,14 +153,14 @@ def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
                 how=Score.How.BULK,
                 version=marking.version,
             )
-        except Conflict:  # a colleague got there first, and their decision stands
+        except (Conflict, Gone):  # a colleague got there first, and their decision stands
             continue
         accepted += 1
     return accepted
 
 
 @transaction.atomic
-def release(*, submission: Submission, by: User, version: int | None = None) -> Release:
+def release(*, submission: Submission, by: User, version: Version | None = None) -> Release:
     """Gives the student a snapshot of the feedback, in place of any earlier one."""
     marking = locked_marking(submission, version)
     if submission.student_id is None:
@@ -167,23 +173,33 @@ def release(*, submission: Submission, by: User, version: int | None = None) -> 
         # Made before the findings, it is out of date from the start, and so is offered again.
         defaults={"snapshot": to_json(feedback), "outdated": marking.being_graded},
     )
+    if marking.review and marking.review.authors.pop(authors.TAKEN_BACK, None):
+        marking.review.save(update_fields=["authors"])
     scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
     record(submission, by, f"Released: {scores}")
     return released
 
 
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
-    """Releases those that are settled and new to their student, and says how many."""
-    due = [m for m in candidates if m.to_release and not m.held_back]
-    for marking in due:
-        release(submission=marking.submission, by=by)
-    return len(due)
+    """Releases those that are settled, new to their student and unchanged since they were read.
+
+    Returns how many they were.
+    """
+    released = 0
+    for marking in (m for m in candidates if m.to_release and not m.held_back):
+        with suppress(Conflict, Gone):
+            release(submission=marking.submission, by=by, version=marking.version)
+            released += 1
+    return released
 
 
 @transaction.atomic
-def withdraw(*, submission: Submission, by: User) -> None:
-    """Takes a release back. The review stays."""
-    if Release.objects.filter(submission=submission).delete()[0]:
+def withdraw(*, submission: Submission, by: User, version: Version | None = None) -> None:
+    """Takes a release back. The review stays, as a new version that older pages cannot release."""
+    marking = locked_marking(submission, version)
+    if marking.release:
+        marking.release.delete()
+        _save(marking, by, marking.edits, [authors.TAKEN_BACK])
         record(submission, by, "Release taken back")
 
 
@@ -213,8 +229,10 @@ def save_review(review: Review, by: User | None) -> None:
     Release.objects.filter(submission=review.submission_id).update(outdated=True)
 
 
-def _save(marking: Marking, by: User, edits: Edits) -> None:
+def _save(marking: Marking, by: User, edits: Edits, other_parts: Iterable[str] = ()) -> None:
     review = _review(marking)
+    changed = {*authors.changed_parts(marking.edits, edits), *other_parts}
+    authors.credit(review, changed, by, marking.edits)
     marking.edits, review.edits = edits, to_json(edits)
     save_review(review, by)
 

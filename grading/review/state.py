@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from django.db.models import QuerySet
 
+from accounts.versions import Gone
 from assignments.models import Assignment, Submission
 from assignments.rubrics.totals import Total, shown_total
 from grading.feedback.annotations import EVIDENCE, Annotation, sound
@@ -69,6 +70,11 @@ class Marking:
     @property
     def version(self) -> int:
         return self.review.version if self.review else 0
+
+    @property
+    def offer(self) -> str:
+        """Names this version of the review, for a button that acts on many."""
+        return f"{self.submission.pk}:{self.version}"
 
     @cached_property
     def edits(self) -> Edits:
@@ -205,7 +211,9 @@ def markings(
 
 
 def marking_of(submission: Submission) -> Marking:
-    return markings(submission.assignment, Submission.objects.filter(pk=submission.pk))[0]
+    if found := markings(submission.assignment, Submission.objects.filter(pk=submission.pk)):
+        return found[0]
+    raise Gone("This essay has been deleted.")
 
 
 def released_feedback(release: Release) -> Feedback:

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from accounts.errors import Refused
 from accounts.models import User
 from accounts.tokens import user_for_token
-from grading.review.services import Conflict
+from accounts.versions import Conflict, Gone
 
 
 class BearerToken(TokenAuthentication):
@@ -56,11 +56,20 @@ class Endpoint(views.APIView):
         return pages.get_paginated_response(fields(rows, many=True).data)
 
     def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, Refused):
+        if isinstance(exc, Refused) and not isinstance(exc, Gone):
             conflict = isinstance(exc, Conflict)
             code = status.HTTP_409_CONFLICT if conflict else status.HTTP_400_BAD_REQUEST
             return Response({"detail": str(exc)}, code)
         return super().handle_exception(exc)
+
+
+class Number(serializers.FloatField):
+    """A float that is not read from `true` or `false`, as Python would."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool):
+            self.fail("invalid")
+        return super().to_internal_value(data)
 
 
 class Fields(serializers.Serializer[Any]):

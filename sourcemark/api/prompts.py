@@ -18,7 +18,7 @@ from grading.setup.assigning import revise_prompt
 from mlcore.requirements.kinds import with_kinds
 from mlcore.task import Basis, Task, Trait, Writing
 from mlcore.writing import writing_of
-from sourcemark.api.base import Endpoint, Fields, Pages
+from sourcemark.api.base import Endpoint, Fields, Number, Pages
 from sourcemark.api.spans import REQUIREMENT_KINDS
 
 Spec = TypeVar("Spec")
@@ -44,10 +44,10 @@ class RequirementSerializer(Fields):
 class CriterionSerializer(Fields):
     key = serializers.CharField(required=False, help_text="Scores are given by this key.")
     name = serializers.CharField()
-    minimum = serializers.FloatField()
-    maximum = serializers.FloatField()
-    step = serializers.FloatField(required=False)
-    weight = serializers.FloatField(required=False)
+    minimum = Number()
+    maximum = Number()
+    step = Number(required=False)
+    weight = Number(required=False)
     trait = serializers.ChoiceField(
         [trait.value for trait in Trait],
         required=False,

@@ -22,8 +22,9 @@ from grading.feedback.content import Edits, Met
 from grading.feedback.next_steps import MAX_STEPS
 from grading.models import Release
 from grading.review import services as reviews
+from grading.review import unread_writes
 from grading.review.state import Marking, marking_of, markings, released_feedback
-from sourcemark.api.base import Endpoint, Fields
+from sourcemark.api.base import Endpoint, Fields, Number
 from sourcemark.api.spans import (
     AdviceSerializer,
     AnnotationSerializer,
@@ -39,14 +40,16 @@ from sourcemark.api.spans import (
 )
 
 
-class ReviewSerializer(Fields):
+class SeenSerializer(Fields):
     version = serializers.IntegerField(
-        required=False, help_text="Send the one you read, to get 409 if it has changed since."
+        required=False,
+        help_text="The review's, as you read it. Needed to replace a colleague's change.",
     )
+
+
+class ReviewSerializer(SeenSerializer):
     confirmed = serializers.BooleanField(read_only=True)
-    scores = serializers.DictField(
-        child=serializers.FloatField(), required=False, help_text="By criterion key."
-    )
+    scores = serializers.DictField(child=Number(), required=False, help_text="By criterion key.")
     comment = serializers.CharField(required=False, allow_blank=True)
     notes = RemarkSerializer(many=True, required=False)
     verdicts = serializers.DictField(
@@ -181,8 +184,10 @@ class OneReview(Endpoint):
             # A field that comes back as it was read is no edit, and must not freeze the steps.
             present = _review(marking)
             changed = {name: value for name, value in body.items() if value != present[name]}
-            reviews.store_edits(marking, self.teacher, _edited(marking.edits, changed))
-            reviews.store_scores(marking, self.teacher, body.get("scores", {}))
+            edits, scores = _edited(marking.edits, changed), body.get("scores", {})
+            unread_writes.write_review(
+                marking, self.teacher, edits, scores, versioned="version" in body
+            )
         return Response(_review(marking_of(submission)))
 
 
@@ -195,11 +200,13 @@ class OneRelease(Endpoint):
             raise exceptions.NotFound("This submission has not been released.")
         return Response(_release(release))
 
-    @extend_schema(request=None, responses=ReleaseSerializer)
+    @extend_schema(request=SeenSerializer, responses=ReleaseSerializer)
     def post(self, request: Request, submission_id: int) -> Response:
         """Releases the confirmed review as it now stands."""
         submission = get_submission(self.teacher, submission_id)
-        return Response(_release(reviews.release(submission=submission, by=self.teacher)))
+        version = self.read(SeenSerializer).get("version")
+        release = unread_writes.release(submission=submission, by=self.teacher, version=version)
+        return Response(_release(release))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, submission_id: int) -> Response:
@@ -211,6 +218,8 @@ class OneRelease(Endpoint):
 class ReleaseAll(Endpoint):
     @extend_schema(request=None, responses=ReleasedSerializer)
     def post(self, request: Request, assignment_id: int) -> Response:
-        """Releases each confirmed review that its student has not been given yet."""
+        """Releases each confirmed review that is new, unless a colleague took it back."""
         candidates = markings(get_assignment(self.teacher, assignment_id))
-        return Response({"released": reviews.release_all(candidates=candidates, by=self.teacher)})
+        return Response(
+            {"released": unread_writes.release_all(candidates=candidates, by=self.teacher)}
+        )

@@ -6,6 +6,7 @@ from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.versions import Conflict
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
 from grading.feedback.annotations import LANGUAGE
@@ -53,6 +54,13 @@ class TextSerializer(Fields):
     text = serializers.CharField()
 
 
+class CorrectionSerializer(TextSerializer):
+    version = serializers.IntegerField(
+        required=False,
+        help_text="The text's, as you read it. Needed to replace a colleague's correction.",
+    )
+
+
 class NewSubmissionSerializer(TextSerializer):
     student = serializers.IntegerField()
 
@@ -66,10 +74,14 @@ class SubmissionSerializer(Fields):
     counts = serializers.BooleanField(source="submission.counts")
     late = serializers.BooleanField(source="submission.late")
     text = serializers.CharField(source="submission.text")
+    version = serializers.SerializerMethodField(help_text="Of the text.")
     status = serializers.ChoiceField(Status.values)
     problem = serializers.CharField(source="job.message", default="")
     suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")
     total = TotalSerializer(allow_null=True, help_text="Of several criteria's confirmed scores.")
+
+    def get_version(self, marking: Marking) -> int:
+        return marking.submission.revision_id or 0
 
 
 class FlagSerializer(Fields):
@@ -122,11 +134,22 @@ class OneSubmission(Endpoint):
         """A draft, with its status and suggested scores."""
         return Response(_shown(get_submission(self.teacher, submission_id)))
 
-    @extend_schema(request=TextSerializer, responses=SubmissionSerializer)
+    @extend_schema(request=CorrectionSerializer, responses=SubmissionSerializer)
     def put(self, request: Request, submission_id: int) -> Response:
         """Corrects the text, which grades it again."""
         submission = get_submission(self.teacher, submission_id)
-        correct_text(submission=submission, by=self.teacher, **self.read(TextSerializer))
+        body, revision = self.read(CorrectionSerializer), submission.revision
+        who = revision and revision.corrected_by
+        if (
+            "version" not in body
+            and who
+            and who != self.teacher
+            and body["text"] != submission.text
+        ):
+            message = f"This would replace a correction by {who}. Read it, and send its version."
+            raise Conflict(message, submission.revision_id or 0)
+        body.setdefault("version", submission.revision_id or 0)
+        correct_text(submission=submission, by=self.teacher, **body)
         return Response(_shown(submission))
 
     @extend_schema(responses={204: None})

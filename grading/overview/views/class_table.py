@@ -39,6 +39,7 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
         "confirmed": sum(marking.confirmed for marking in handed_in),
         "released": sum(row.sees_a_score for row in everyone),
         "to_release": sum(marking.to_release for marking in handed_in),
+        "offers": " ".join(marking.offer for marking in handed_in if marking.to_release),
         "to_review": [row.marking for row in by_name if row.marking and row.marking.to_review],
         "score_first": [row.marking for row in by_name if row.score_first],
         "anchors": assignment.submissions.filter(student=None).count(),

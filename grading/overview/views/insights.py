@@ -39,12 +39,16 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     users = insights.users_of_sources(essays)
     bars = insights.requirement_bars(assignment, essays)
     preferences = Preferences.of(request)
+    suggested = not preferences.hide_suggestions
     named = [(preferences.author(essay.submission), essay) for essay in essays]
     context = {
         "assignment": assignment,
+        "suggested": suggested,
         "count": len(essays),
         "unread": len(counted) - len(essays),
-        "scores": [(c, insights.distribution(c, essays)) for c in version.rubric],
+        "scores": [
+            (c, insights.distribution(c, essays, suggested=suggested)) for c in version.rubric
+        ],
         "requirements": list(zip(version.requirement_list, bars, strict=True)),
         "grid": [
             (essay.submission, name, SafeString("".join(_CELLS[r.met] for r in essay.requirements)))

@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
+from accounts.versions import version_of
 from assignments.access import get_assignment
 from documents.identity.names import name_order
 from grading.review.preferences import Preferences
@@ -35,7 +36,7 @@ def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
     )
     context = {
         "assignment": assignment,
-        "included": [(name, m, standings(m, Preferences())) for name, m, why in named if not why],
+        "included": [(name, m, standings(m, preferences)) for name, m, why in named if not why],
         "left_out": [line for line in named if line[2]],
         "offers": " ".join(_offer(marking) for _, marking, why in named if not why),
     }
@@ -43,9 +44,9 @@ def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 
 def _offer(marking: Marking) -> str:
-    """Names the scores as well as the essay, so that only what the teacher saw is accepted."""
+    """The version of an essay's review and suggestions, so that no others are accepted."""
     scores = (f"{marking.suggestions[key].score:g}" for key in sorted(marking.suggestions))
-    return ":".join([str(marking.submission.pk), *scores])
+    return version_of(marking.offer, *scores)
 
 
 urlpatterns = [path("assignments/<int:assignment_id>/accept/", accept, name="accept")]

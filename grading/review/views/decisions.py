@@ -1,8 +1,8 @@
 """What a teacher decides with one button: release, or take back."""
 
 from collections import Counter
+from contextlib import suppress
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.template.defaultfilters import pluralize
@@ -11,22 +11,18 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.versions import Gone
 from assignments.access import get_assignment, get_submission
 from grading.review import services as reviews
 from grading.review.state import markings
 from grading.web.returning import go_back
 
 
-class SeenForm(forms.Form):
-    version = forms.IntegerField()  # of the review, so that nobody releases what they have not seen
-
-
 @for_teachers
 @require_POST
 def release(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
-    seen = SeenForm(request.POST)
-    version = seen.cleaned_data["version"] if seen.is_valid() else None
+    version = request.POST.get("version", "")
     try:
         reviews.release(submission=submission, by=request.user, version=version)
     except Refused as refusal:
@@ -40,7 +36,13 @@ def release(request: SignedIn, submission_id: int) -> HttpResponse:
 @require_POST
 def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
-    reviews.withdraw(submission=submission, by=request.user)
+    try:
+        reviews.withdraw(
+            submission=submission, by=request.user, version=request.POST.get("version", "")
+        )
+    except Refused as refusal:
+        messages.error(request, f"Not taken back. {refusal}")
+        return go_back(request, "review", submission.pk)
     messages.success(request, "Taken back. The student can no longer see it.")
     drafts = submission.assignment.submissions.filter(student=submission.student_id)
     for other in drafts.filter(release__isnull=False):
@@ -53,8 +55,12 @@ def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
 def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     essays = markings(assignment, text=False)
-    count = reviews.release_all(candidates=essays, by=request.user)
+    shown = set(request.POST.get("offers", "").split())
+    count = reviews.release_all(candidates=[m for m in essays if m.offer in shown], by=request.user)
     messages.success(request, f"Released {count} essay{pluralize(count)}.")
+    if unseen := sum(m.to_release and not m.held_back for m in essays) - count:
+        news = f"Held back {unseen} that changed after you opened the table. Look, then release."
+        messages.warning(request, news)
     held = Counter(essay.held_back for essay in essays if essay.to_release and essay.held_back)
     for reason, number in held.items():
         messages.warning(request, f"Held back {number} {reason}. Release again when that is done.")
@@ -67,7 +73,8 @@ def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     released = list(assignment.submissions.filter(release__isnull=False))
     for submission in released:
-        reviews.withdraw(submission=submission, by=request.user)
+        with suppress(Gone):
+            reviews.withdraw(submission=submission, by=request.user)
     messages.success(request, f"Took back {len(released)} release{pluralize(released)}.")
     return go_back(request, "assignment", assignment.pk)
 

@@ -26,7 +26,7 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
     preferences, route = Preferences.of(request), Route.named(request.GET.get("route", ""))
     drafts = submission.assignment.submissions.filter(student=submission.student_id or 0)
     notices = submission.copy_notices.select_related("other__student")
-    context = review_context(marking_of(submission), preferences) | {
+    context = review_context(marking_of(submission), preferences, request.user) | {
         "walk": Walk(request.user, submission, route, preferences),
         "save_url": route.to(submission.pk, "review-save"),
         "preview_url": route.to(submission.pk, "review-preview"),

@@ -11,15 +11,15 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from assignments.access import get_submission
 from assignments.models import Submission
 from grading.review.preferences import Preferences
-from grading.review.services import Conflict
 from grading.review.state import marking_of
 from grading.review.workspace.navigation import Route, Walk
 from grading.review.workspace.page import review_context
 from grading.review.workspace.saved_comments import forget_comment, keep_comment
-from grading.review.workspace.saving import Saving, save
+from grading.review.workspace.saving import Saving, save, would_replace
 
 _NEW_PROMPT = (
     "This assignment has moved to a new version of its prompt. "
@@ -40,8 +40,9 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
     try:
         marking = save(submission=submission, by=request.user, saving=saving)
     except Conflict as conflict:
-        reply = {"error": str(conflict), "version": marking_of(submission).version}
-        return JsonResponse(reply, status=409)
+        now = marking_of(submission)
+        reply = {"version": now.version, "replaced": would_replace(saving, now)}
+        return JsonResponse({"error": str(conflict), **reply}, status=409)
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
     route = Route.named(request.GET.get("route", ""))
@@ -52,7 +53,7 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
         onward = _onward(request, marking.submission, route)
         return JsonResponse({"version": marking.version, "next": onward})
     marking = marking_of(submission)  # its status and suggestions may have moved
-    context = review_context(marking, Preferences.of(request))
+    context = review_context(marking, Preferences.of(request), request.user)
     html = render_to_string("review/regions.html", context)
     revision = marking.submission.revision_id
     return JsonResponse({"version": marking.version, "revision": revision, "html": html})

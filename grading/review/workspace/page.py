@@ -3,6 +3,7 @@
 import secrets
 from typing import Any
 
+from accounts.models import User
 from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, Annotation
 from grading.feedback.content import Feedback, Met
 from grading.feedback.highlights import marks_of
@@ -10,13 +11,14 @@ from grading.feedback.kinds import KINDS, Audience
 from grading.feedback.labels import VERDICTS
 from grading.feedback.next_steps import MAX_STEPS
 from grading.feedback.plain_text import feedback_text
+from grading.review.authors import choice_part, colleague
 from grading.review.preferences import Preferences
 from grading.review.standings import standings
 from grading.review.state import Marking
 from grading.review.workspace.language_panel import language_groups
 
 
-def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]:
+def review_context(marking: Marking, preferences: Preferences, teacher: User) -> dict[str, Any]:
     """The context for every part of the review page that a save can change."""
     feedback, assignment = marking.feedback(Audience.TEACHER), marking.assignment
     task, released = assignment.version.task, marking.feedback()
@@ -29,6 +31,9 @@ def review_context(marking: Marking, preferences: Preferences) -> dict[str, Any]
         "version": assignment.version,
         "preferences": preferences,
         "author": preferences.author(marking.submission),
+        "chooser": colleague(
+            marking.review, map(choice_part, marking.edits.pending_scores), teacher
+        ),
         "feedback": feedback,
         "standings": standings(marking, preferences),
         "evidence": marks_of(feedback, EVIDENCE),

@@ -6,7 +6,7 @@ from assignments.models import Submission
 from grading.calibration.agreement import Agreement
 from grading.feedback.content import Edits, Met
 from grading.models import Score
-from grading.review.services import save_edits
+from grading.review.services import confirm_scores, save_edits
 from grading.setup.assigning import assign
 from mlcore.locating.squad import read_squad
 from mlcore.task import Scale
@@ -21,18 +21,30 @@ def url(assignment):
 
 
 def test_agreement_counts_only_this_teachers_own_scores_of_suggestions(
-    owner_client, url, assignment, students, outsider
+    owner_client, url, assignment, outsider
 ):
     assert "Confirm or change some suggested scores" in owner_client.get(url).text
-    for suggested, given in ((3, 3), (2, 2), (4, 1), (None, 2)):
-        confirm(make_assessed(assignment, students[0], suggested=suggested), given)
+
+    def essay(**options):
+        return make_assessed(
+            assignment, assignment.classroom.students.create(name="Kim"), **options
+        )
+
+    for suggested, given in ((3, 3), (2, 2), (None, 2)):
+        confirm(essay(suggested=suggested), given)
     for how in (Score.How.BULK, Score.How.IMPORTED):
-        confirm(make_assessed(assignment, students[1]), how=how)
+        confirm(essay(), how=how)
+    key, moved = assignment.version.rubric[0].key, essay(suggested=4)
+    verdicts = {assignment.version.requirement_list[0].key: Met.NO}
+    save_edits(submission=moved, by=assignment.teacher, edits=Edits(verdicts=verdicts))
+    confirm(moved, 1, seen={key: 1})  # the verdict brought the suggestion down to 1
+    confirm(make_assessed(assignment, moved.student))  # a draft that does not count
+    confirm_scores(submission=essay(), by=outsider, scores={key: 3})
     theirs = assign(classroom=make_class(outsider), prompt=assignment.version.prompt, by=outsider)
     confirm(make_assessed(theirs, theirs.classroom.students.first()))
 
     page = owner_client.get(url).text
-    assert "You agreed on 2 of 3" in page
+    assert "You agreed on 2 of 3</strong> suggestions, in 1 class" in page
     assert "1 higher than your scores" in page
     assert "too few essays to tell" in page
     assert "QWK is below 0.70" in page

@@ -149,13 +149,14 @@ def test_bulk_acceptance_takes_only_what_the_teacher_saw(owner_client, essays, a
 def test_releasing_and_taking_back_are_in_the_history(owner_client, essays, assignment):
     ana, ben, _ = essays
 
-    def post(route, pk):
-        return owner_client.post(reverse(route, args=[pk]), follow=True).text
+    def post(route, pk, **seen):
+        return owner_client.post(reverse(route, args=[pk]), seen, follow=True).text
 
-    assert "Confirm a score" in post("release", ben.pk)
+    assert "Confirm a score" in post("release", ben.pk, version=marking_of(ben).version)
     confirm(ben)
-    assert "Released 2 essays" in post("release-all", assignment.pk)
-    post("withdraw", ana.pk)
+    offers = owner_client.get(reverse("assignment", args=[assignment.pk])).context["offers"]
+    assert "Released 2 essays" in post("release-all", assignment.pk, offers=offers)
+    post("withdraw", ana.pk, version=marking_of(ana).version)
     assert Release.objects.get().submission == ben
     assert "Took back 1 release." in post("withdraw-all", assignment.pk)
 

@@ -87,7 +87,7 @@ def test_queries_do_not_grow_with_the_class(owner_client, assignment, submission
 
     def queries_after_adding(count):
         for number in range(count):
-            student = assignment.classroom.students.create(name=f"Pupil {number}")
+            student = assignment.classroom.students.create(name=f"Pupil {count} {number}")
             essay = make_assessed(assignment, student)
             if number % 2:
                 confirm(essay)

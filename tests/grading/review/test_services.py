@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from grading.feedback.content import Edits, Met
 from grading.models import Job, Release, Score
 from grading.queue import claiming
@@ -53,7 +54,7 @@ def test_a_score_off_the_scale_is_refused(submission, score):
 
 def test_a_stale_page_gets_a_conflict(submission, teacher):
     reviews.save_edits(submission=submission, by=teacher, edits=Edits(comment="A"), version=0)
-    with pytest.raises(reviews.Conflict, match="Owner changed"):
+    with pytest.raises(Conflict, match="Owner changed"):
         reviews.save_edits(submission=submission, by=teacher, edits=Edits(comment="B"), version=0)
     assert marking_of(submission).edits.comment == "A"
 

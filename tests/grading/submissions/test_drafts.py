@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from grading.models import Review
 from grading.overview.counts import tallies
 from grading.review import services as reviews
 from tests.making import confirm, make_assessed
@@ -32,5 +33,6 @@ def test_a_marked_redraft_stays_in_sight_while_the_first_counts(visit, submissio
     reviews.release(submission=second, by=teacher)
     assert tallies([assignment])[0].revised == 0
     assert "Draft 2 released" in visit("assignment", assignment).text
-    assert "still see your marking of draft 2" in visit("withdraw", submission, back="").text
+    page = visit("withdraw", submission, version=Review.objects.get(submission=submission).version)
+    assert "still see your marking of draft 2" in page.text
     assert "Take all back" in visit("assignment", assignment).text
