@@ -1,5 +1,7 @@
 """Reads a batch of one assignment's submissions, and suggests their scores."""
 
+from contextlib import nullcontext
+
 from django.db import transaction
 
 from assignments.locks import lock_assignment, lock_submissions
@@ -10,6 +12,7 @@ from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from mlcore.findings import Findings
+from mlcore.runtime.turns import going_first
 
 
 def run(jobs: list[Job]) -> None:
@@ -22,7 +25,9 @@ def run(jobs: list[Job]) -> None:
         return
     assignment = submissions[0].assignment
     version = assignment.version
-    found = assessor().update(version.task, _known(submissions, version))
+    awaited = all(j.priority == claiming.URGENT and (j.size or 0) <= claiming.SMALL for j in jobs)
+    with going_first() if awaited else nullcontext():
+        found = assessor().update(version.task, _known(submissions, version))
     assessments = [
         Assessment(revision=s.revision, version=version, **Assessment.fields_of(findings))
         for s, findings in zip(submissions, found, strict=True)

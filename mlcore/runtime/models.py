@@ -1,5 +1,6 @@
 """The models that one process has loaded."""
 
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -14,11 +15,14 @@ class Models:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self._loaded: dict[Callable[[ModelSettings], Any], Any] = {}
+        self._loading = threading.RLock()  # two threads cannot load pretrained models at once
 
     def get(self, load: Callable[[ModelSettings], _Model]) -> _Model:
         """Return `load(settings)`, called only once. It may raise ModelUnavailable."""
         if load not in self._loaded:
-            self._loaded[load] = load(self.settings)
+            with self._loading:
+                if load not in self._loaded:
+                    self._loaded[load] = load(self.settings)
         model: _Model = self._loaded[load]
         return model
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mlcore.runtime.checkpoint import Checkpoint, DebertaFile, Floats
 from mlcore.runtime.deberta import Deberta
+from mlcore.runtime.turns import giving_way
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -72,6 +73,7 @@ def on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> li
 
     Cores that shared an item would wait for each other after every product.
     """
+    work = giving_way(work)
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     cores = int(allowed) if allowed.isdigit() else min(os.cpu_count() or 1, _MOST_THREADS)
     if min(cores, len(items)) < 2:
