@@ -8,6 +8,7 @@ from mlcore.findings import Example, Findings, Suggestion
 from mlcore.hub import ModelSettings
 from mlcore.pipeline.running import Pipeline
 from mlcore.requirements.kinds import with_kinds
+from mlcore.runtime.entailment import Entailment
 from mlcore.runtime.models import Models
 from mlcore.scoring.encoder import Encoder
 from mlcore.scoring.scorer import Scorer
@@ -32,6 +33,7 @@ class Assessor:
         """Fetch, load and run every model now, so that the first essay does not wait for them."""
         text = "The bees left the hive."
         self.assess(Task("What happened?", (text,), (Requirement("Say who left."),)), [text])
+        self.models.get(Entailment)
 
     def assess(self, task: Task, essays: Sequence[str]) -> list[Findings]:
         """Return what is found in each essay, which never depends on the others."""

@@ -13,7 +13,7 @@ _CITING = re.compile(
     re.IGNORECASE,
 )
 # After a word, so that the capital is not there to open a sentence or a quotation.
-_NAME = re.compile(r"(?:(?<=[^\W\d] )|(?<=[^\W\d], ))[A-Z][^\W\d_]+")
+_NAME = re.compile(r"(?:(?<=\w )|(?<=\w, ))[A-Z][^\W\d_]+")
 
 
 def without_citations(text: str) -> str:

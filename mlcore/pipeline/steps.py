@@ -27,6 +27,12 @@ STEPS = (
         weights=("evidence.safetensors",),
     ),
     Step(
+        "source_check",
+        "mlcore.evidence.checking.step:check_evidence",
+        reads=("encoding", "evidence"),
+        pretrained=("entailment",),
+    ),
+    Step(
         "locating",
         "mlcore.locating.step:locate_answers",
         weights=("locator.safetensors", "requirement-kinds.safetensors"),
@@ -35,7 +41,7 @@ STEPS = (
     Step(
         "requirements",
         "mlcore.requirements.step:check_requirements",
-        reads=("evidence", "locating"),
+        reads=("source_check", "locating"),
     ),
     Step("language", "mlcore.language.step:mark_language", weights=("words.tsv.gz",)),
     Step(
@@ -43,6 +49,11 @@ STEPS = (
         "mlcore.flags.checks:raise_flags",
         reads=("encoding",),
         weights=("word-order.safetensors",),
+    ),
+    Step(
+        "misreading",
+        "mlcore.evidence.checking.step:flag_misreading",
+        reads=("source_check", "flags"),
     ),
     Step(
         "features",

@@ -12,7 +12,7 @@ from mlcore.text.index import RUN, TaskIndex
 from mlcore.text.terms import covered, is_content, runs, stem
 
 _REPEATED_RUN = 6
-_MEANING_WEIGHT = 4.0  # in choosing a link, a cosine of 1/4 counts as much as one rare word
+MEANING_WEIGHT = 4.0  # in choosing a link, a cosine of 1/4 counts as much as one rare word
 
 
 @dataclass(frozen=True)
@@ -105,10 +105,8 @@ def _terms(words: list[str], index: TaskIndex) -> frozenset[str]:
 def _link(details: frozenset[str], similarity: Vectors, index: TaskIndex) -> Link | None:
     if not index.passages:
         return None
-    overlap = np.zeros(len(index.passages))
-    for term in sorted(details):
-        overlap[index.sentences_with[term]] += index.rarity(term)
-    best = int(np.argmax(overlap + _MEANING_WEIGHT * similarity))
+    overlap = index.overlap(details)
+    best = int(np.argmax(overlap + MEANING_WEIGHT * similarity))
     return Link(best, float(similarity[best]), float(overlap[best]))
 
 

@@ -1,11 +1,12 @@
 """A task's articles and instructions, indexed once for all of its essays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from mlcore.task import Passage, RequirementKind, Task
@@ -87,6 +88,13 @@ class TaskIndex:
     def rarity(self, term: str) -> float:
         """1 for a term found in one sentence of the article, and less the more it recurs."""
         return float(len(self.sentences_with[term]) ** -0.5)
+
+    def overlap(self, terms: Iterable[str]) -> NDArray[np.float64]:
+        """Return, for each of the articles' sentences, the summed rarity of the terms it has."""
+        shared = np.zeros(len(self.passages))
+        for term in sorted(self.sentences_with.keys() & terms):
+            shared[self.sentences_with[term]] += self.rarity(term)
+        return shared
 
     def _term(self, word: str) -> str:
         """The word's stem, or that of the article's word of which it is a misspelling."""
