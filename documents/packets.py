@@ -147,7 +147,7 @@ def _without_credits(paragraphs: list[str], aside: list[str]) -> list[str]:
     prose = (
         place
         for place, paragraph in reversed(list(enumerate(paragraphs)))
-        if place not in credits and (_words([paragraph]) > _PROSE_WORDS or paragraph[0] == "[")
+        if place not in credits and (_words([paragraph]) > _PROSE_WORDS or paragraph[:1] == "[")
     )
     for place in range(next(prose, 0) + 1, len(paragraphs)):
         unfinished = re.search(r"[\w,]$", paragraphs[place - 1])

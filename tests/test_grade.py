@@ -9,6 +9,7 @@ import pytest
 
 from accounts.errors import Refused
 from sourcemark.commands import grade
+from sourcemark.commands.grade.inputs import read_task
 from sourcemark.samples.demo import DARK_SKY, ESSAYS, FOLDER
 from tests import processes
 from tests.sending import table
@@ -46,6 +47,20 @@ def test_each_input_gets_a_line_in_order_and_a_failure_stops_nothing(run, tmp_pa
     assert len(links) >= 2
 
     assert run(*ARTICLE, AMARA) == (0, [amara])  # no curve
+
+
+def test_a_packet_is_split_unasked_and_unseen_text_is_warned_of(run, tmp_path):
+    packet, page = tmp_path / "packet.txt", tmp_path / "essay.html"
+    packet.write_text(
+        "Source 1: Lamps\n\n[1] The new lamps saved the council £45,000 a year.\n\n"
+        "Copyright 2020 by Li Wei.\n\nSource 2: Owls\n\n[2] Owls hunt by night.\n\nWrite an essay."
+    )
+    page.write_text("<p>Their new lamps saved the council £45,000 a year.<p hidden>Owls hunt.")
+    task = read_task(packet, [packet], None)
+    assert [source.title for source in task.sources] == ["Source 1: Lamps", "Source 2: Owls"]
+    _, [line] = run("--article", packet, page)
+    assert line["evidence"][0]["source"] == "The new lamps saved the council £45,000 a year."
+    assert "left out: “Owls hunt.”" in line["warnings"][0]
 
 
 def test_a_rubric_gives_each_criterion_a_score_and_the_essay_a_total(run, tmp_path):

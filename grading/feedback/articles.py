@@ -6,9 +6,9 @@ from mlcore.text import sentences
 
 
 def sentences_of(article: Article) -> dict[Passage, str]:
+    text = article.version.task.articles[article.position]  # without its paragraph numbers
     return {
-        Passage(article.position, start, end): article.text[start:end]
-        for start, end in sentences(article.text)
+        Passage(article.position, start, end): text[start:end] for start, end in sentences(text)
     }
 
 

@@ -15,7 +15,7 @@ def run(jobs: list[Job]) -> None:
         return
     try:
         document = read_document_with_time_limit(file.name, bytes(file.data))
-        outcome = {"text": document.text, "ocr": document.ocr}
+        outcome = {"text": document.numbered or document.text, "ocr": document.ocr}
     except Unreadable as error:
         outcome = {"error": str(error)}
     with transaction.atomic():

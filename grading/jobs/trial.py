@@ -13,6 +13,7 @@ from grading.models import Job, Trial
 from grading.queue import claiming
 from grading.setup.prompt_editor.previews import TrialResult, TrialScore
 from mlcore.findings import Findings
+from mlcore.sources import with_sources
 from mlcore.task import Requirement, Task
 
 
@@ -28,6 +29,7 @@ def run(jobs: list[Job]) -> None:
         tuple(Requirement(r.text, r.question, r.kind) for r in spec.requirements),
         spec.writing,
     )
+    task = with_sources(task, [article.title for article in spec.articles])
     [found] = assessor().assess(task, [trial.essay])
     feedback = Composer(task, trial.essay, found).feedback(Edits(), Audience.TEACHER)
     scores = tuple(_score(task, criterion, found) for criterion in spec.criteria)

@@ -60,6 +60,7 @@ async function swap(id, button, upload) {
   if (!fresh || (button === "look" && !upload && fresh.textContent === region.textContent)) return;
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   region.replaceWith(fresh);
+  if (button.startsWith("split article")) form.elements.instructions.value ||= reply.elements.instructions.value;
   const next = document.getElementById(reply.dataset.focus || focused?.id);
   next?.focus();
   if (!reply.dataset.focus && next?.selectionStart != null) next.setSelectionRange(focused.selectionStart, focused.selectionEnd);

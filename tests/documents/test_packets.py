@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from documents.packets import Packet, Source, split_packet
-from tests.documents.building import ESSAY, OTHER
+from tests.documents.building import ESSAY, OTHER, seeded
 
 TASK = "Write an essay that argues for a ferry or a bridge.\n\nUse both sources."
 CREDIT = (
@@ -64,3 +66,14 @@ def test_one_article_stays_whole(text):
 def test_one_article_loses_only_its_credit():
     packet = split_packet(f"{ESSAY}\n\n“Ferries” by Joy Okafor, copyright © 1999.")
     assert packet.sources == (Source("", ESSAY),)
+
+
+LINES = ["", "Source 1", "Source 2: B", "by Li Wei", "Title", "© 2020", "7", "Write an essay."]
+
+
+@seeded
+@given(st.lists(st.sampled_from([*LINES, ESSAY]), max_size=10), st.sampled_from(["\n", "\n\n"]))
+def test_every_sentence_ends_up_somewhere(lines, between):
+    packet = split_packet(between.join(lines))
+    kept = [*(source.text for source in packet.sources), packet.task, packet.set_aside]
+    assert "\n".join(kept).count(ESSAY) >= lines.count(ESSAY)

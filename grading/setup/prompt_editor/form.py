@@ -1,6 +1,7 @@
 """The editor's form, exactly as typed. Nothing is checked until it becomes a `PromptSpec`."""
 
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of, with_choice
 from documents.cleaning import clean_line, clean_text
+from documents.limits import MAX_ARTICLE_CHARACTERS
+from documents.packets import Packet, split_packet
 from grading.feedback.labels import REQUIREMENT_KINDS
 from mlcore.locating.questions import normalise, split_compound
 from mlcore.requirements.explaining import how_checked
@@ -35,6 +38,12 @@ class ArticleRow:
     file: str = ""  # the id of the `ArticleFile` that the text is coming from
     ocr: str = ""
     news: str = field(default="", init=False)  # about that file
+
+    @cached_property
+    def packet(self) -> Packet | None:
+        """What splitting the text would give, if that is any different."""
+        packet = split_packet(self.text) if len(self.text) <= MAX_ARTICLE_CHARACTERS else None
+        return packet if packet and (packet.sources[1:] or packet.set_aside) else None
 
 
 @dataclass

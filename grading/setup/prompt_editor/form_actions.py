@@ -43,6 +43,9 @@ def press(sheet: Sheet, button: str) -> str:
             case ["raise", kind, index] if int(index) > 0:
                 lists[kind].insert(int(index) - 1, lists[kind].pop(int(index)))
                 return f"{kind}-{int(index) - 1}"
+            case ["split", "article", index]:
+                _split_article(sheet, int(index))
+                return f"article-{index}"
             case ["split", index] if parts := sheet.requirements[int(index)].parts:
                 sheet.requirements[int(index) : int(index) + 1] = map(RequirementRow, parts)
                 return f"requirement-{index}"
@@ -54,6 +57,17 @@ def press(sheet: Sheet, button: str) -> str:
             ]:  # `rubric_actions` has done the work
                 return "understood" if sheet.imported else "criterion-0"
     return ""
+
+
+def _split_article(sheet: Sheet, index: int) -> None:
+    """Gives each source of a packet its own row. Its task fills the instructions, if empty."""
+    row = sheet.articles[index]
+    if packet := row.packet:
+        sheet.articles[index : index + 1] = [
+            ArticleRow(source.title[:200] or row.title, source.text, ocr=row.ocr)
+            for source in packet.sources
+        ]
+        sheet.instructions = sheet.instructions if sheet.instructions.strip() else packet.task
 
 
 def _propose(sheet: Sheet) -> str:

@@ -44,16 +44,17 @@ def write_csv(task: Task, rubric: Rubric, results: Results) -> None:
     plain = ["id", "student", "score", "raw_score", "low", "high", "model"]
     requirements = [requirement.text for requirement in task.requirements]
     rows: list[list[Cell]] = [
-        [*plain, *_names(rubric), "flags", "evidence", *requirements, "error"]
+        [*plain, *_names(rubric), "flags", "evidence", *requirements, "error", "warnings"]
     ]
     for result in results:
         if isinstance(result, Failure):
-            rows.append([result.id, *[""] * (len(rows[0]) - 2), result.message])
+            rows.append([result.id, *[""] * (len(rows[0]) - 3), result.message, ""])
             continue
         record = _record(task, rubric, result)
         found: list[Cell] = [" ".join(record["flags"]), _sound(result.findings)]
         scores = [*map(record.get, plain), *_scores(rubric, result)]
-        rows.append([*scores, *found, *map(_met, result.findings.answers), ""])
+        warnings = " ".join(result.essay.warnings)
+        rows.append([*scores, *found, *map(_met, result.findings.answers), "", warnings])
     sys.stdout.write(to_csv(rows).decode("utf-8-sig"))
 
 
@@ -71,7 +72,7 @@ def write_table(task: Task, rubric: Rubric, results: Results) -> None:
             cells += [f"{s.score:g}", f"{s.low:g}–{s.high:g}", s.model] if s else ["", "", "none"]
             cells += ["" if score is None else f"{score:g}" for score in _scores(rubric, result)]
             cells += [str(_sound(found)), *map(_met, found.answers)]
-            cells.append(" ".join(flag.reason for flag in found.flags))
+            cells.append(" ".join([*(flag.reason for flag in found.flags), *result.essay.warnings]))
         table.add_row(*map(Text, cells))  # Text: brackets in a name are not markup
     console = Console(width=None if sys.stdout.isatty() else 200)
     console.print(table)
@@ -125,6 +126,7 @@ def _record(task: Task, rubric: Rubric, result: Graded | Failure) -> dict[str, A
         "student": display_name(essay.hint) or None,
         "text": found.text,
         "ocr": essay.ocr,
+        "warnings": list(essay.warnings),
         **described(rubric, result.suggestions),
         "flags": [flag.code for flag in found.flags],
         "flag_reasons": [flag.reason for flag in found.flags],

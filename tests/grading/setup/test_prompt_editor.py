@@ -9,6 +9,7 @@ from django.utils import timezone
 from assignments.models import Prompt
 from assignments.prompts import spec_of
 from documents.read import Document
+from grading.feedback.articles import sentences_of
 from grading.models import ArticleFile, Job, Lane, Trial
 from grading.queue import claiming
 from grading.setup.prompt_editor.previews import discard_old_previews
@@ -214,3 +215,21 @@ def test_a_second_editor_is_told_before_replacing_the_first(editing, owner_clien
     assert prompts.get().latest.instructions == "Theirs."
     editing.press("save")
     assert prompts.get().latest.instructions == "Mine."
+
+
+def test_a_packet_is_offered_for_splitting_into_its_sources(editor):
+    packet = (
+        "Source 1: Dams\n\n[1] Beavers build dams.\n\nCopyright 2020 by Li Wei.\n\n"
+        "Source 2: Floods\n\n[2] Dams slow floods.\n\nWrite an essay about beavers."
+    )
+    assert "Split into" not in editor.press("look", article_text=ARTICLE)
+    assert "Split into 2 sources" in editor.press("look", article_text=packet)
+    assert "Split into" not in editor.press("split article 0")
+    editor.press("save", title="Beavers")
+    version = Prompt.objects.get().latest
+    assert version.instructions == "Write an essay about beavers."
+    assert [(article.title, article.text) for article in version.article_list] == [
+        ("Source 1: Dams", "[1] Beavers build dams."),
+        ("Source 2: Floods", "[2] Dams slow floods."),
+    ]
+    assert list(sentences_of(version.article_list[1]).values()) == ["Dams slow floods."]
