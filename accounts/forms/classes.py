@@ -1,6 +1,10 @@
+from typing import Any
+
+import msgspec
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
+from accounts.classes import MAX_ROSTER
 from accounts.models import Classroom, Student
 from documents.errors import Unreadable
 from documents.formats.detect import Kind, identify
@@ -10,7 +14,21 @@ from documents.tables.rosters import RosterEntry, parse_pasted_roster, read_rost
 MAX_ROSTER_BYTES = 2 * MEGABYTE  # small, because it is read in the request
 
 
+class _Shown(msgspec.Struct):
+    """The students whom the page showed. A browser does not send the file a second time."""
+
+    names: list[RosterEntry] = []
+    file: list[RosterEntry] = []
+
+
 class RosterForm(forms.Form):
+    """A list of students, which is valid only once the teacher has seen how it was understood."""
+
+    template_name = "classes/roster_form.html"
+    confirmation = "Yes, add these students"
+    preview: list[RosterEntry] | None = None
+    shown = ""
+
     names = forms.CharField(
         label="Students’ names",
         required=False,
@@ -36,9 +54,27 @@ class RosterForm(forms.Form):
     def clean_file(self) -> list[RosterEntry]:
         file = self.cleaned_data["file"]
         try:
-            return _read(file) if file else []
+            return _read(file) if file else self._shown_before().file
         except Unreadable as error:
             raise forms.ValidationError(f"{file.name}: {error}") from error
+
+    def clean(self) -> dict[str, Any]:
+        if "names" in self.cleaned_data and "file" in self.cleaned_data and self.roster:
+            if len(self.roster) > MAX_ROSTER:
+                raise forms.ValidationError(f"A class list can have {MAX_ROSTER:,} students.")
+            understood = _Shown(self.cleaned_data["names"], self.cleaned_data["file"])
+            if self.errors or understood != self._shown_before():
+                self.preview, self.shown = self.roster, msgspec.json.encode(understood).decode()
+        return self.cleaned_data
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and not self.preview
+
+    def _shown_before(self) -> _Shown:
+        try:
+            return msgspec.json.decode(self.data.get("shown", ""), type=_Shown)
+        except msgspec.DecodeError:
+            return _Shown()
 
     @property
     def roster(self) -> list[RosterEntry]:
@@ -48,6 +84,7 @@ class RosterForm(forms.Form):
 class NewClassForm(RosterForm):
     name = forms.CharField(label="Class name", max_length=200)
     field_order = ["name"]
+    confirmation = "Yes, create the class"
 
 
 class ClassNameForm(forms.ModelForm):  # type: ignore[type-arg]

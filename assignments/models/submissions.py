@@ -40,6 +40,10 @@ class Submission(models.Model):
         """Empty for a picture of handwriting, which is marked from the original."""
         return self.revision.text if self.revision else ""
 
+    @property
+    def warnings(self) -> list[str]:
+        return list(self.revision.warnings) if self.revision else []
+
 
 class Revision(models.Model):
     """A submission's text. Never changed: every span is a pair of offsets into it."""

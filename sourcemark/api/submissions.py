@@ -75,6 +75,11 @@ class SubmissionSerializer(Fields):
     late = serializers.BooleanField(source="submission.late")
     text = serializers.CharField(source="submission.text")
     version = serializers.SerializerMethodField(help_text="Of the text.")
+    warnings = serializers.ListField(
+        child=serializers.CharField(),
+        source="submission.warnings",
+        help_text="Why the text should be checked against its file.",
+    )
     status = serializers.ChoiceField(Status.values)
     problem = serializers.CharField(source="job.message", default="")
     suggestions = serializers.DictField(child=SuggestionSerializer(), help_text="By criterion key.")

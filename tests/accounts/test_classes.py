@@ -1,3 +1,4 @@
+import html
 import io
 import re
 
@@ -22,14 +23,27 @@ def names(classroom):
     return sorted(student.name for student in classroom.students.all())
 
 
+def shown(page):
+    found = re.search(r'name="shown" value="([^"]*)"', page.text)
+    return found and html.unescape(found[1])
+
+
+def confirmed(client, url, fields, **options):
+    """Sends a list, and then agrees to how it was understood."""
+    page = client.post(url, fields)
+    if not shown(page):
+        return page
+    return client.post(url, {**fields, "file": "", "shown": shown(page)}, **options)
+
+
 def send_list(client, classroom, name, data):
     file = SimpleUploadedFile(name, data)
-    return client.post(reverse("roster", args=[classroom.pk]), {"names": "", "file": file})
+    return confirmed(client, reverse("roster", args=[classroom.pk]), {"names": "", "file": file})
 
 
 def test_a_class_is_made_from_pasted_names(owner_client, teacher):
     pasted = "1. Rivera, Ana\r\n\r\n2. Zoë Ng zoe@school.example\r\n"
-    response = owner_client.post(reverse("class-new"), {"name": "9A", "names": pasted})
+    response = confirmed(owner_client, reverse("class-new"), {"name": "9A", "names": pasted})
     classroom = teacher.classrooms.get()
     assert response.url == reverse("class", args=[classroom.pk])
     assert list(classroom.students.values_list("name", "email")) == [
@@ -38,10 +52,20 @@ def test_a_class_is_made_from_pasted_names(owner_client, teacher):
     ]
 
 
+def test_nobody_is_added_until_the_list_has_been_seen_as_it_stands(owner_client, classroom):
+    url = reverse("roster", args=[classroom.pk])
+    first = owner_client.post(url, {"names": "Kim Park, 8B"})
+    assert '<th scope="row">Kim Park</th>' in first.text
+    edited = owner_client.post(url, {"names": "Kim Parker", "shown": shown(first)})
+    assert classroom.students.count() == 3
+    owner_client.post(url, {"names": "Kim Parker", "shown": shown(edited)})
+    assert names(classroom)[3:] == ["Kim Parker"]
+
+
 def test_a_name_pasted_twice_is_two_students_and_the_teacher_is_told(owner_client, classroom):
     for _ in range(2):
         url, pasted = reverse("roster", args=[classroom.pk]), "Sam Lee\nJo Fox\nSam Lee"
-        page = owner_client.post(url, {"names": pasted}, follow=True).text
+        page = confirmed(owner_client, url, {"names": pasted}, follow=True).text
         assert "More than one student is called Sam Lee." in page
         assert names(classroom)[3:] == ["Jo Fox", "Sam Lee", "Sam Lee"]
 

@@ -44,6 +44,7 @@ def set_task(page, spec, names):
     page.get_by_label("Class name").fill("8B")
     page.get_by_label("Students’ names").fill("\n".join(names))
     press(page, "Create class")
+    press(page, "Yes, create the class")
     page.goto("/classes/1/codes/")
     press(page, "Make codes for")
     expect(page.locator(".slips .code")).to_have_count(len(names))

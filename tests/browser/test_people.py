@@ -60,6 +60,8 @@ def test_the_first_admin_invites_a_teacher_who_gives_a_class_its_codes(page_as):
     )
     check_page(page, "new-class")
     press(page, "Create class")
+    check_page(page, "new-class-preview")
+    press(page, "Yes, create the class")
     follow(page, "Classes")
     check_page(page, "classes")
     page.get_by_role("link", name="Settings").click()

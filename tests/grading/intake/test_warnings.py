@@ -1,5 +1,6 @@
 import pytest
 
+from accounts.tokens import create_token
 from grading.review.services import needs_a_look
 from grading.review.state import marking_of
 from tests.documents.building import docx, run
@@ -26,6 +27,12 @@ def test_the_teacher_is_told_of_unseen_text_until_they_have_checked_it(warned, v
     checked = {"action": "correct", "text": warned.text, "version": warned.revision_id}
     visit("submission-text", warned, **checked)
     assert "left out" not in visit("review", warned).text
+
+
+def test_the_api_gives_the_warnings(warned, teacher, client):
+    token = create_token(user=teacher, name="Test")
+    sent = client.get(f"/api/v1/submissions/{warned.pk}/", HTTP_AUTHORIZATION=f"Bearer {token}")
+    assert sent.json()["warnings"] == warned.revision.warnings != []
 
 
 def test_bulk_acceptance_leaves_out_an_essay_with_a_warning(assignment, students):
