@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -29,6 +30,9 @@ def _rule(name: str, allows: Callable[[User], bool] | None) -> Callable[[View], 
                     sign_in_page = "student-sign-in" if name == "students" else "sign-in"
                     return redirect_to_login(request.get_full_path(), sign_in_page)
                 if not allows(request.user):
+                    if request.user.is_launched_admin and name != "students":
+                        messages.info(request, "For that page, sign in here, not from your LMS.")
+                        return redirect_to_login(request.get_full_path(), "sign-in")
                     raise PermissionDenied
             return view(request, *args, **kwargs)
 
@@ -42,6 +46,8 @@ for_anyone = _rule("anyone", None)
 for_users = _rule("users", lambda user: True)
 for_students = _rule("students", lambda user: user.is_student)
 for_teachers = _rule("teachers", lambda user: user.is_teacher)
+# An admin's email or API token would lead back to the powers that a launch withholds.
+for_account_holders = _rule("teachers", lambda user: user.is_teacher and not user.is_launched_admin)
 for_admins = _rule("admins", lambda user: user.is_admin)
 
 

@@ -1,5 +1,6 @@
 """The address that other people would use for this server, and whether they can."""
 
+import re
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -23,3 +24,13 @@ def only_this_computer(url: str) -> bool:
 def on_this_site(path: str) -> bool:
     """Whether it is safe to redirect to a path that came with a request."""
     return path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
+
+
+def is_secure_url(url: str) -> bool:
+    """Whether secrets may be sent to this address: it is HTTPS, or stays on this computer."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    private = parts.scheme == "https" or (parts.scheme == "http" and only_this_computer(url))
+    return private and bool(parts.hostname) and not re.search(r"[^\w.:\[\]-]", parts.netloc)

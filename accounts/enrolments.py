@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 
 from accounts.classes import ROSTER_IDS
 from accounts.errors import Refused
+from accounts.locks import lock_student
 from accounts.models import Classroom, Role, Student, User
 from documents.identity.names import same_name
 
@@ -40,7 +41,7 @@ def look_alikes(student: Student, among: QuerySet[Classroom]) -> list[Student]:
 @transaction.atomic
 def person_of(student: Student) -> User:
     """Locks the enrolment and returns its user, whom it creates if there is none."""
-    user = Student.objects.select_for_update(no_key=True).get(pk=student.pk).user
+    user = lock_student(student.pk).user
     if user is None:
         username = f"student-{secrets.token_hex(8)}"
         user = User.objects.create_user(username, role=Role.STUDENT)

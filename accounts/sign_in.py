@@ -55,7 +55,8 @@ def sign_in(
     if not user.is_active:
         raise Refused("Your Sourcemark account is deactivated. An admin can reactivate it.")
     backend = LaunchBackend if launched else ModelBackend
-    auth.login(request, user, f"{backend.__module__}.{backend.__name__}")
+    if not (launched and request.user == user):  # signing in afresh would expire their open forms
+        auth.login(request, user, f"{backend.__module__}.{backend.__name__}")
     request.session[_CODE_FOR] = code_for and code_for.pk
     if user.is_student:
         request.session.set_expiry(0)  # school computers are shared: closing the browser signs out

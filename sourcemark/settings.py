@@ -12,6 +12,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from tzlocal import get_localzone_name
 
+from accounts.sso.provider import provider_from
 from sourcemark.install.data_folder import data_folder, secret_key
 
 env = environ.Env()
@@ -83,6 +84,7 @@ INSTALLED_APPS = [
     "accounts",
     "assignments",
     "grading",
+    "lti",
     "sourcemark",
 ]
 MIDDLEWARE = [
@@ -168,6 +170,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "sign-in"
+SSO = provider_from(os.environ)
 
 EMAIL_URL: str = env.str("SOURCEMARK_EMAIL_URL", "")
 DEFAULT_FROM_EMAIL = env.str("SOURCEMARK_EMAIL_FROM", "")

@@ -3,6 +3,7 @@
 import pytest
 
 from accounts.models import Role
+from accounts.sso.provider import Provider
 from tests import making
 
 
@@ -46,3 +47,19 @@ def submission(assignment, students):
 def owner_client(client, teacher):
     client.force_login(teacher)
     return client
+
+
+@pytest.fixture(scope="session")
+def sso_issuer():
+    from oidc_provider_mock import run_server_in_thread  # slow to import
+
+    with pytest.MonkeyPatch.context() as patch, run_server_in_thread(require_nonce=True) as server:
+        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # the mock serves plain HTTP
+        yield f"http://localhost:{server.server_port}"
+
+
+@pytest.fixture
+def sso(settings, sso_issuer):
+    """Single sign-on for school.example, against a mock provider."""
+    settings.SSO = Provider(sso_issuer, "sourcemark", "secret", ("school.example",))
+    return settings.SSO

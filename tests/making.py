@@ -13,6 +13,7 @@ from grading.queue import claiming, runner
 from grading.review.services import confirm_scores
 from grading.setup.assigning import assign
 from grading.submissions.services import Work, hand_in
+from lti import sending
 from mlcore.findings import Answer, Evidence, Features, Findings, Use
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.task import Passage
@@ -107,5 +108,5 @@ def run_jobs(*lanes):
     """Does the waiting work in this process. The grading lane loads the real models."""
     # The thread that renews leases could not see into the test's transaction.
     with override_settings(LEASE_SECONDS=600):
-        while any(runner.run_next(KINDS, [lane]) for lane in lanes or Lane):
+        while any(runner.run_next(KINDS | sending.KINDS, [lane]) for lane in lanes or Lane):
             pass

@@ -20,4 +20,5 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that a live server's threads and real workers can share it.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+SSO = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 
+import msgspec
 import pytest
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from accounts.models import Role
 from accounts.tokens import create_token
@@ -21,16 +24,22 @@ from grading.feedback.content import Edits
 from grading.intake.uploads import accept_upload
 from grading.models import UploadItem
 from grading.review import services as reviews
+from lti.claims import Claims, Context
+from lti.models import Platform
 from mlcore.findings import Flag
 from sourcemark.web import admin_site
 from tests import making
 
 pytestmark = pytest.mark.services
 
+# These take no CSRF token. A signature, a nonce or a secret guards each instead.
+POSTED_BY_AN_LMS = ("lti/login/", "lti/launch/", "lti/register/<slug:secret>/")
 # The only routes open to strangers. Adding one is a decision, so it is made twice.
 PUBLIC = {
     *("sign-in/", "code/", "sign-out/", "welcome/<slug:secret>/"),
     *("health/", "ready/", "api/v1/schema/", "api/v1/docs/"),
+    *("sso/", "sso/callback/", "lti/jwks/", "lti/launches/<int:launch_id>/"),
+    *("lti/reply/<slug:secret>/", *POSTED_BY_AN_LMS),
 }
 RULES = {
     "anyone": {"stranger", "student", "classmate", "outsider", "admin", "owner"},
@@ -51,6 +60,8 @@ OWNERS = {
     "prompt_id": {"owner", "admin"},
     "rubric_id": {"owner"},
     "teacher_id": {"owner", "admin"},
+    "launch_id": {"owner"},
+    "platform_id": {"admin"},
     "secret": RULES["anyone"],
 }
 ADMINS_TOO = {"students/<int:student_id>/export/", "students/<int:student_id>/erase/"}
@@ -97,6 +108,16 @@ def school(teacher, outsider, admin, classroom, students):
         name="y.txt", outcome=UploadItem.Outcome.UNMATCHED, original=original, held=held
     )
     create_token(user=teacher, name="Spare")
+    platform = Platform.objects.create(name="Moodle", issuer="https://lms.example")
+    course = platform.courses.create(context_id="1", classroom=classroom)
+    course.activities.create(assignment=assignment)
+    choosing = Claims(sub="1", deployment="1", message="", roles=[], context=Context("1"))
+    launch = platform.launches.create(
+        teacher=teacher,
+        stored_claims=msgspec.to_builtins(choosing),
+        framed=False,
+        expires_at=timezone.now() + timedelta(hours=1),
+    )
     people = {
         "stranger": None,
         "student": making.student_user(students[0]),
@@ -116,6 +137,8 @@ def school(teacher, outsider, admin, classroom, students):
         "prompt_id": assignment.version.prompt_id,
         "rubric_id": save_rubric(owner=teacher, rubric=RUBRICS["short"]).pk,
         "teacher_id": teacher.pk,
+        "launch_id": launch.pk,
+        "platform_id": platform.pk,
         "secret": "not-a-real-link",
     }
     cache.clear()
@@ -198,7 +221,9 @@ def test_no_page_takes_a_post_without_a_csrf_token(school):
     people, url_of = school
     client = client_for(people["owner"], enforce_csrf_checks=True)
     for route, _ in routes():
-        if not route.startswith("api/"):
+        if route in POSTED_BY_AN_LMS:
+            assert client.post(url_of(route)).status_code == 400, route
+        elif not route.startswith("api/"):
             assert "has expired" in client.post(url_of(route)).text, route
 
 

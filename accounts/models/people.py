@@ -33,6 +33,11 @@ class User(AbstractUser):
         return self.role == Role.ADMIN and not self.launched
 
     @property
+    def is_launched_admin(self) -> bool:
+        """Whether this is an admin whose session, begun by an LMS, has only a teacher's powers."""
+        return self.role == Role.ADMIN and self.launched
+
+    @property
     def is_teacher(self) -> bool:
         return self.role in (Role.TEACHER, Role.ADMIN)
 

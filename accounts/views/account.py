@@ -7,13 +7,13 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from accounts import throttle
-from accounts.access import SignedIn, for_teachers
+from accounts.access import SignedIn, for_account_holders
 from accounts.forms.staff import ChangePasswordForm, DetailsForm, TokenForm
 from accounts.models import User
 from accounts.tokens import create_token
 
 
-@for_teachers
+@for_account_holders
 def account(request: SignedIn) -> HttpResponse:
     # A copy, so that a refused name does not show in the page's header.
     details = DetailsForm(request.POST or None, instance=User.objects.get(pk=request.user.pk))
@@ -24,7 +24,7 @@ def account(request: SignedIn) -> HttpResponse:
     return _page(request, details=details)
 
 
-@for_teachers
+@for_account_holders
 @require_POST
 def change_password(request: SignedIn) -> HttpResponse:
     user = request.user
@@ -46,7 +46,7 @@ def change_password(request: SignedIn) -> HttpResponse:
     return _page(request, password=form)
 
 
-@for_teachers
+@for_account_holders
 @require_POST
 def new_token(request: SignedIn) -> HttpResponse:
     form = TokenForm(request.POST)
@@ -58,7 +58,7 @@ def new_token(request: SignedIn) -> HttpResponse:
     return _page(request, token_form=form)
 
 
-@for_teachers
+@for_account_holders
 @require_POST
 def revoke_token(request: SignedIn, token_id: int) -> HttpResponse:
     token = get_object_or_404(request.user.tokens.all(), pk=token_id)

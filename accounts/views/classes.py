@@ -1,7 +1,7 @@
 """A teacher's classes: making one, its roster and its settings."""
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,7 +13,7 @@ from accounts.classes import add_students, add_teacher, create_class, remove_tea
 from accounts.errors import Refused
 from accounts.forms.classes import ClassNameForm, NewClassForm, RosterForm, StudentForm
 from accounts.forms.staff import ColleagueForm
-from accounts.models import Classroom, Student
+from accounts.models import Classroom, Identity, Student
 from accounts.staff import staff
 
 
@@ -60,7 +60,9 @@ def roster(request: SignedIn, classroom_id: int) -> HttpResponse:
             return redirect("roster", classroom.pk)
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    context = {"classroom": classroom, "students": classroom.students.all(), "form": form}
+    has_account = Exists(Identity.objects.filter(user=OuterRef("user")))
+    students = classroom.students.annotate(has_account=has_account)
+    context = {"classroom": classroom, "students": students, "form": form}
     return render(request, "classes/roster.html", context)
 
 

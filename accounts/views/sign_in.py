@@ -1,5 +1,6 @@
 """Signing in and out, and the one-time links that set a password."""
 
+from django.conf import settings
 from django.contrib import auth
 from django.db import transaction
 from django.forms import Form
@@ -29,7 +30,7 @@ def teacher_sign_in(request: HttpRequest) -> HttpResponse:
             return sign_in(request, check_password(request, login, password), to=_next(request))
         except Refused as refusal:
             status = show_refusal(form, refusal)
-    context = {"form": form, "next": _next(request)}
+    context = {"form": form, "next": _next(request), "sso": settings.SSO}
     return render(request, "accounts/sign_in.html", context, status=status)
 
 
@@ -42,7 +43,7 @@ def student_sign_in(request: HttpRequest) -> HttpResponse:
             return sign_in(request, person_of(student), to=_next(request), code_for=student)
         except Refused as refusal:
             status = show_refusal(form, refusal)
-    context = {"form": form, "next": _next(request)}
+    context = {"form": form, "next": _next(request), "sso": settings.SSO}
     return render(request, "accounts/student_sign_in.html", context, status=status)
 
 

@@ -86,6 +86,17 @@ def hand_over(request: SignedIn, teacher_id: int) -> HttpResponse:
     return redirect("teacher", teacher_id)
 
 
+@for_admins
+@require_POST
+def disconnect(request: SignedIn, teacher_id: int) -> HttpResponse:
+    user = _teacher(teacher_id)
+    for identity in user.identities.all():
+        if identity.issuer == request.POST.get("issuer"):
+            identity.delete()
+            messages.success(request, f"That account no longer signs in as {user}.")
+    return redirect("teacher", teacher_id)
+
+
 def _teacher(pk: int) -> User:
     return get_object_or_404(staff.staff(), pk=pk)
 
@@ -112,4 +123,5 @@ urlpatterns = [
     path("teachers/<int:teacher_id>/reset/", reset, name="teacher-reset"),
     path("teachers/<int:teacher_id>/access/", change_access, name="teacher-access"),
     path("teachers/<int:teacher_id>/hand-over/", hand_over, name="teacher-hand-over"),
+    path("teachers/<int:teacher_id>/disconnect/", disconnect, name="teacher-disconnect"),
 ]

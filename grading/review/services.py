@@ -15,7 +15,7 @@ from assignments.models import Submission
 from grading.feedback.checklist import answers_to_score
 from grading.feedback.content import Edits, Met, to_json
 from grading.models import Release, Review, Score, Suggestion
-from grading.review import authors
+from grading.review import authors, signals
 from grading.review.state import Marking, marking_of
 from grading.review.validation import checked_edits
 from grading.scorers.learners import request_refresh, request_refresh_of_all
@@ -177,6 +177,7 @@ def release(*, submission: Submission, by: User, version: Version | None = None)
         marking.review.save(update_fields=["authors"])
     scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
     record(submission, by, f"Released: {scores}")
+    signals.released.send(Release, submission=marking.submission)
     return released
 
 
@@ -194,13 +195,18 @@ def release_all(*, candidates: Iterable[Marking], by: User) -> int:
 
 
 @transaction.atomic
-def withdraw(*, submission: Submission, by: User, version: Version | None = None) -> None:
-    """Takes a release back. The review stays, as a new version that older pages cannot release."""
+def withdraw(*, submission: Submission, by: User, version: Version | None = None) -> list[str]:
+    """Takes a release back, and returns a sentence on each copy of it that stays elsewhere.
+
+    The review stays, as a new version that older pages cannot release.
+    """
     marking = locked_marking(submission, version)
-    if marking.release:
-        marking.release.delete()
-        _save(marking, by, marking.edits, [authors.TAKEN_BACK])
-        record(submission, by, "Release taken back")
+    if not marking.release:
+        return []
+    marking.release.delete()
+    _save(marking, by, marking.edits, [authors.TAKEN_BACK])
+    record(submission, by, "Release taken back")
+    return [said for _, said in signals.withdrawn.send(Release, submission=submission) if said]
 
 
 def record(submission: Submission, by: User | None, description: str) -> None:

@@ -1,6 +1,7 @@
 """Taking a student off a roster. Their work always goes with them."""
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.codes import revoke_code
@@ -8,6 +9,8 @@ from accounts.enrolments import check_not_enrolled, delete_if_unenrolled
 from accounts.models import Classroom, Student
 from grading.intake.matching import match_again
 from grading.models import UploadItem
+
+_LEFT = "Left "  # begins the name of the archived class that leavers go to
 
 
 @transaction.atomic
@@ -52,10 +55,20 @@ def remove_student(*, student: Student) -> Classroom | None:
     return student.classroom
 
 
+def leavers_from(classroom: Classroom) -> QuerySet[Student]:
+    """Those who were removed from this class, and kept for the sake of their work in it."""
+    kept = Student.objects.filter(classroom__archived=True, classroom__name__startswith=_LEFT)
+    return kept.filter(
+        Q(submissions__assignment__classroom=classroom)
+        | Q(working_drafts__assignment__classroom=classroom)
+        | Q(uploads__assignment__classroom=classroom)
+    )
+
+
 def _leavers_of(classroom: Classroom) -> Classroom:
-    if classroom.archived and classroom.name.startswith("Left "):
+    if classroom.archived and classroom.name.startswith(_LEFT):
         return classroom
-    name, teachers = f"Left {classroom.name}"[:200], set(classroom.teachers.all())
+    name, teachers = (_LEFT + classroom.name)[:200], set(classroom.teachers.all())
     for leavers in Classroom.objects.filter(name=name, archived=True):
         if set(leavers.teachers.all()) == teachers:
             return leavers

@@ -9,6 +9,7 @@ from django.db.migrations.exceptions import MigrationSchemaMissing
 
 from accounts.errors import Refused
 from grading.submissions.regrading import regrade_outdated
+from lti.keys import current_key
 from sourcemark.backups.upgrades import save_upgrade_backup
 from sourcemark.install.schema import applied_migrations, from_a_later_release, pending_migrations
 
@@ -25,6 +26,7 @@ def migrate() -> None:
         except (MigrationSchemaMissing, ProgrammingError) as error:
             cause = str(error).partition("\n")[0]
             raise Refused(f"{cause}. Does the user in DATABASE_URL own the database?") from error
+    current_key()  # made now, so that the first backup holds it
     if count := regrade_outdated():
         print(f"Essays to be read again by this release’s models: {count:,}.", file=sys.stderr)
 

@@ -13,6 +13,7 @@ from celery.exceptions import SecurityWarning
 from grading.jobs.kinds import KINDS
 from grading.models import Lane
 from grading.queue import runner, worker
+from lti import sending
 from sourcemark.celery import app
 from sourcemark.install.model_cache import models_on_disk
 from sourcemark.processes import heartbeat
@@ -56,7 +57,7 @@ def main(arguments: list[str]) -> int:
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
         with _kept_from_the_collector():
             _warm_up()
-    worker.start(KINDS, options.queues)
+    worker.start(KINDS | sending.KINDS, options.queues)
     logger.info("Ready for %s.", ", ".join(options.queues))
     warnings.simplefilter("ignore", SecurityWarning)  # about root and pickle; we take only JSON
     # The solo pool forks nothing, which suits torch and Windows.

@@ -17,6 +17,7 @@ from grading.models import Upload
 from grading.queue import claiming
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
+from lti.models import Newcomer
 from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 
@@ -63,7 +64,9 @@ def erase_enrolments(students: Sequence[Student], also: Container[int] = ()) -> 
         _sign_out(user)
     unmatched = unmatched_uploads_of(*students)
     ticked = [item for item in unmatched.perhaps if item.pk in also]
-    erase(students, users, unmatched.theirs + ticked)
+    # Any of these may be the student. The next reading of the LMS's list brings the others back.
+    newcomers = list(Newcomer.objects.filter(course__classroom__in=classes))
+    erase(students, users, unmatched.theirs + ticked, newcomers)
 
 
 @transaction.atomic

@@ -13,6 +13,7 @@ from accounts.models import Attempt, Link, Student
 from assignments.files import delete_unused_files
 from grading.models import Worker
 from grading.setup.prompt_editor.previews import discard_old_previews
+from lti.launches import delete_expired_launches
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
 from sourcemark.privacy.erasure import empty_the_log
 from sourcemark.privacy.retention import apply_retention
@@ -22,6 +23,7 @@ def tidy() -> None:
     now = timezone.now()
     Session.objects.filter(expire_date__lt=now).delete()
     Link.objects.filter(expires_at__lt=now).delete()
+    delete_expired_launches()
     Attempt.objects.filter(expires_at__lt=now).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     delete_old_upgrade_backups()

@@ -37,13 +37,15 @@ def release(request: SignedIn, submission_id: int) -> HttpResponse:
 def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
     try:
-        reviews.withdraw(
+        copies = reviews.withdraw(
             submission=submission, by=request.user, version=request.POST.get("version", "")
         )
     except Refused as refusal:
         messages.error(request, f"Not taken back. {refusal}")
         return go_back(request, "review", submission.pk)
-    messages.success(request, "Taken back. The student can no longer see it.")
+    messages.success(request, "Taken back. The student can no longer see it here.")
+    for copy in copies:
+        messages.warning(request, copy)
     drafts = submission.assignment.submissions.filter(student=submission.student_id)
     for other in drafts.filter(release__isnull=False):
         messages.warning(request, f"They can still see your marking of draft {other.number}.")
@@ -72,10 +74,14 @@ def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
 def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     released = list(assignment.submissions.filter(release__isnull=False))
+    staying = 0
     for submission in released:
         with suppress(Gone):
-            reviews.withdraw(submission=submission, by=request.user)
+            staying += bool(reviews.withdraw(submission=submission, by=request.user))
     messages.success(request, f"Took back {len(released)} release{pluralize(released)}.")
+    if staying:
+        sent = f"{staying} grade{pluralize(staying, ' stays,s stay')} in the LMS’s gradebook"
+        messages.warning(request, f"{sent}, with any comment. The table shows what is there.")
     return go_back(request, "assignment", assignment.pk)
 
 

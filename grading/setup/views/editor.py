@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
+from accounts.addresses import on_this_site
 from accounts.errors import Refused
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.locks import lock_prompt
@@ -92,6 +93,8 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
     if prompt is None:
         prompt = create_prompt(owner=request.user, spec=spec)
         messages.success(request, "Saved. You can now set it for a class.")
+        if on_this_site(back := request.GET.get("next", "")):  # a page that asked for a prompt
+            return redirect(f"{back}?prompt={prompt.pk}")
         return redirect("prompt", prompt.pk)
     with transaction.atomic():
         stored = lock_prompt(prompt.pk).latest
