@@ -23,10 +23,11 @@ JOB = "send_grades"
 State = Grade.State
 
 
-def on_release(submission: Submission, **signal: Any) -> None:
-    if activity := Activity.objects.filter(assignment=submission.assignment_id).first():
-        due = releases_due(activity, [submission.student_id])
-        _offer(activity, [release for release in due if release.submission_id == submission.pk])
+def on_release(submissions: list[Submission], **signal: Any) -> None:
+    if activity := Activity.objects.filter(assignment=submissions[0].assignment_id).first():
+        due = releases_due(activity, [submission.student_id for submission in submissions])
+        released = {submission.pk for submission in submissions}
+        _offer(activity, [release for release in due if release.submission_id in released])
 
 
 def on_withdrawal(submission: Submission, **signal: Any) -> str:

@@ -4,7 +4,6 @@ import os
 
 from celery import Celery, signals
 from django.conf import settings
-from kombu import Exchange, Queue
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "sourcemark.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would import every view into a worker
@@ -17,7 +16,7 @@ app.conf.update(
     task_ignore_result=True,
     # Every worker hears every message, so a busy one cannot sit on what an idle one could do.
     # Not Kombu's `Broadcast`, whose exchange a sender never declares, so that nothing is sent.
-    task_queues=[Queue(_WAKE, Exchange(_WAKE, type="fanout"))],
+    task_queues={_WAKE: {"exchange": _WAKE, "exchange_type": "fanout"}},
     task_default_queue=_WAKE,
     task_publish_retry=False,  # workers look for work unasked as well
     broker_connection_timeout=2,

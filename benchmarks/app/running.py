@@ -1,7 +1,6 @@
 """The real server and workers on loopback, and a signed-in browser's requests to them."""
 
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -96,14 +95,8 @@ class Browser:
             raise requests.HTTPError(f"{route} answered {response.status_code} at {response.url}")
         return (time.perf_counter() - start) * 1000
 
-    def seconds_to_press(self, route: str, pk: int, *, on: str) -> float:
-        """To send the form for `route` as it is drawn on the page `on`."""
-        action, page = (
-            reverse(route, args=[pk]),
-            self._session.get(self._url + reverse(on, args=[pk])),
-        )
-        form = page.text.partition(f'action="{action}"')[2].partition("</form>")[0]
-        fields = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
+    def seconds_to_post(self, route: str, pk: int, **fields: str) -> float:
+        action = reverse(route, args=[pk])
         start = time.perf_counter()
         self._session.post(self._url + action, fields, allow_redirects=False).raise_for_status()
         return time.perf_counter() - start

@@ -13,12 +13,13 @@ import psutil
 from PIL import Image, ImageDraw, ImageFont
 
 from assignments.models import Assignment, Prompt
-from assignments.prompts import MAX_PARTS
+from assignments.rubrics.criteria import MAX_PARTS
 from benchmarks.app import copying, running
 from benchmarks.app.classes import Teacher, new_class
 from benchmarks.corpus import parser
 from documents.limits import MAX_ESSAY_CHARACTERS
 from grading.models import Assessment, Job, Release
+from grading.review.state import markings
 from grading.submissions.services import Work, hand_in
 
 Row = tuple[str, float]
@@ -63,7 +64,8 @@ def release_all(teacher: Teacher, url: str, graded: Assignment, size: int = 300)
     browser, times = running.Browser(url, teacher.user), []
     for _ in range(3):
         releases.delete()
-        times.append(browser.seconds_to_press("release-all", assignment.pk, on="assignment"))
+        offers = " ".join(marking.offer for marking in markings(assignment, text=False))
+        times.append(browser.seconds_to_post("release-all", assignment.pk, offers=offers))
         if releases.count() != size:
             raise SystemExit(f"{releases.count()} of {size} essays were released.")
     yield f"Release all, {size} essays", median(times)

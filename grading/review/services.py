@@ -1,7 +1,6 @@
 """A teacher's decisions: edits, scores, release. Each leaves a line in the history."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
@@ -10,16 +9,18 @@ from django.utils import timezone
 from accounts.errors import Refused
 from accounts.models import User
 from accounts.versions import Conflict, Gone, Version, check_version
-from assignments.locks import lock_submission
+from assignments.locks import lock_assignment, lock_submission, lock_submissions
 from assignments.models import Submission
 from grading.feedback.checklist import answers_to_score
 from grading.feedback.content import Edits, Met, to_json
-from grading.models import Release, Review, Score, Suggestion
+from grading.models import Event, Release, Review, Score, Suggestion
 from grading.review import authors, signals
-from grading.review.state import Marking, marking_of
+from grading.review.state import Marking, marking_of, markings
 from grading.review.validation import checked_edits
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from mlcore.findings import Rung
+
+_RELEASED_AT_ONCE = 100  # in one transaction, for which SQLite's other writers wait
 
 
 def locked_marking(submission: Submission, version: Version | None = None) -> Marking:
@@ -167,31 +168,56 @@ def release(*, submission: Submission, by: User, version: Version | None = None)
         raise Refused("An anchor essay has no student to release it to.")
     if not marking.confirmed:
         raise Refused("Confirm a score for every criterion before you release.")
-    feedback = marking.feedback()
-    released, _ = Release.objects.update_or_create(
-        submission=submission,
-        # Made before the findings, it is out of date from the start, and so is offered again.
-        defaults={"snapshot": to_json(feedback), "outdated": marking.being_graded},
-    )
-    if marking.review and marking.review.authors.pop(authors.TAKEN_BACK, None):
-        marking.review.save(update_fields=["authors"])
-    scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
-    record(submission, by, f"Released: {scores}")
-    signals.released.send(Release, submission=marking.submission)
+    [released] = _release([marking], by)
     return released
 
 
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
     """Releases those that are settled, new to their student and unchanged since they were read.
 
-    Returns how many they were.
+    They are of one assignment. Returns how many were released.
     """
-    released = 0
-    for marking in (m for m in candidates if m.to_release and not m.held_back):
-        with suppress(Conflict, Gone):
-            release(submission=marking.submission, by=by, version=marking.version)
-            released += 1
-    return released
+    due = [marking for marking in candidates if marking.to_release and not marking.held_back]
+    return sum(
+        _release_unchanged(due[start : start + _RELEASED_AT_ONCE], by)
+        for start in range(0, len(due), _RELEASED_AT_ONCE)
+    )
+
+
+@transaction.atomic
+def _release_unchanged(seen: list[Marking], by: User) -> int:
+    if not (assignment := lock_assignment(seen[0].assignment.pk)):
+        return 0
+    offers = {marking.offer for marking in seen}
+    essays = assignment.submissions.filter(pk__in=[marking.submission.pk for marking in seen])
+    lock_submissions(essays)
+    still = [m for m in markings(assignment, essays) if m.offer in offers]
+    return len(_release([m for m in still if m.to_release and not m.held_back], by))
+
+
+def _release(locked: list[Marking], by: User) -> list[Release]:
+    releases, events = [], []
+    for marking in locked:
+        submission, feedback = marking.submission, marking.feedback()
+        # Made before the findings, it is out of date from the start, and so is offered again.
+        outdated = marking.being_graded
+        releases.append(
+            Release(submission=submission, snapshot=to_json(feedback), outdated=outdated)
+        )
+        scores = ", ".join(f"{level.name} {level.score:g}" for level in feedback.levels)
+        events.append(Event(submission=submission, by=by, description=f"Released: {scores}"))
+        if marking.review and marking.review.authors.pop(authors.TAKEN_BACK, None):
+            marking.review.save(update_fields=["authors"])
+    Release.objects.bulk_create(
+        releases,
+        update_conflicts=True,
+        unique_fields=["submission"],
+        update_fields=["snapshot", "outdated", "released_at"],
+    )
+    Event.objects.bulk_create(events)
+    if locked:
+        signals.released.send(Release, submissions=[marking.submission for marking in locked])
+    return releases
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Tells the packages above `grading` of a release, inside its transaction.
 
-Each is sent with `submission`. A receiver of `withdrawn` may return a sentence for the teacher.
+`released` is sent with `submissions`, all of one assignment. `withdrawn` is sent with one
+`submission`, and a receiver may return a sentence for the teacher.
 """
 
 from django.dispatch import Signal
