@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts.errors import Refused
+from accounts.locks import lock_classroom
 from accounts.models import Classroom, Student, User
 from documents.cleaning import clean_line
 from documents.identity.names import name_words
@@ -35,7 +36,7 @@ def add_students(*, classroom: Classroom, roster: Sequence[RosterEntry]) -> list
     """Adds and returns those who are new. The others gain only details that were blank."""
     if len(roster) > MAX_ROSTER:
         raise Refused(f"A class list can have {MAX_ROSTER:,} students. This has {len(roster):,}.")
-    Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)  # a double click waits
+    lock_classroom(classroom.pk)  # a double click waits
     # An export lists a student once for each section. Without an id, a repeat is a namesake.
     listed = {
         (_name(entry), _ids(entry) or place): _checked(classroom, entry)
@@ -55,7 +56,7 @@ def add_teacher(*, classroom: Classroom, teacher: User) -> None:
 
 @transaction.atomic
 def remove_teacher(*, classroom: Classroom, teacher: User) -> None:
-    Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
+    lock_classroom(classroom.pk)
     if not classroom.teachers.filter(is_active=True).exclude(pk=teacher.pk).exists():
         raise Refused("A class needs a teacher. Add another one first.")
     classroom.teachers.remove(teacher)

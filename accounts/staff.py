@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from accounts.errors import Refused
 from accounts.links import LIFETIME
+from accounts.locks import lock_admins
 from accounts.models import Role, User
 from accounts.sessions import sign_out_everywhere
 
@@ -70,7 +71,6 @@ def _folded(login: str) -> str:
 
 
 def _check_not_last_admin(leaving: User) -> None:
-    # Locked, so that two admins cannot each remove the other at once.
-    admins = list(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+    admins = lock_admins()
     if leaving in admins and not any(a != leaving and a.has_usable_password() for a in admins):
         raise Refused(f"{leaving} is the only admin who can sign in. Make someone else one first.")

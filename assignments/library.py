@@ -1,6 +1,7 @@
 """Finding, sharing, copying and deleting prompts."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -20,12 +21,14 @@ _SEARCHED = (
 )
 
 
-def search(prompts: QuerySet[Prompt], query: str) -> QuerySet[Prompt]:
-    """Those with each of the words in their title, instructions, requirements or article titles."""
+def search(
+    prompts: QuerySet[Prompt], query: str, within: Sequence[str] = _SEARCHED
+) -> QuerySet[Prompt]:
+    """The prompts that have each word of the query somewhere in these fields."""
     if not query:
         return prompts
     texts = defaultdict(set)
-    for part in _SEARCHED:
+    for part in within:
         for pk, text in prompts.values_list("pk", part):
             texts[pk].add(text or "")
     matches = matcher(query)

@@ -47,7 +47,7 @@ def run(jobs: list[Job]) -> None:
 
 
 def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Iterator[Item]:
-    """`writers` carries names from Blackboard's receipts to the loose files that follow them."""
+    """Reads one file. `writers` carries names from Blackboard's receipts to later files."""
     if reason := why_skipped(file.name, names):
         yield Skipped(file.name, reason)
         return

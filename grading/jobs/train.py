@@ -39,7 +39,7 @@ def run(jobs: list[Job]) -> None:
 
 
 def _criterion(learner: Learner) -> Criterion:
-    """As it stands in the newest version that one of the learner's classes uses."""
+    """The criterion as it is in the newest version that one of the learner's classes uses."""
     criteria = Criterion.objects.filter(
         key=learner.criterion_key, version__in=learner.assignments().values("version")
     )

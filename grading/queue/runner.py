@@ -50,7 +50,7 @@ def run_next(kinds: Mapping[str, Kind], lanes: Collection[str], only: Q | None =
     return bool(jobs)
 
 
-def put_down() -> None:
+def hand_back_all() -> None:
     """Hands back every batch in hand, at no cost in attempts, because the worker is stopping."""
     for token in tuple(_seconds_left):
         claiming.put_back(Job(token=token))
@@ -107,7 +107,7 @@ def _watched(job: Job, seconds: float) -> Iterator[None]:
 
 
 def _note_time_left(job: Job, seconds: float | None) -> None:
-    """Also sets a timer that ends the process if C code keeps the watching thread from running."""
+    """Records it, and sets a timer that ends the process if C code blocks the watching thread."""
     if seconds is None:
         del _seconds_left[job.token]
     else:
@@ -119,12 +119,12 @@ def _note_time_left(job: Job, seconds: float | None) -> None:
 
 
 def _stop_worker(job: Job, seconds: float) -> None:
-    """Tensor code cannot be interrupted, so the process ends and its supervisor starts another."""
+    """Fails the job and ends the process, since a model cannot be interrupted."""
     logger.error("Job %s passed its time limit.", job)
     reason = f"This took longer than the limit of {seconds:.0f} seconds."
     with suppress(DatabaseError):
         close_old_connections()
         jobs = claiming.held(job)
         (claiming.give_back if jobs.count() > 1 else claiming.fail)(jobs, reason)
-        put_down()
+        hand_back_all()
     os._exit(1)

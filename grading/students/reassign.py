@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.codes import revoke_code
 from accounts.enrolments import check_not_enrolled, delete_if_unenrolled
+from accounts.locks import lock_student
 from accounts.models import Classroom, Student
 from grading.intake.matching import match_again
 from grading.models import UploadItem
@@ -44,7 +45,7 @@ def has_work(student: Student) -> bool:
 @transaction.atomic
 def remove_student(*, student: Student) -> Classroom | None:
     """Deletes one who has no work. Any other goes to an archived class, which is returned."""
-    student = Student.objects.select_for_update().get(pk=student.pk)
+    student = lock_student(student.pk)
     revoke_code(student=student)
     if not has_work(student):
         student.delete()

@@ -8,6 +8,7 @@ from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from assignments import library
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.models import Prompt, PromptVersion
 from assignments.prompts import PromptSpec, create_prompt, spec_of
@@ -134,7 +135,7 @@ class Prompts(_PromptEndpoint):
         """Your own prompts and the published ones."""
         search = clean_line(request.query_params.get("search", ""))
         versions = PromptVersion.objects.prefetch_related("articles", "requirements", "criteria")
-        found = prompts_for(self.teacher).filter(title__icontains=search)
+        found = library.search(prompts_for(self.teacher), search, within=["title"])
 
         def latest(prompts: list[Prompt]) -> list[dict[str, Any]]:
             return [described(list(prompt.versions.all())[-1]) for prompt in prompts]

@@ -45,7 +45,7 @@ def missing_files() -> list[int]:
 
 
 def save_backup(path: Path) -> list[int]:
-    """The file appears whole or not at all, and only its owner can read it. Returns lost files."""
+    """Writes a backup, whole or not at all, that only its owner can read. Returns lost files."""
     lost: list[int] = []
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-") as folder:
@@ -122,7 +122,7 @@ def _bucket_errors_reported() -> Iterator[None]:
 
 
 def _still_stored(pk: int) -> bool:
-    """Outside the snapshot: a file that was deleted while the backup ran has not been lost."""
+    """Whether the file's row exists now. One deleted during the backup has not been lost."""
     with closing(connections.create_connection(connection.alias)) as now, now.cursor() as cursor:
         cursor.execute(f"SELECT 1 FROM {layout.FILES} WHERE id = %s", [pk])
         return cursor.fetchone() is not None

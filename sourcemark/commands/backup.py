@@ -46,7 +46,7 @@ def main(arguments: list[str]) -> int:
 
 @contextmanager
 def _database_opened(*, spare: Path | None) -> Iterator[None]:
-    """SQLite cannot open a database on a disk that it cannot write to, so then a copy is read.
+    """Opens the database, or a copy in `spare` if SQLite cannot open it on an unwritable disk.
 
     Nothing else can have the database open either, so the copy is whole.
     """

@@ -111,7 +111,7 @@ def _encoding() -> Iterator[Finding]:
 
 
 def _stored_files() -> Iterator[Finding]:
-    """A bucket that works may still be the wrong one."""
+    """Reads one stored file, since a bucket that works may still be the wrong one."""
     if file := StoredFile.objects.filter(data=None).order_by("pk").first():
         try:
             read_file(file)

@@ -25,7 +25,7 @@ def main(arguments: list[str]) -> int:
 
 
 def serve(host: str, port: int, prepare: Callable[[str], list[str]]) -> int:
-    """`prepare` gets the app's address once the database is ready, and returns lines to print."""
+    """Runs every process. `prepare` gets the app's address first, and returns lines to print."""
     check_free(host, port)
     migrate()
     _fetch_models()

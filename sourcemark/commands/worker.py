@@ -55,7 +55,7 @@ def main(arguments: list[str]) -> int:
     end_with_supervisor(_sign_off)
     heartbeat.start(options.queues)
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
-        with _kept_from_the_collector():
+        with _hidden_from_gc():
             _warm_up()
     worker.start(KINDS | sending.KINDS, options.queues)
     logger.info("Ready for %s.", ", ".join(options.queues))
@@ -71,7 +71,7 @@ def main(arguments: list[str]) -> int:
 
 
 @contextmanager
-def _kept_from_the_collector() -> Iterator[None]:
+def _hidden_from_gc() -> Iterator[None]:
     """Hides what is loaded from the garbage collector, which would walk it again and again."""
     gc.disable()
     try:
@@ -94,5 +94,5 @@ def _warm_up() -> None:
 
 
 def _sign_off() -> None:
-    runner.put_down()
+    runner.hand_back_all()
     heartbeat.sign_off()

@@ -38,7 +38,7 @@ def _cached_as(name: str) -> str:
 
 
 def _copy(snapshot: Path, model: Path) -> Path:
-    """In the layout of the Hugging Face cache, without its links, which a USB stick cannot hold."""
+    """Copies a model in the Hugging Face cache's layout, without links, which USB sticks lack."""
     target = model / "snapshots" / snapshot.name
     try:
         shutil.copytree(snapshot, target, copy_function=shutil.copyfile, dirs_exist_ok=True)

@@ -5,19 +5,23 @@ from collections.abc import Container, Sequence
 from django.contrib.admin.models import LogEntry
 from django.contrib.admin.utils import NestedObjects
 from django.contrib.contenttypes.models import ContentType
-from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 from django.db.models import Model, Q
 
 from accounts.enrolments import enrolments_of
+from accounts.locks import lock_students
 from accounts.models import Student, User
+from accounts.sessions import sign_out_everywhere
 from assignments.files import delete_unused_files
+from assignments.locks import lock_assignments
 from assignments.models import Assignment, StoredFile, Submission
 from grading.models import Upload
 from grading.queue import claiming
+from grading.queue.leases import restart_workers
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
 from lti.models import Newcomer
+from sourcemark.backups.upgrades import delete_upgrade_backups
 from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 
@@ -40,12 +44,15 @@ def files_of(found: NestedObjects) -> set[int]:
     }
 
 
+@transaction.atomic
 def erase_student(*, student: Student, also: Container[int] = ()) -> None:
     """Erases everything of theirs in every class, with the trained scorers that learnt from it.
 
     `also` has the ids of the upload items that are perhaps theirs, and are to go too.
     """
     erase_enrolments(list(enrolments_of(student)), also)
+    restart_workers()
+    transaction.on_commit(delete_upgrade_backups)
 
 
 @transaction.atomic
@@ -54,19 +61,17 @@ def erase_enrolments(students: Sequence[Student], also: Container[int] = ()) -> 
     worked_on = Submission.objects.filter(student__in=students).values("assignment")
     classes = [student.classroom_id for student in students]
     assignments = Assignment.objects.filter(Q(pk__in=worked_on) | Q(classroom__in=classes))
-    for pk in assignments.order_by("pk").values_list("pk", flat=True):
-        claiming.lock_assignment(pk)
+    lock_assignments(assignments)
     pks = [student.pk for student in students]
-    students = list(Student.objects.select_for_update().filter(pk__in=pks).order_by("pk"))
+    students = lock_students(Student.objects.filter(pk__in=pks))
     staying = Student.objects.exclude(pk__in=pks)
     users = list(User.objects.filter(enrolments__in=pks).exclude(enrolments__in=staying).distinct())
     for user in users:
-        _sign_out(user)
+        sign_out_everywhere(user)
     unmatched = unmatched_uploads_of(*students)
-    ticked = [item for item in unmatched.perhaps if item.pk in also]
     # Any of these may be the student. The next reading of the LMS's list brings the others back.
     newcomers = list(Newcomer.objects.filter(course__classroom__in=classes))
-    erase(students, users, unmatched.theirs + ticked, newcomers)
+    erase(students, users, unmatched.including(also), newcomers)
 
 
 @transaction.atomic
@@ -85,11 +90,11 @@ def erase(*groups: Sequence[Model]) -> None:
     delete_unused_files(files)
     for assignment in touched.order_by("pk"):  # their scores no longer shape suggestions
         request_refresh_of_all(assignment, priority=claiming.NORMAL)
-    empty_the_log()
+    truncate_sqlite_log()
 
 
-def empty_the_log() -> None:
-    """SQLite's write-ahead log keeps deleted rows readable until it is cut back."""
+def truncate_sqlite_log() -> None:
+    """Truncates SQLite's write-ahead log after the commit, since it holds deleted rows."""
 
     def cut_back() -> None:
         with connection.cursor() as cursor:
@@ -103,9 +108,3 @@ def empty_the_log() -> None:
 
     if connection.vendor == "sqlite":
         transaction.on_commit(cut_back, robust=True)
-
-
-def _sign_out(user: User) -> None:
-    sessions = Session.objects.iterator()
-    theirs = [s.pk for s in sessions if s.get_decoded().get("_auth_user_id") == str(user.pk)]
-    Session.objects.filter(pk__in=theirs).delete()

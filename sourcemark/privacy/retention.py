@@ -49,7 +49,7 @@ def expired_essays(cutoff: datetime) -> QuerySet[Submission]:
 
 
 def finished_classes(cutoff: datetime) -> QuerySet[Classroom]:
-    """A roster goes only with an archived class: a teacher may be about to use any other."""
+    """Archived classes with no recent work. A teacher may be about to use any other."""
     return Classroom.objects.filter(archived=True, created_at__lt=cutoff).exclude(
         Q(assignments__created_at__gte=cutoff)
         | Q(assignments__submissions__created_at__gte=cutoff)

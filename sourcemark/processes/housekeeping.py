@@ -15,7 +15,7 @@ from grading.models import Worker
 from grading.setup.prompt_editor.previews import discard_old_previews
 from lti.launches import delete_expired_launches
 from sourcemark.backups.upgrades import delete_old_upgrade_backups
-from sourcemark.privacy.erasure import empty_the_log
+from sourcemark.privacy.erasure import truncate_sqlite_log
 from sourcemark.privacy.retention import apply_retention
 
 
@@ -31,11 +31,11 @@ def tidy() -> None:
     apply_retention()
     delete_unused_files()
     _forget_removed_students()
-    empty_the_log()
+    truncate_sqlite_log()
 
 
 def _forget_removed_students() -> None:
-    """The Django admin's history quotes names."""
+    """Deletes removed students' entries in the Django admin's history, which quotes names."""
     present = Student.objects.values(id_as_text=Cast("pk", TextField()))
     entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Student))
     entries.exclude(object_id__in=present).delete()

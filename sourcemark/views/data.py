@@ -68,7 +68,7 @@ def retention(request: SignedIn) -> HttpResponse:
 @for_admins
 @require_POST
 def backup(request: SignedIn) -> HttpResponseBase:
-    """What is missing is found first, since nothing can be said once the download has begun."""
+    """Streams a backup. Missing files are reported first, as nothing can be said afterwards."""
     try:
         lost = len(missing_files())
     except Refused as refusal:

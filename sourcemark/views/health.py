@@ -19,7 +19,7 @@ def health(request: HttpRequest) -> HttpResponse:
 @for_anyone
 @require_safe
 def ready(request: HttpRequest) -> HttpResponse:
-    """The broker is left out: uploads are safely accepted while it is down."""
+    """Says whether work can be stored. The broker is left out, as uploads do without it."""
     if problem := disk_problem():
         return _plain(f"the disk {problem}", 503)
     try:

@@ -47,7 +47,7 @@ def system(request: SignedIn) -> HttpResponse:
 @for_admins
 @require_POST
 def retry(request: SignedIn) -> HttpResponse:
-    """Every failed job, or those on one line of the table."""
+    """Retries every failed job, or those on one line of the table."""
     jobs = Job.objects.filter(state=claiming.FAILED)
     if chosen := request.POST.get("like"):
         one = jobs.filter(pk=chosen).first() if re.fullmatch("[0-9]{1,18}", chosen) else None

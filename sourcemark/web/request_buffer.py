@@ -1,4 +1,4 @@
-"""Waitress keeps a large request in a temporary file, and would hang up if the disk were full."""
+"""Answers a large request on a full disk, where waitress would hang up on its temporary file."""
 
 import logging
 from contextlib import suppress
@@ -15,7 +15,7 @@ class DiskFull(Error):  # type: ignore[misc]
 
 
 class _Buffer(OverflowableBuffer):  # type: ignore[misc]
-    """Once it cannot write, it discards: a browser reads no reply until it has sent everything."""
+    """Discards once it cannot write, since a browser reads no reply until it has sent all."""
 
     failed = False
 

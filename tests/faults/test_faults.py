@@ -9,11 +9,12 @@ import psutil
 import pytest
 from django.db import connection
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.links import password_path
 from assignments.models import Assignment, StoredFile
 from grading.intake.uploads import accept_upload
-from grading.models import Assessment, Job, Lane, Release, Review, Score
+from grading.models import Assessment, Job, Lane, Release, Review, Score, Worker
 from grading.queue import claiming
 from grading.queue.waking import wake_workers
 from grading.review.services import release
@@ -277,6 +278,16 @@ def test_a_full_disk_is_named_and_the_students_writing_stays_on_the_page(school,
     assert essay("unsaved") in page.text
     assert browser.post("my-writing", assignment.pk, **draft).ok
     assert_graded_once(assignment, 1)
+
+
+def test_a_worker_restarts_to_forget_an_erased_student_once_its_job_is_done(school, assignment):
+    browser, reader = school.browser(assignment.teacher), school.worker("reader")
+    with school.held_at("Ana", lambda: browser.upload(assignment, files("first"))):
+        Worker.objects.filter(lanes=["reading"]).update(restart_at=timezone.now())
+        eventually(lambda: not Worker.objects.exclude(restart_at=None).exists())
+        assert running(reader)
+    eventually(lambda: not running(reader))
+    assert assignment.submissions.count() == 1
 
 
 def test_a_run_is_killed_at_its_time_limit_while_grading_goes_on(school, assignment):

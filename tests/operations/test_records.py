@@ -23,6 +23,7 @@ from grading.models import Job, Score, TrainedScorer, Trial, Upload, Worker
 from grading.setup.prompt_editor.previews import start_trial
 from grading.students.reassign import move_student, remove_student
 from grading.submissions.services import delete_submission
+from sourcemark.backups.upgrades import save_upgrade_backup
 from sourcemark.privacy.erasure import erase_student
 from sourcemark.privacy.retention import cutoff_for, retention_months, set_retention, why_held
 from sourcemark.privacy.unmatched_uploads import UnmatchedUploads, unmatched_uploads_of
@@ -96,6 +97,15 @@ def test_erasing_leaves_no_trace_in_any_table_and_spares_classmates(school, ana,
     assert list(Submission.objects.all()) == others
     assert Score.objects.get().value == 2
     assert school.jobs.filter(kind="refresh").exists()
+
+
+def test_erasure_reaches_upgrade_backups_and_workers(ana, django_capture_on_commit_callbacks):
+    backup = save_upgrade_backup()
+    Worker.objects.create(name="grader", lanes=["grading"], seen_at=timezone.now())
+    with django_capture_on_commit_callbacks(execute=True):
+        erase_student(student=ana)
+    assert not backup.exists()
+    assert Worker.objects.get().restart_at <= timezone.now()
 
 
 def test_work_from_a_former_class_is_erased_too(school, ana):
