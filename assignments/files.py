@@ -48,7 +48,7 @@ def _require_bucket() -> None:
 
 @transaction.atomic
 def delete_unused_files(ids: Iterable[int] | None = None) -> None:
-    """Of these files, or of all but the newest, delete those that nothing points to any more."""
+    """Deletes the files that nothing points to, among these or among all but the newest."""
     settled = Q(created_at__lt=timezone.now() - timedelta(hours=1))
     files = StoredFile.objects.filter(settled if ids is None else Q(pk__in=list(ids)))
     for relation in StoredFile._meta.get_fields(include_hidden=True):

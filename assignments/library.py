@@ -41,7 +41,7 @@ def publish(*, prompt: Prompt) -> None:
 
 
 def retire(*, prompt: Prompt) -> None:
-    """Assignments that use it carry on, and nobody can set it afresh."""
+    """Stops a prompt from being set again. Assignments that use it carry on."""
     prompt.status = Prompt.Status.RETIRED
     prompt.save(update_fields=["status"])
 

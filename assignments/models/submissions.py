@@ -37,7 +37,7 @@ class Submission(models.Model):
 
     @property
     def text(self) -> str:
-        """Empty for a picture of handwriting, which is marked from the original."""
+        """The present text. Empty for a picture of handwriting, which is marked by eye."""
         return self.revision.text if self.revision else ""
 
     @property

@@ -53,7 +53,7 @@ def assign(
 
 @transaction.atomic
 def reuse(*, assignment: Assignment, classroom: Classroom, by: User) -> Assignment:
-    """The same version and settings for another class, with nothing about the students."""
+    """Sets the same version and settings for another class, with nothing about the students."""
     _refuse_retired(assignment.version.prompt)
     copy = Assignment.objects.get(pk=assignment.pk)
     copy.pk, copy._state.adding = None, True
@@ -127,7 +127,7 @@ def work_version(assignment: Assignment) -> str:
 
 @transaction.atomic
 def delete_assignment(*, assignment: Assignment, version: str | None = None) -> None:
-    """Deletes it with its essays, unsent drafts, files, and every scorer that learnt from them."""
+    """Deletes an assignment, its essays, drafts and files, and any scorer that learnt from them."""
     _locked(assignment)
     lock_submissions(assignment.submissions.all())
     message = "Nothing was deleted: work has come in or changed since you opened this page."
@@ -146,7 +146,7 @@ def delete_assignment(*, assignment: Assignment, version: str | None = None) -> 
 
 @transaction.atomic
 def revise_prompt(*, prompt: Prompt, spec: PromptSpec, by: User) -> PromptVersion:
-    """`edit_prompt`, and new main points for the assignments whose articles it changed."""
+    """Edits a prompt, and asks for new main points where that changed an assignment's articles."""
     version = edit_prompt(prompt=prompt, spec=spec, by=by)
     for assignment in version.assignments.filter(main_points__isnull=True):
         request_refresh(assignment)
@@ -155,7 +155,10 @@ def revise_prompt(*, prompt: Prompt, spec: PromptSpec, by: User) -> PromptVersio
 
 @transaction.atomic
 def move_to_latest_version(*, assignment: Assignment, by: User) -> None:
-    """Grades everything again. Reviews stay; one lacking a score for a new criterion reopens."""
+    """Moves an assignment to its prompt's newest version, and grades everything again.
+
+    Reviews stay. One that lacks a score for a new criterion reopens.
+    """
     assignment = _locked(assignment)
     old, new = assignment.version, assignment.version.prompt.latest
     if old == new:

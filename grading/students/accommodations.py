@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import Student
+from accounts.versions import check_version, version_of
 from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from grading.models import Release, Suggestion
@@ -13,6 +14,25 @@ from grading.review.services import recount
 from grading.review.state import markings
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from grading.scorers.training import forget
+
+
+def accommodations_version(excused: bool, waived: Collection[str]) -> str:
+    return version_of(excused, sorted(waived))
+
+
+@transaction.atomic
+def accommodate(
+    *, assignment: Assignment, student: Student, excused: bool, keys: Collection[str], version: str
+) -> bool:
+    """Sets a student's excusal and waivers together, and says whether the waivers changed."""
+    lock_assignment(assignment.pk)
+    waived = assignment.waivers.filter(student=student).values_list("requirement_key", flat=True)
+    present = accommodations_version(
+        assignment.excusals.filter(student=student).exists(), list(waived)
+    )
+    check_version(version, present, "Not saved. These have changed since you opened the page.")
+    set_excused(assignment=assignment, student=student, excused=excused)
+    return set_waivers(assignment=assignment, student=student, keys=keys)
 
 
 def set_excused(*, assignment: Assignment, student: Student, excused: bool) -> None:

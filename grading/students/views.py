@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,7 +19,8 @@ from grading.feedback.content import Feedback
 from grading.models import Release
 from grading.portal.overview import standings
 from grading.review.state import released_feedback
-from grading.students.accommodations import set_excused, set_machine_scores, set_waivers
+from grading.students import accommodations
+from grading.students.accommodations import set_excused, set_machine_scores
 from grading.students.reassign import (
     excuse_from_what_is_due,
     has_work,
@@ -63,9 +63,11 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
                 "standing": standing,
                 "mine": standing.assignment.classroom_id in mine,
                 "drafts": [(draft, released.get(draft.pk)) for draft in standing.submissions],
-                "waived": {key for pk, key in waived if pk == standing.assignment.pk},
+                "waived": keys,
+                "version": accommodations.accommodations_version(standing.excused, keys),
             }
             for standing in history
+            for keys in [{key for pk, key in waived if pk == standing.assignment.pk}]
         ],
     }
     return render(request, "students/student.html", context)
@@ -88,10 +90,13 @@ def accommodate(request: SignedIn, student_id: int, assignment_id: int) -> HttpR
     student = get_student(request.user, student_id)
     assignment = get_assignment(request.user, assignment_id)
     try:
-        with transaction.atomic():
-            set_excused(assignment=assignment, student=student, excused="excused" in request.POST)
-            keys = request.POST.getlist("waived")
-            changed = set_waivers(assignment=assignment, student=student, keys=keys)
+        changed = accommodations.accommodate(
+            assignment=assignment,
+            student=student,
+            excused="excused" in request.POST,
+            keys=request.POST.getlist("waived"),
+            version=request.POST.get("version", ""),
+        )
         messages.success(request, f"Saved for “{assignment}”.")
         scored = assignment.submissions.filter(student=student, review__scores__isnull=False)
         if changed and scored.exists():

@@ -16,11 +16,13 @@ from grading.models import Job, Suggestion, TrainedScorer
 from grading.review import services as reviews
 from grading.review.state import marking_of
 from grading.scorers.learners import Learner
-from grading.students.accommodations import set_excused, set_waivers
+from grading.students.accommodations import accommodations_version, set_excused, set_waivers
 from mlcore.task import Basis
 from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class, student_user
 
 pytestmark = pytest.mark.services
+
+NONE = accommodations_version(False, ())
 
 
 def signed_in(user):
@@ -42,14 +44,25 @@ def test_editing_details_keeps_the_code(owner_client, students):
 def test_a_waiver_and_an_excusal_are_set_and_cleared(owner_client, assignment, submission):
     student, key = submission.student, assignment.version.requirement_list[1].key
     Job.objects.all().delete()
-    act(owner_client, "student-accommodate", student, assignment.pk, waived=key, excused="on")
+    act(
+        owner_client,
+        "student-accommodate",
+        student,
+        assignment.pk,
+        waived=key,
+        excused="on",
+        version=NONE,
+    )
     feedback = marking_of(submission).feedback()
     assert feedback.requirements[1].met == Met.WAIVED
     assert not any("counterargument" in step.text for step in feedback.steps)
     assert assignment.excusals.get().student == student
     assert Job.objects.get().kind == "refresh"
 
-    act(owner_client, "student-accommodate", student, assignment.pk)
+    act(owner_client, "student-accommodate", student, assignment.pk, version=NONE)
+    assert assignment.waivers.exists()  # that page was out of date
+    [row] = owner_client.get(reverse("student", args=[student.pk])).context["history"]
+    act(owner_client, "student-accommodate", student, assignment.pk, version=row["version"])
     assert not assignment.waivers.exists()
     assert not assignment.excusals.exists()
 
@@ -146,7 +159,7 @@ def test_a_waiver_after_marking_warns_recounts_and_drops_its_step(visit, classro
     confirm(draft, 50)
 
     missing = assignment.version.requirement_list[1].key
-    page = visit("student-accommodate", students[0], assignment, waived=missing)
+    page = visit("student-accommodate", students[0], assignment, waived=missing, version=NONE)
     assert "Their score was given before this change" in page.text
     marking = marking_of(draft)
     assert [score.value for score in marking.scores.values()] == [50]
