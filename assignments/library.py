@@ -24,7 +24,7 @@ _SEARCHED = (
 def search(
     prompts: QuerySet[Prompt], query: str, within: Sequence[str] = _SEARCHED
 ) -> QuerySet[Prompt]:
-    """The prompts that have each word of the query somewhere in these fields."""
+    """The prompts with each word in their title, instructions, requirements or article titles."""
     if not query:
         return prompts
     texts = defaultdict(set)

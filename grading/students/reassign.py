@@ -16,7 +16,7 @@ _LEFT = "Left "  # begins the name of the archived class that leavers go to
 
 @transaction.atomic
 def move_student(*, student: Student, to: Classroom, excuse: bool = False) -> int:
-    """Their code keeps working, and their essays stay in the old class's assignments.
+    """Moves a student to another class. Their code works, and their essays stay where they are.
 
     `excuse` lets them off what is already due in the new class. Returns from how much.
     """
@@ -44,7 +44,7 @@ def has_work(student: Student) -> bool:
 
 @transaction.atomic
 def remove_student(*, student: Student) -> Classroom | None:
-    """Deletes one who has no work. Any other goes to an archived class, which is returned."""
+    """Deletes a student who has no work. Any other goes to an archived class, which is returned."""
     student = lock_student(student.pk)
     revoke_code(student=student)
     if not has_work(student):
