@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from documents.pictures import Picture
+
 
 class Unreadable(Exception):
     """A file cannot be read. The message gives the cause and what to do about it."""
@@ -10,6 +12,10 @@ class Unreadable(Exception):
 
 class UnreadablePicture(Unreadable):
     """A picture or scan holds no typed text, but a person can still mark from it."""
+
+    def __init__(self, message: str, pictures: tuple[Picture, ...] = ()) -> None:
+        super().__init__(message)
+        self.pictures = pictures
 
 
 @contextmanager

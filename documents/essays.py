@@ -23,12 +23,16 @@ def make_essay(blank: Essay, document: Document) -> Essay | Failure:
         require_writing(heading.body, limits.MAX_ESSAY_CHARACTERS)
     except Unreadable as error:
         message = " ".join([str(error), *blank.warnings, *document.warnings])
-        return Failure(blank.name, blank.id, message, hint, blank.original, blank.filename)
+        pictures = () if heading.body else document.pictures  # handwriting under a typed heading
+        return Failure(
+            blank.name, blank.id, message, hint, blank.original, blank.filename, pictures
+        )
     return replace(
         blank,
         text=heading.body,
         hint=hint,
         heading=heading.lines,
         ocr=document.ocr,
+        pictures=document.pictures,
         warnings=blank.warnings + document.warnings,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from documents.identity.hints import StudentHint
+from documents.pictures import Picture
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,12 @@ class Essay:
     filename: str = ""
     out_of: float | None = None
     warnings: tuple[str, ...] = ()
+    pictures: tuple[Picture, ...] = ()  # of its pages, if it was read by OCR
 
 
 @dataclass(frozen=True)
 class Failure:
-    """`picture` says that the teacher can still mark from the original."""
+    """With `pictures` of its pages, the teacher can still mark it."""
 
     name: str
     id: str
@@ -36,7 +38,7 @@ class Failure:
     hint: StudentHint = field(default_factory=StudentHint)
     original: bytes = field(default=b"", repr=False)
     filename: str = ""
-    picture: bool = False
+    pictures: tuple[Picture, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,10 @@ def read_file(file: File, essay_column: str | None) -> list[Item]:
     try:
         with damage_reported("file"):
             return _items(file, essay_column)
+    except UnreadablePicture as error:
+        return [file.failure(str(error), error.pictures)]
     except Unreadable as error:
-        return [file.failure(str(error), picture=isinstance(error, UnreadablePicture))]
+        return [file.failure(str(error))]
 
 
 def read_upload(

@@ -17,6 +17,7 @@ _VIEW_MODULES = [
     "grading.students.views",
     "grading.portal.views.my_work",
     "grading.portal.views.my_writing",
+    "grading.portal.views.paper",
     "sourcemark.web.admin_site",
     "assignments.views.library",
     "grading.setup.views.assigning",

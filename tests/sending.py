@@ -37,9 +37,10 @@ def table(*rows, delimiter=","):
     return buffer.getvalue().encode()
 
 
-def blank_picture():
+def blank_picture(width=64, colour="white"):
+    """OCR finds no typed text in it, as with handwriting. Its width tells it from others."""
     buffer = io.BytesIO()
-    Image.new("RGB", (64, 64), "white").save(buffer, "PNG")
+    Image.new("RGB", (width, 64), colour).save(buffer, "PNG")
     return buffer.getvalue()
 
 

@@ -20,10 +20,12 @@ from assignments.models import Submission
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.saved import save_rubric
 from assignments.rubrics.shipped import RUBRICS
+from documents.pictures import Picture
 from grading.feedback.content import Edits
 from grading.intake.uploads import accept_upload
 from grading.models import UploadItem
 from grading.review import services as reviews
+from grading.submissions.pages import store_pages
 from lti.claims import Claims, Context
 from lti.models import Platform
 from mlcore.findings import Flag
@@ -56,6 +58,7 @@ OWNERS = {
     "submission_id": {"owner", "student"},
     "upload_id": {"owner"},
     "item_id": {"owner"},
+    "page_id": {"owner", "student"},
     "token_id": {"owner"},
     "prompt_id": {"owner", "admin"},
     "rubric_id": {"owner"},
@@ -99,6 +102,14 @@ def school(teacher, outsider, admin, classroom, students):
         flags = (Flag("repetition", "FLAG REASON"),)
         draft = making.make_assessed(assignment, students[0], text, 71.75, True, flags=flags)
     Submission.objects.update(original=store_file(name="a.txt", data=ANAS_WORDS.encode()))
+    picture = Picture(ANAS_WORDS.encode(), 1, 1)
+    store_pages(
+        [picture],
+        original=store_file(name="a.png", data=picture.data),
+        name="a.png",
+        read={"text": ""},
+        submission=draft,
+    )
     reviews.save_edits(submission=draft, by=teacher, edits=Edits(comment="UNRELEASED COMMENT"))
     making.confirm(draft, 93.25)
     upload = accept_upload(assignment=assignment, by=teacher, files=[("x.txt", b"By nobody.")])
@@ -133,6 +144,7 @@ def school(teacher, outsider, admin, classroom, students):
         "submission_id": draft.pk,
         "upload_id": upload.pk,
         "item_id": item.pk,
+        "page_id": draft.pages.get().pk,
         "token_id": teacher.tokens.get().pk,
         "prompt_id": assignment.version.prompt_id,
         "rubric_id": save_rubric(owner=teacher, rubric=RUBRICS["short"]).pk,

@@ -18,6 +18,7 @@ from documents.formats.detect import LOCKED, PAGES, is_archive
 from documents.identity.hints import StudentHint
 from documents.identity.lms import hint_from_path, in_order_handed_in, why_skipped
 from documents.items import Failure, Skipped
+from documents.pictures import Picture
 
 _LITTER = re.compile(
     r"(?:^|/)(?:__MACOSX/.*|\.(?:git|Trashes|Spotlight-V100|fseventsd)/.*|\._[^/]*|~\$[^/]*"
@@ -47,9 +48,9 @@ class File:
     def filename(self) -> str:
         return self.paths[-1].rpartition("/")[2]
 
-    def failure(self, message: str, *, picture: bool = False) -> Failure:
+    def failure(self, message: str, pictures: tuple[Picture, ...] = ()) -> Failure:
         return Failure(
-            self.name, self.filename, message, self.hint, self.data, self.filename, picture
+            self.name, self.filename, message, self.hint, self.data, self.filename, pictures
         )
 
 

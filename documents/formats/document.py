@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from documents.pictures import Picture
+
 
 @dataclass(frozen=True)
 class Document:
@@ -16,3 +18,4 @@ class Document:
     margins: str = ""
     warnings: tuple[str, ...] = ()
     numbered: str = ""
+    pictures: tuple[Picture, ...] = ()  # of the pages, if the text was read from them

@@ -27,4 +27,6 @@ def with_pasted_pages(document: Document, package: Package, pictures: list[str])
         if document.text.rstrip().endswith((".", "!", "?")):
             return document
         raise
-    return replace(document, text=f"{document.text}\n\n{scanned.text}", ocr=True)
+    return replace(
+        document, text=f"{document.text}\n\n{scanned.text}", ocr=True, pictures=scanned.pictures
+    )

@@ -14,6 +14,7 @@ from documents.formats.page_layout.letters import is_pictured
 from documents.formats.page_layout.lines import Page
 from documents.formats.page_layout.reflow import reflow
 from documents.formats.page_layout.text_layer import read_layer
+from documents.pictures import LONGEST_SIDE, Picture
 
 _GARBLED = re.compile("[\x00-\x1f\ufffd\ue000-\uf8ff]")
 _STRAY_CHARACTERS = 300
@@ -32,7 +33,9 @@ def read(data: bytes) -> Document:
         if doubtful:
             _scan_pages(pdf, pages, doubtful)
         document = reflow(pages)
-        return replace(document, ocr=document.ocr or any(map(_was_scanned, pdf)))
+        if document.ocr or any(map(_was_scanned, pdf)):
+            return replace(document, ocr=True, pictures=_pictures(pdf))
+        return document
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
@@ -93,7 +96,12 @@ def _scan_pages(pdf: pdfium.PdfDocument, pages: list[Page], places: list[int]) -
             pages[place] = scan.page
             untyped += 0 if scan.typed else scan.characters
     if untyped * 2 >= sum(map(_characters, pages)):
-        raise UnreadablePicture(ocr.NOT_TYPED)
+        raise UnreadablePicture(ocr.NOT_TYPED, _pictures(pdf))
+
+
+def _pictures(pdf: pdfium.PdfDocument) -> tuple[Picture, ...]:
+    drawn = (page.render(scale=LONGEST_SIDE / max(page.get_size())) for page in pdf)
+    return tuple(Picture.of(bitmap.to_pil()) for bitmap in drawn)
 
 
 def _was_scanned(page: pdfium.PdfPage) -> bool:

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
@@ -12,6 +13,7 @@ from documents.errors import Unreadable, UnreadablePicture
 from documents.formats.document import Document
 from documents.formats.page_layout import ocr
 from documents.formats.page_layout.reflow import reflow
+from documents.pictures import Picture
 
 _FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "WEBP", "BMP", "AVIF", "HEIF")
 _NARROWEST_PAGE = 400
@@ -23,11 +25,14 @@ def read(*pictures: bytes) -> Document:
     """The text of one picture, or of several that are the pages of one piece of work."""
     images = [_open(data) for data in pictures]
     ocr.check_page_count(sum(map(_page_count, images)))
-    scans = [ocr.scan(page) for image in images for page in _pages(image)]
+    scans, shown = [], []
+    for page in (page for image in images for page in _pages(image)):
+        shown.append(Picture.of(page))
+        scans.append(ocr.scan(page))
     typed = sum(scan.characters for scan in scans if scan.typed)
     if typed * 2 <= sum(scan.characters for scan in scans):
-        raise UnreadablePicture(ocr.NOT_TYPED)
-    return reflow([scan.page for scan in scans])
+        raise UnreadablePicture(ocr.NOT_TYPED, tuple(shown))
+    return replace(reflow([scan.page for scan in scans]), pictures=tuple(shown))
 
 
 def could_be_page(data: bytes) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import ClassVar
 
 from mlcore.task import Passage
 
@@ -19,6 +20,32 @@ class Tag(StrEnum):
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A place on a page's picture, in thousandths of its width and height from the top left."""
+
+    page: int  # the page's id
+    x: int
+    y: int
+
+    WHOLE: ClassVar[int] = 1000
+
+    def __str__(self) -> str:
+        return f"{self.page}:{self.x}:{self.y}"
+
+    @property
+    def left(self) -> str:
+        return f"{self.x / self.WHOLE:.1%}"
+
+    @property
+    def top(self) -> str:
+        return f"{self.y / self.WHOLE:.1%}"
+
+    def turned(self) -> "Pin":
+        """The same place once its page has had a quarter turn clockwise."""
+        return Pin(self.page, self.WHOLE - self.y, self.x)
+
+
+@dataclass(frozen=True)
 class Annotation:
     """Reviews and releases store these, so a new field needs a default."""
 
@@ -31,6 +58,7 @@ class Annotation:
     source: Passage | None = None
     quote: str = ""  # words to set beside the essay's, such as the source's
     tags: tuple[Tag, ...] = ()
+    pin: Pin | None = None  # where it is on an essay on paper, in place of a span
 
     @property
     def span(self) -> tuple[int | None, int | None]:

@@ -9,6 +9,7 @@ from grading.feedback.content import Checked, Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
 from grading.feedback.language import Showing, for_student
 from grading.feedback.next_steps import next_steps, strength, with_teachers_steps
+from grading.feedback.unchecked_text import without_the_text
 from mlcore.findings import Findings
 from mlcore.task import Passage, Task
 
@@ -24,6 +25,7 @@ class Composer:
     keys: Sequence[str] = ()  # of the task's requirements, which otherwise go by number
     waived: Collection[str] = ()
     language: Showing = Showing.CORRECTIONS
+    unchecked: bool = False  # the text is OCR's, and its spelling may not be the student's
 
     def feedback(self, edits: Edits, audience: Audience) -> Feedback:
         lines, answers = self._checklist(edits), self.findings.answers if self.findings else ()
@@ -38,7 +40,8 @@ class Composer:
             shown = replace(shown, annotations=(*others, *few))
         # Advice follows from all that was marked, whoever may see the marks.
         advice = self._advice(replace(shown, annotations=tuple(marked)), edits)
-        return replace(shown, annotations=shown.annotations + _visible(advice, audience))
+        shown = replace(shown, annotations=shown.annotations + _visible(advice, audience))
+        return without_the_text(shown) if self.unchecked and audience < Audience.TEACHER else shown
 
     def marked(self, kind: str, edits: Edits) -> tuple[Annotation, ...]:
         """The annotations of one listed kind, each with its source's words."""

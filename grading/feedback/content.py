@@ -94,6 +94,15 @@ class Level:
 
 
 @dataclass(frozen=True)
+class PagePicture:
+    """One page of an essay on paper. The size is in pixels."""
+
+    id: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
 class Feedback:
     """A draft as one audience sees it. It never holds flags or suggestions."""
 
@@ -104,6 +113,7 @@ class Feedback:
     comment: str = ""
     # With several criteria. It follows from the levels, so a release without it is not outdated.
     total: Total | None = field(default=None, compare=False)
+    pages: tuple[PagePicture, ...] = ()
 
     def of(self, kind: str) -> tuple[Annotation, ...]:
         return of_kind(kind, self.annotations)

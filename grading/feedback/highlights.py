@@ -8,8 +8,8 @@ from django.forms.utils import flatatt
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString
 
-from grading.feedback.annotations import ANSWER, Annotation, Tag
-from grading.feedback.content import Feedback, Met
+from grading.feedback.annotations import ANSWER, NOTE, Annotation, Tag
+from grading.feedback.content import Feedback, Met, PagePicture
 from grading.feedback.kinds import KINDS, Kind, Style
 
 COLOURS = 6  # static/css/highlights.css has this many; the labels tell any more apart
@@ -108,6 +108,15 @@ def source_marks(feedback: Feedback, article: int) -> list[Mark]:
         Mark(replace(mark.annotation, start=at.start, end=at.end), mark.number, in_source=True)
         for mark in essay_marks(feedback)
         if (at := mark.annotation.source) and at.article == article
+    ]
+
+
+def pinned_pages(feedback: Feedback) -> list[tuple[PagePicture, list[Mark]]]:
+    """Each picture of an essay on paper, with the notes that are pinned to it."""
+    pinned = [(mark, mark.annotation.pin) for mark in marks_of(feedback, NOTE)]
+    return [
+        (page, [mark for mark, pin in pinned if pin and pin.page == page.id])
+        for page in feedback.pages
     ]
 
 

@@ -16,6 +16,9 @@ def feedback_text(feedback: Feedback) -> str:
     def pointed(annotation: Annotation) -> str:
         quoted = Truncator(" ".join(feedback.words(annotation).split())).chars(_QUOTED_CHARACTERS)
         said = f"{annotation.text} (“{quoted}”)" if quoted else annotation.text
+        if annotation.pin:
+            pages = [page.id for page in feedback.pages]
+            said += f" (page {pages.index(annotation.pin.page) + 1})"
         intro = KINDS[annotation.kind].quote_intro
         return f"{said} {intro} “{annotation.quote}”" if annotation.quote else said
 

@@ -6,16 +6,14 @@ from accounts.models import Student
 from assignments.files import delete_unused_files
 from assignments.models import Assignment, Submission
 from documents.directions import set_aside
-from documents.identity.hints import StudentHint
-from documents.identity.matching import display_name
-from documents.identity.names import same_name
 from grading.intake.roster_match import Roll
 from grading.intake.scores import import_score
-from grading.models import Review, Upload, UploadItem
+from grading.models import Lane, Page, Upload, UploadItem
+from grading.queue import claiming
 from grading.review.services import record
+from grading.submissions.pages import add_file, has_room
 from grading.submissions.services import (
     Work,
-    delete_submission,
     hand_in,
     make_way,
     request_comparison,
@@ -26,28 +24,47 @@ Outcome = UploadItem.Outcome
 
 PICTURE = "No typed text was found. Handwriting is not read, so this is marked from the picture."
 OCR = "Read from a picture of the page, so the text needs checking."
+ANOTHER_PAGE = "Another page of the same essay."
 
 
 def has_own_words(assignment: Assignment, text: str) -> bool:
     return bool(set_aside(text, assignment.directions)[0])
 
 
-def place(item: UploadItem, student: Student | None, roll: Roll) -> None:
-    """Call in a transaction. With no student the essay becomes an anchor."""
-    work = Work(**item.held, original=item.original, late=item.hint.late)
-    if same := _same_draft(item, student, work.text):
+def place(
+    item: UploadItem, student: Student | None, roll: Roll, onto: Submission | None = None
+) -> None:
+    """Call in a transaction. With no student the essay becomes an anchor.
+
+    Its pictures become further pages of `onto`, or of a draft that came in beside them.
+    """
+    work, pages = (
+        Work(**item.held, original=item.original, late=item.hint.late),
+        list(item.pages.all()),
+    )
+    files = [item.original_id, *(page.picture_id for page in pages)]
+    if not (pages and item.upload.student_id) and (same := _same_draft(item, student, work.text)):
         repeat(item, same)
+        item.pages.all().delete()
+    elif pages and (draft := onto or _begun_beside(item, student, pages)):
+        add_file(draft, pages, by_name=draft.upload_items.filter(upload=item.upload).exists())
+        item.outcome, item.submission, item.message = Outcome.ADDED, draft, ANOTHER_PAGE
     else:
         item.outcome, item.submission = Outcome.ADDED, _hand_in(item, student, work)
         item.message = PICTURE if not work.text else OCR if work.ocr else ""
+        item.pages.update(item=None, submission=item.submission)
+        if (
+            work.original and not pages and (work.ocr or not work.text)
+        ):  # it waited through an upgrade
+            claiming.enqueue("pages", item.submission.pk, lane=Lane.READING)
         if not item.upload.student_id:  # warnings are for teachers alone
             item.message = " ".join([item.message, *work.warnings]).strip()
     if item.outcome == Outcome.REPEAT or item.upload.finished:
         item.held, item.original = {}, None
     item.save()
     UploadItem.objects.filter(repeats=item).update(submission=item.submission)
-    if work.original and item.outcome == Outcome.REPEAT:
-        delete_unused_files([work.original.pk])
+    if item.outcome == Outcome.REPEAT:
+        delete_unused_files(filter(None, files))
     roll.remember(item.hint, student.pk if student else None)
     import_score(item)
 
@@ -72,30 +89,23 @@ def repeat(item: UploadItem, same: Submission) -> None:
         item.message = "It was sent again after another draft, so it counts once more."
 
 
-def reopen_namesakes(item: UploadItem, roll: Roll) -> None:
-    """Takes back what this upload placed on a name that an unmatched item turns out to share."""
-    placed = item.upload.items.filter(outcome=Outcome.ADDED).exclude(held={})
-    for key in roll.match(item.hint).candidates if item.hint.ids else ():
-        own = list(placed.filter(submission__student=key))
-        shared = any(o.by_name and _are_namesakes(item.hint, o.hint) for o in own)
-        if shared and not Review.objects.filter(submission__upload_items__in=own).exists():
-            for other in own:
-                _take_back(other)
-            roll.reread()
+def _begun_beside(
+    item: UploadItem, student: Student | None, pages: list[Page]
+) -> Submission | None:
+    """The student's draft of single pictures from the same folder, which this one continues."""
+    beside = item.upload.items.filter(submission__student=student, submission__pages__isnull=False)
+    for other in beside.order_by("-pk") if student else ():
+        draft = other.submission
+        if draft and has_room(draft, len(pages), len(item.held["text"])):
+            single = len(pages) == draft.pages.filter(name=other.name).count() == 1
+            single |= len(pages) == 1 and other.outcome == Outcome.REPEAT
+            if item.upload.student_id or (single and _folder(other) == _folder(item)):
+                return draft
+    return None
 
 
-def _are_namesakes(one: StudentHint, other: StudentHint) -> bool:
-    return one.contradicts(other) and same_name(display_name(one), display_name(other))
-
-
-def _take_back(item: UploadItem) -> None:
-    submission = item.submission
-    assert submission
-    submission.upload_items.exclude(pk=item.pk).update(submission=None, repeats=item)
-    UploadItem.objects.filter(pk=item.pk).update(
-        outcome=Outcome.UNMATCHED, submission=None, message="", by_name=False, one_of_several=False
-    )
-    delete_submission(submission=submission)
+def _folder(item: UploadItem) -> str:
+    return item.name.replace(" › ", "/").rpartition("/")[0]
 
 
 def _same_draft(item: UploadItem, student: Student | None, text: str) -> Submission | None:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.errors import Refused
 from accounts.models import Student
@@ -19,6 +19,7 @@ from documents.identity.matching import display_name, name_key
 from grading.intake.create_submissions import place
 from grading.intake.roster_match import Roll
 from grading.models import UploadItem
+from grading.submissions.pages import page_order
 
 Outcome = UploadItem.Outcome
 
@@ -84,6 +85,32 @@ def settle(*, assignment: Assignment, students: Mapping[int, Student]) -> int:
 
 
 @transaction.atomic
+def join_pages(*, assignment: Assignment, follows: Mapping[int, int]) -> None:
+    """Makes each item a further page of the essay that another item is in, once that has one."""
+    items, roll = _locked(assignment, follows), Roll(assignment)
+    for item in sorted(items, key=stack_order):
+        before = items_of(assignment).filter(pk=follows[item.pk]).first()
+        if before and (draft := before.submission) and draft.pages.exists() and item.pages.exists():
+            place(item, draft.student, roll, onto=draft)
+
+
+def stack_order(item: UploadItem) -> tuple[int, list[str], int]:
+    """As the pages were photographed, whatever order a zip or a browser put them in."""
+    return item.upload_id, page_order(item.name), item.pk
+
+
+def pictures_before(assignment: Assignment) -> dict[int, UploadItem]:
+    """For the id of each item with pictures, the one with pictures that it follows."""
+    pictured = items_of(assignment).filter(
+        Q(pages__isnull=False) | Q(submission__pages__isnull=False),
+        upload__student=None,
+        upload__anchors=False,
+    )
+    stack = sorted(pictured.distinct().select_related("submission").defer("held"), key=stack_order)
+    return {item.pk: before for before, item in pairwise(stack)}
+
+
+@transaction.atomic
 def create_students(*, assignment: Assignment, names: Mapping[int, str] | None = None) -> int:
     """Adds a student for each writer of the items in `names`, or of all that are unmatched."""
     if names is None:
@@ -137,7 +164,7 @@ def name_failures(assignment: Assignment, roll: Roll) -> None:
 def discard(*, assignment: Assignment, ids: Iterable[int]) -> None:
     """Deletes items that await the teacher, with their files."""
     items = unsettled(assignment).filter(pk__in=list(ids))
-    files = [file for file in items.values_list("original", flat=True) if file]
+    files = [pk for pks in items.values_list("original", "pages__picture") for pk in pks if pk]
     items.delete()
     delete_unused_files(files)
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import asdict, replace
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -12,13 +13,16 @@ from assignments.models import StoredFile
 from documents.identity.hints import StudentHint
 from documents.identity.lms import hint_from_path
 from documents.items import ColumnQuestion, Essay, Failure, Item, Skipped
-from grading.intake.create_submissions import has_own_words, place, reopen_namesakes, repeat
+from grading.intake.create_submissions import has_own_words, place, repeat
+from grading.intake.namesakes import reopen_namesakes
 from grading.intake.roster_match import Roll
 from grading.intake.scores import import_score
 from grading.models import Upload, UploadItem
+from grading.submissions.pages import has_room, store_pages
 
 Outcome = UploadItem.Outcome
 
+ONE_ESSAY = "Only the first essay is handed in."
 _ONLY_DIRECTIONS = "The file holds the template’s directions and no writing of the student’s own."
 _NAMELESS = re.compile(
     r"^(?!(?:Thumbs\.db|desktop\.ini|\.DS_Store)$)(?P<start>[._~$]{0,2}).*?"
@@ -29,6 +33,7 @@ _SECOND_COPY = re.compile(r" ?\(\d+\)(?=\.zip|\.csv|\.xlsx|/)")
 
 def file_item(upload: Upload, found: Item, roll: Roll) -> None:
     """Call in a transaction."""
+    found = _as_paper(upload, found)
     if upload.student_id:
         found = _as_own_draft(upload, found)
     match found:
@@ -36,23 +41,47 @@ def file_item(upload: Upload, found: Item, roll: Roll) -> None:
             _skip(upload, found, roll)
         case ColumnQuestion():
             _ask(upload, found)
-        case Failure() if found.picture and found.original and not upload.anchors:
-            blank = Essay(found.name, found.id, "", found.hint)
-            _take(upload, replace(blank, original=found.original, filename=found.filename), roll)
         case Failure():
             _refuse(upload, found, found.message, roll)
-        case Essay() if not has_own_words(upload.assignment, found.text):
+        case Essay() if found.text and not has_own_words(upload.assignment, found.text):
             _refuse(upload, found, _ONLY_DIRECTIONS, roll)
         case Essay():
             _take(upload, found, roll)
+
+
+def what_was_read(found: Essay | Failure) -> dict[str, Any]:
+    """The fields of a `Work` that come from the file."""
+    if isinstance(found, Failure):
+        return {"text": "", "filename": found.filename}
+    return {
+        "text": found.text,
+        "set_aside": found.heading,
+        "ocr": found.ocr,
+        "warnings": found.warnings,
+        "filename": found.filename,
+    }
+
+
+def _as_paper(upload: Upload, found: Item) -> Item:
+    """Handwriting, even on a printed worksheet, is an essay with pictures and no text."""
+    if upload.anchors or not isinstance(found, Essay | Failure) or not found.pictures:
+        return found
+    if isinstance(found, Essay) and has_own_words(upload.assignment, found.text):
+        return found
+    blank = Essay(found.name, found.id, "", found.hint, pictures=found.pictures)
+    return replace(blank, original=found.original, filename=found.filename)
 
 
 def _as_own_draft(upload: Upload, found: Item) -> Item:
     """A student hands in one essay, and has no say in its score or in whose it is."""
     if isinstance(found, Skipped):
         return found
-    if upload.items.filter(submission__isnull=False).exists():
-        return Skipped(found.name, "Only the first essay is handed in.")
+    if first := upload.items.filter(submission__isnull=False).first():
+        draft = first.submission
+        if not (draft and isinstance(found, Essay) and found.pictures and draft.pages.exists()):
+            return Skipped(found.name, ONE_ESSAY)
+        if not has_room(draft, len(found.pictures), len(found.text)):
+            return Skipped(found.name, ONE_ESSAY)
     if isinstance(found, ColumnQuestion):
         return Failure(found.name, "", "This is a table. Send your essay as a document.")
     found = replace(found, hint=StudentHint())
@@ -104,7 +133,10 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         score=essay.score,
         out_of=essay.out_of,
     )
-    if first := _earlier(item).filter(origin__in=origins, repeats=None).first():
+    earlier = _earlier(item).filter(origin__in=origins, repeats=None)
+    if upload.student_id and essay.pictures:  # their next draft may keep a page of the last
+        earlier = earlier.filter(upload=upload)
+    if first := earlier.first():
         item.outcome, item.repeats = Outcome.REPEAT, first
         if first.submission:
             repeat(item, first.submission)
@@ -112,18 +144,16 @@ def _take(upload: Upload, essay: Essay, roll: Roll) -> None:
         import_score(item)
         return
     item.original = _stored(essay)
-    item.held = {
-        "text": essay.text,
-        "set_aside": essay.heading,
-        "ocr": essay.ocr,
-        "warnings": essay.warnings,
-        "filename": essay.filename,
-    }
+    item.held = what_was_read(essay)
+    item.save()
+    if item.original:
+        store_pages(
+            essay.pictures, original=item.original, name=item.name, read=item.held, item=item
+        )
     if student or upload.anchors:
         item.by_name = roll.match(hint).by_name
         place(item, student, roll)
     else:
-        item.save()
         reopen_namesakes(item, roll)
 
 

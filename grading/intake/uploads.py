@@ -19,6 +19,7 @@ from grading.intake.scores import ScoreColumn, describe_scores
 from grading.intake.unread_files import delete_parts, discard, store_parts
 from grading.models import Lane, Upload, UploadItem
 from grading.queue import claiming
+from grading.submissions.services import delete_submission
 
 MAX_FILES = limits.MAX_ARCHIVE_MEMBERS
 
@@ -107,8 +108,27 @@ def abandon(*, upload: Upload) -> None:
 
 
 def finish(upload: Upload) -> None:
-    """Lets go of what the placed items held in case a namesake's file should follow."""
+    """Ends a reading. Until now, placed items held their essays in case a namesake's followed."""
     upload.items.exclude(submission=None).update(held={}, original=None)
+    if upload.student_id:
+        _undo_if_sent_before(upload)
+
+
+@transaction.atomic
+def _undo_if_sent_before(upload: Upload) -> None:
+    """The very same pictures as a student's last draft do not use up another."""
+    lock_assignment(upload.assignment_id)
+    own = upload.assignment.submissions.filter(student=upload.student_id, by_student=True)
+    match list(own.order_by("-number")[:2]):
+        case [new, last] if new.upload_items.filter(upload=upload).exists() and not hasattr(
+            new, "review"
+        ):
+            pages, before = ({item.digest for item in d.upload_items.all()} for d in (new, last))
+            if pages == before:
+                new.upload_items.update(
+                    submission=last, outcome=UploadItem.Outcome.REPEAT, message=""
+                )
+                delete_submission(submission=new)
 
 
 def _request_reading(upload: Upload) -> None:

@@ -10,6 +10,7 @@ KINDS = {
     "refresh": Kind("grading.jobs.refresh.run"),  # an assignment
     "compare": Kind("grading.jobs.compare.run"),  # an assignment
     "article": Kind("grading.jobs.article.run", 3000),  # a file; OCR is slow
+    "pages": Kind("grading.jobs.pages.run", 7200),  # a submission; OCR is slow
     "trial": Kind("grading.jobs.trial.run"),  # a trial of a prompt
     "train": Kind("grading.jobs.train.run", settings.TRAINING_SECONDS),  # a scorer
 }

@@ -1,6 +1,7 @@
 from grading.models.assessments import Assessment, CopyNotice, Suggestion
 from grading.models.editor import ArticleFile, Trial
 from grading.models.jobs import Job, Lane, Worker
+from grading.models.pages import Page
 from grading.models.reviews import Event, Release, Review, SavedComment, Score
 from grading.models.scorers import TrainedScorer
 from grading.models.uploads import MoodleNumber, UnreadFile, Upload, UploadItem
@@ -13,6 +14,7 @@ __all__ = [
     "Job",
     "Lane",
     "MoodleNumber",
+    "Page",
     "Release",
     "Review",
     "SavedComment",

@@ -69,4 +69,4 @@ def _automatic(submission: Submission) -> tuple[Stage, Feedback]:
         told = released_verdicts(marking.submission)
         return Stage.AUTOMATIC, marking.automatic_feedback(told=told)
     owed = marking.job and marking.job.state != Job.State.FAILED
-    return Stage.WAITING if owed else Stage.UNREAD, Feedback(marking.submission.text)
+    return Stage.WAITING if owed else Stage.UNREAD, marking.as_handed_in()

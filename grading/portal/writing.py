@@ -1,6 +1,7 @@
 """A student writes or uploads a draft of their own."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.errors import Refused
 from accounts.locks import lock_student
@@ -8,7 +9,8 @@ from accounts.models import Student, User
 from accounts.versions import Gone, check_version, version_of
 from assignments.locks import lock_assignment
 from assignments.models import Assignment, Submission
-from documents.limits import MAX_ESSAY_CHARACTERS
+from documents.limits import MAX_ESSAY_CHARACTERS, MAX_OCR_PAGES
+from grading.intake.record_items import ONE_ESSAY
 from grading.intake.uploads import accept_upload
 from grading.models import Job, Upload, UploadItem
 from grading.portal.drafts import draft_of, visible_submissions
@@ -82,18 +84,29 @@ def hand_in_text(
 
 
 @transaction.atomic
-def hand_in_file(
-    *, assignment: Assignment, student: Student, by: User, file: tuple[str, bytes], used: int
+def hand_in_files(
+    *, assignment: Assignment, student: Student, by: User, files: list[tuple[str, bytes]], used: int
 ) -> Upload:
+    """One document, or the pictures of one essay's pages."""
+    if len(files) > MAX_OCR_PAGES:
+        raise Refused(f"You can hand in up to {MAX_OCR_PAGES} pictures as one draft.")
     if _is_stale(assignment, student, used):
         raise SentTwice("You have just handed in a draft, so that file was not sent again.")
-    return accept_upload(assignment=assignment, by=by, files=[file], student=student)
+    return accept_upload(assignment=assignment, by=by, files=files, student=student)
 
 
 def is_being_read(assignment: Assignment, student: Student) -> bool:
     uploads = student.uploads.filter(assignment=assignment).values("pk")
     jobs = Job.objects.filter(kind="read", subject__in=uploads)
     return jobs.exclude(state=Job.State.FAILED).exists()
+
+
+def files_left_out(assignment: Assignment, student: Student) -> list[str]:
+    """The files that came with their latest draft and are no part of it."""
+    latest = student.submissions.filter(assignment=assignment, by_student=True).order_by("number")
+    sent = Upload.objects.filter(student=student, items__submission__in=latest.reverse()[:1])
+    lost = Q(outcome=UploadItem.Outcome.FAILED) | Q(message=ONE_ESSAY)
+    return list(UploadItem.objects.filter(lost, upload__in=sent).values_list("name", flat=True))
 
 
 def upload_problem(assignment: Assignment, student: Student) -> str:

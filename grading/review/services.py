@@ -46,7 +46,7 @@ def save_edits(
 
 def store_edits(marking: Marking, by: User, edits: Edits) -> None:
     """`save_edits` for a `locked_marking`, which it keeps up to date."""
-    edits = checked_edits(edits, marking.submission.text, marking.assignment.version)
+    edits = checked_edits(edits, marking.submission.text, marking.assignment.version, marking.pages)
     before = marking.edits
     if edits.verdicts and not before.verdicts:
         review = _review(marking)

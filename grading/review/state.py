@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from accounts.versions import Gone
 from assignments.models import Assignment, Submission
@@ -14,7 +14,7 @@ from assignments.rubrics.totals import Total, shown_total
 from grading.feedback.annotations import EVIDENCE, Annotation, sound
 from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
-from grading.feedback.content import Checked, Edits, Feedback, Level
+from grading.feedback.content import Checked, Edits, Feedback, Level, PagePicture
 from grading.feedback.kinds import Audience
 from grading.feedback.language import Showing
 from grading.models import Assessment, Job, Release, Review, Score, Suggestion
@@ -102,6 +102,15 @@ class Marking:
         found = Findings("", msgspec.convert(stored, tuple[Evidence, ...]))
         return sound(Composer(self.assignment.version.task, "", found).marked(EVIDENCE, self.edits))
 
+    @property
+    def unchecked(self) -> bool:
+        """Whether the text was read by OCR and nobody has checked it."""
+        return bool(self.submission.revision and self.submission.revision.ocr)
+
+    @cached_property
+    def pages(self) -> tuple[PagePicture, ...]:
+        return tuple(PagePicture(p.pk, p.width, p.height) for p in self.submission.pages.all())
+
     @cached_property
     def composer(self) -> Composer:
         version, text = self.assignment.version, self.submission.text
@@ -109,17 +118,19 @@ class Marking:
         keys = [requirement.key for requirement in version.requirement_list]
         showing = Showing.OFF if self.why_no_language else Showing(self.assignment.language_marks)
         points = self.assignment.points
-        return Composer(version.task, text, found, points, keys, self.waived, showing)
+        return Composer(
+            version.task, text, found, points, keys, self.waived, showing, self.unchecked
+        )
 
     @property
     def why_no_language(self) -> str:
         """Why the essay gets no language marks, if it gets none."""
-        student, revision = self.submission.student, self.submission.revision
+        student = self.submission.student
         if self.assignment.language_marks == Showing.OFF:
             return "Language marks are off for this assignment."
         if student and not student.language_marks:
             return "Language marks are off for this student."
-        if revision and revision.ocr:
+        if self.unchecked:
             return (
                 "The text was read from a picture, so it has no language marks until you check it."
             )
@@ -144,7 +155,10 @@ class Marking:
             if (score := self.scores.get(c.key))
         )
         return replace(
-            self.composer.feedback(self.edits, audience), levels=levels, total=self.total
+            self.composer.feedback(self.edits, audience),
+            levels=levels,
+            pages=self.pages,
+            total=self.total,
         )
 
     def automatic_feedback(
@@ -154,7 +168,11 @@ class Marking:
 
         `told` holds verdicts that were released with an earlier draft.
         """
-        return self.composer.feedback(told or Edits(), audience)
+        return replace(self.composer.feedback(told or Edits(), audience), pages=self.pages)
+
+    def as_handed_in(self) -> Feedback:
+        """The essay alone, as its student may see it."""
+        return Feedback("" if self.unchecked else self.submission.text, pages=self.pages)
 
 
 def markings(
@@ -170,6 +188,7 @@ def markings(
     related = ("student", "revision", "assessment", "review", "release")
     states = {"to_review": TO_REVIEW, "to_release": TO_RELEASE, "near_copy": NEAR_COPY}
     found = list(submissions.select_related(*related).defer(*heavy).annotate(at=STATUS, **states))
+    prefetch_related_objects(found if text else [], "pages")
     ids = submissions.values("pk")
 
     criteria = {criterion.pk: criterion for criterion in assignment.version.rubric}

@@ -23,7 +23,9 @@ def write_review(
     only repeats the suggestion for an essay that nobody has opened is accepted in bulk.
     """
     if not versioned:
-        edits = checked_edits(edits, marking.submission.text, marking.assignment.version)
+        edits = checked_edits(
+            edits, marking.submission.text, marking.assignment.version, marking.pages
+        )
         chosen, given = (
             marking.edits.pending_scores,
             {k: s.value for k, s in marking.scores.items()},

@@ -1,24 +1,35 @@
 """Checks and normalises what a teacher sends as edits."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from accounts.errors import Refused
 from assignments.models import PromptVersion
 from documents.cleaning import clean_text
-from grading.feedback.annotations import ANSWER, STEP, Annotation
-from grading.feedback.content import Edits, Met
+from grading.feedback.annotations import ANSWER, NOTE, STEP, Annotation
+from grading.feedback.content import Edits, Met, PagePicture
 from grading.feedback.kinds import KINDS
 
 MAX_COMMENT_CHARACTERS = 10_000
 
 
-def checked_edits(edits: Edits, text: str, version: PromptVersion) -> Edits:
+def checked_edits(
+    edits: Edits, text: str, version: PromptVersion, pages: Sequence[PagePicture] = ()
+) -> Edits:
     """The edits with their words normalised and their annotations in order, or `Refused`."""
     keys = {requirement.key for requirement in version.requirement_list}
     scales = {criterion.key: criterion.scale for criterion in version.rubric}
     if not {*edits.replaces, *(one.kind for one in edits.annotations)} <= KINDS.keys():
         raise Refused("There is no such kind of mark.")
     annotations = [_checked(one, text, version.task.articles) for one in edits.annotations]
+    for one in annotations:
+        if (pin := one.pin) and not (
+            one.kind == NOTE
+            and one.start is None
+            and pin.page in [page.id for page in pages]
+            and 0 <= min(pin.x, pin.y) <= max(pin.x, pin.y) <= pin.WHOLE
+        ):
+            raise Refused("A pinned note lies outside the essay’s pages.")
     if not edits.verdicts.keys() <= keys:
         raise Refused("That requirement is not part of this assignment.")
     if any(met not in (Met.YES, Met.PARTLY, Met.NO) for met in edits.verdicts.values()):

@@ -15,10 +15,9 @@ from accounts.errors import Refused
 from accounts.forms.classes import StudentForm
 from accounts.models import Classroom
 from assignments.access import get_assignment
-from grading.feedback.content import Feedback
 from grading.models import Release
 from grading.portal.overview import standings
-from grading.review.state import released_feedback
+from grading.review.state import marking_of, released_feedback
 from grading.students import accommodations
 from grading.students.accommodations import set_excused, set_machine_scores
 from grading.students.reassign import (
@@ -79,7 +78,7 @@ def student_draft(request: SignedIn, student_id: int, submission_id: int) -> Htt
     student = get_student(request.user, student_id)
     submission = get_object_or_404(student.submissions.all(), pk=submission_id)
     release = getattr(submission, "release", None)
-    feedback = released_feedback(release) if release else Feedback(submission.text)
+    feedback = released_feedback(release) if release else marking_of(submission).as_handed_in()
     context = {"student": student, "submission": submission, "release": release}
     return render(request, "students/draft.html", {**context, "feedback": feedback})
 

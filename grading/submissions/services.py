@@ -112,10 +112,16 @@ def correct_text(
     record(submission, by, "Text corrected")
 
 
-def revise(*, submission: Submission, by: User, work: Work, urgent: bool = False) -> None:
+def revise(*, submission: Submission, by: User | None, work: Work, urgent: bool = False) -> None:
     """Call with the assignment locked, and then the submission."""
     old = submission.text
-    _add_revision(submission, work, urgent=urgent, by=by)
+    if work.text:
+        _add_revision(submission, work, urgent=urgent, by=by)
+    else:  # the page that had the text has been taken out
+        submission.revision = None
+        submission.save(update_fields=["revision"])
+        claiming.cancel("assess", [submission.pk])
+        Assessment.objects.filter(current_for=submission).update(current_for=None)
     if review := Review.objects.filter(submission=submission).first():
         edits = msgspec.convert(review.edits, Edits)
         review.edits = to_json(onto_corrected_text(edits, old, work.text))
@@ -142,22 +148,24 @@ def choose_draft(*, submission: Submission, by: User) -> None:
 def draft_version(submission: Submission) -> str:
     """The version of all that deleting a draft would destroy."""
     row = Submission.objects.filter(pk=submission.pk)
-    return version_of(*row.values_list("student", "revision", "review__version"))
+    pages = submission.pages.values_list("pk", "picture")
+    return version_of(*row.values_list("student", "revision", "review__version"), *pages)
 
 
 @transaction.atomic
 def delete_submission(*, submission: Submission, version: str | None = None) -> None:
     """Deletes a draft. Another of the student's, if any, counts in its place."""
-    assignment, original = submission.assignment, submission.original_id
+    assignment = submission.assignment
     lock_assignment(assignment.pk)
     submission = lock_submission(submission.pk)  # a save or a release that is under way ends first
     message = "Nothing was deleted: this draft or its marking has changed since you opened it."
     check_version(version, draft_version(submission), message)
     claiming.cancel("assess", [submission.pk])
     forget(submissions=[submission])
+    files = [(submission.original_id,), *submission.pages.values_list("picture", "original")]
     submission.delete()
     close_gap(assignment, submission)
-    delete_unused_files([original] if original else [])
+    delete_unused_files(pk for pks in files for pk in pks if pk)
     request_refresh_of_all(assignment)
 
 

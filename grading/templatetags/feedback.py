@@ -11,6 +11,7 @@ from grading.feedback.kinds import KINDS
 register = template.Library()
 register.filter("marks_of", highlights.marks_of)
 register.filter("listed_marks", highlights.listed_marks)
+register.filter("pinned_pages", highlights.pinned_pages)
 register.filter("legend", highlights.legend)
 register.filter("answers", Feedback.answers)
 

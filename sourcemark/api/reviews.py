@@ -19,6 +19,7 @@ from grading.feedback.annotations import (
     Annotation,
 )
 from grading.feedback.content import Edits, Met
+from grading.feedback.kinds import Audience
 from grading.feedback.next_steps import MAX_STEPS
 from grading.models import Release
 from grading.review import services as reviews
@@ -31,7 +32,7 @@ from sourcemark.api.spans import (
     CheckedSerializer,
     EvidenceSerializer,
     LanguageMarkSerializer,
-    RemarkSerializer,
+    NoteSerializer,
     TotalSerializer,
     VerdictSerializer,
     annotation_from,
@@ -51,7 +52,7 @@ class ReviewSerializer(SeenSerializer):
     confirmed = serializers.BooleanField(read_only=True)
     scores = serializers.DictField(child=Number(), required=False, help_text="By criterion key.")
     comment = serializers.CharField(required=False, allow_blank=True)
-    notes = RemarkSerializer(many=True, required=False)
+    notes = NoteSerializer(many=True, required=False)
     verdicts = serializers.DictField(
         child=VerdictSerializer(), required=False, help_text="By requirement key."
     )
@@ -87,7 +88,7 @@ class ReleaseSerializer(Fields):
     evidence = EvidenceSerializer(many=True)
     requirements = CheckedSerializer(many=True)
     comment = serializers.CharField()
-    notes = RemarkSerializer(many=True)
+    notes = NoteSerializer(many=True)
     strength = AdviceSerializer(allow_null=True)
     steps = AdviceSerializer(many=True)
     language = LanguageMarkSerializer(many=True)
@@ -99,7 +100,7 @@ class ReleasedSerializer(Fields):
 
 
 def _review(marking: Marking) -> Any:
-    edits, shown = marking.edits, marking.feedback()
+    edits, shown = marking.edits, marking.feedback(Audience.TEACHER)
     first = {answer.about: answer for answer in reversed(edits.of(ANSWER))}
     review = {
         "version": marking.version,

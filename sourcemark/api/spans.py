@@ -47,6 +47,16 @@ class RemarkSerializer(SpanSerializer):
     text = serializers.CharField(allow_blank=True)
 
 
+class PinSerializer(Fields):
+    page = serializers.IntegerField(help_text="The id of a page of an essay on paper.")
+    x = serializers.IntegerField(help_text="In thousandths of its width.")
+    y = serializers.IntegerField(help_text="In thousandths of its height, from the top.")
+
+
+class NoteSerializer(RemarkSerializer):
+    pin = PinSerializer(required=False, allow_null=True)
+
+
 class AdviceSerializer(RemarkSerializer):
     code = serializers.SlugField(
         required=False, allow_blank=True, help_text="What it praises or asks for."

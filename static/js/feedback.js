@@ -9,7 +9,7 @@ document.querySelector("main").append(panel);
 let opener = null;
 
 function choose(feedback, ids) {
-  for (const mark of document.querySelectorAll(".feedback mark")) {
+  for (const mark of document.querySelectorAll(".feedback [data-mark]")) {
     mark.classList.toggle("chosen", Boolean(feedback?.contains(mark)) && ids.includes(mark.dataset.mark));
   }
   lines.replaceChildren(...ids.map((id) => {
@@ -29,7 +29,7 @@ function dismiss() {
 }
 
 function marksAround(element) {
-  const mark = element.closest("mark:not(.pointer)");
+  const mark = element.closest("mark:not(.pointer), .pin");
   return mark ? [...marksAround(mark.parentElement), mark.dataset.mark] : [];
 }
 
@@ -50,5 +50,5 @@ close.addEventListener("click", dismiss);
 document.addEventListener("keydown", (event) => event.key === "Escape" && dismiss());
 // The panel must not cover whatever the keyboard moves on to.
 document.addEventListener("focusin", (event) => {
-  if (!event.target.closest("mark, .explanation")) choose(null, []);
+  if (!event.target.closest("[data-mark], .explanation")) choose(null, []);
 });

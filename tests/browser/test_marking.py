@@ -1,13 +1,10 @@
 import time
 from dataclasses import replace
-from io import BytesIO
 
 import pytest
 from django.urls import reverse
-from PIL import Image
 from playwright.sync_api import expect
 
-from assignments.files import store_file
 from assignments.prompts import edit_prompt
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.shipped import RUBRICS
@@ -218,13 +215,7 @@ def test_releasing_saves_first_and_a_new_prompt_version_loses_no_typing(
     check_page(page, "review-other-draft")
 
 
-def test_the_table_follows_the_grading_and_handwriting_shows(
-    page_as, assignment, students, teacher
-):
-    picture = BytesIO()
-    Image.new("RGB", (300, 200)).save(picture, "PNG")
-    original = store_file(name="page.png", data=picture.getvalue())
-    hand_in(assignment=assignment, student=students[0], work=Work("", original=original))
+def test_the_table_follows_the_grading(page_as, assignment, students, teacher):
     hand_in(assignment=assignment, student=students[1], work=Work(ESSAY))
     page = page_as(teacher)
     page.goto(reverse("assignment", args=[assignment.pk]))
@@ -232,10 +223,6 @@ def test_the_table_follows_the_grading_and_handwriting_shows(
     expect(row).to_contain_text("Being graded")
     make_assessed(assignment, students[1])
     expect(row).to_contain_text("likely 2–3")
-
-    page.get_by_role("link", name=students[0].name).click()
-    expect(page.locator(".picture")).to_have_js_property("naturalWidth", 300)
-    check_page(page, "review-handwriting")
 
 
 def test_a_share_of_requirements_follows_the_teachers_verdicts(page_as, teacher, classroom):

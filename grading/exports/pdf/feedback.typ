@@ -52,7 +52,8 @@
     for (label, x, y) in picture.pins {
       let (dx, dy) = (x * width, y * height)
       place(top + left, dx: dx - 3pt, dy: dy - 3pt, circle(radius: 3pt, fill: black, stroke: white))
-      place(top + left, dx: calc.min(dx + 5pt, width - 30pt), dy: dy - 3pt, tag(label))
+      let (side, gap) = if x < 0.85 { (left, dx + 5pt) } else { (right, dx - width - 5pt) }
+      place(top + side, dx: gap, dy: dy - 3pt, tag(label))
     }
   })
 })

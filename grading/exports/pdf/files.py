@@ -5,14 +5,16 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from accounts.errors import Refused
+from assignments.files import read_file
 from assignments.models import Assignment
 from grading.exports.grades import results
-from grading.exports.pdf.sheet import sheet_of
-from grading.exports.pdf.typesetting import joined, typeset
+from grading.exports.pdf.sheet import picture_file, sheet_of
+from grading.exports.pdf.typesetting import empty_cache, joined, typeset
 from grading.intake.roster_match import Roll
 from grading.web.filenames import safe_filename
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}  # with Typst's names for them
+_PICTURES_A_PART = 8  # each takes 9 MB while it is laid out
 
 
 class _Handouts:
@@ -27,14 +29,20 @@ class _Handouts:
         self.due = [(r, r.marking) for r in results(assignment, text=True) if r.marking]
         if not self.due:
             raise Refused("There is no feedback to hand back until you confirm an essay’s score.")
-        self._starts = range(0, len(self.due), self.students_a_part)
+        self._parts = [self.due[:1]]
+        for one in self.due[1:]:
+            part = [*self._parts[-1], one]
+            pictures = sum(len(marking.pages) for _, marking in part)
+            if len(part) <= self.students_a_part and pictures <= _PICTURES_A_PART:
+                self._parts[-1] = part
+            else:
+                self._parts.append([one])
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return len(self._parts)
 
     def __iter__(self) -> Iterator[bytes]:
-        for start in self._starts:
-            part = self.due[start : start + self.students_a_part]
+        for part in self._parts:
             sheets = [sheet_of(marking.feedback(), result.name) for result, marking in part]
             job = {
                 "subtitle": f"{self.assignment.title} · {self.assignment.classroom}",
@@ -42,7 +50,12 @@ class _Handouts:
                 "two_sided": self.two_sided,
                 "sheets": sheets,
             }
-            yield typeset(job, {}, tagged=self.students_a_part == 1)
+            pages = (page for _, marking in part for page in marking.submission.pages.all())
+            pictures = {picture_file(page.pk): read_file(page.picture) for page in pages}
+            pdf = typeset(job, pictures, tagged=self.students_a_part == 1)
+            if pictures or part is self._parts[-1]:
+                empty_cache()
+            yield pdf
 
 
 class ClassPdf(_Handouts):

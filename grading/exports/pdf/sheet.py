@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH
 from grading.feedback.content import Feedback, Met
-from grading.feedback.highlights import essay_marks, legend, listed_marks, segments
+from grading.feedback.highlights import essay_marks, legend, listed_marks, pinned_pages, segments
 from grading.feedback.kinds import KINDS
 from grading.feedback.labels import COMMENT, verdict
 
@@ -34,11 +34,20 @@ class Run:
 
 
 @dataclass(frozen=True)
+class PinnedPage:
+    file: str
+    width: int
+    height: int
+    description: str
+    pins: list[tuple[str, float, float]]  # a label, and its share of the way across and down
+
+
+@dataclass(frozen=True)
 class Sheet:
     name: str
     levels: list[tuple[str, str, str]]
     before: list[Section]
-    pictures: list[object]
+    pictures: list[PinnedPage]
     legend: list[Line]
     essay: list[list[Run]]
     after: list[Section]
@@ -66,13 +75,31 @@ def sheet_of(feedback: Feedback, name: str) -> Sheet:
         name=_breakable(name),
         levels=[
             (x.name, f"{x.score:g} out of {x.maximum:g}", x.description) for x in feedback.levels
-        ],
+        ]
+        + ([("Total", str(feedback.total), "")] if feedback.total else []),
         before=_sections(before.items()),
-        pictures=[],
+        pictures=_pictures(feedback),
         legend=[(label, kind.legend) for label, kind in legend(feedback)],
         essay=_paragraphs(feedback),
         after=_sections(after.items()),
     )
+
+
+def picture_file(page_id: int) -> str:
+    return f"{page_id}.jpg"
+
+
+def _pictures(feedback: Feedback) -> list[PinnedPage]:
+    return [
+        PinnedPage(
+            picture_file(page.id),
+            page.width,
+            page.height,
+            f"Page {number}, as it was handed in",
+            [(m.label, p.x / p.WHOLE, p.y / p.WHOLE) for m in marks if (p := m.annotation.pin)],
+        )
+        for number, (page, marks) in enumerate(pinned_pages(feedback), 1)
+    ]
 
 
 def _sections(parts: Iterable[tuple[str, list[Line]]]) -> list[Section]:

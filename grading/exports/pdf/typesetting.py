@@ -5,21 +5,32 @@ import threading
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
 import msgspec
 import pypdfium2
 import typst
+from django.conf import settings
 
 _FOLDER = Path(__file__).parent
+_RUNS_CACHED = 10
 _PDFIUM = threading.Lock()  # it may not be used from two threads at once
 
 
 def typeset(job: object, pictures: Mapping[str, bytes], *, tagged: bool) -> bytes:
     """A job laid out by `feedback.typ`, with the files that it names. Tags serve screen readers."""
     template = (_FOLDER / "feedback.typ").read_bytes()
-    files: Any = {"main.typ": template, "job.json": msgspec.json.encode(job), **pictures}
-    return typst.compile(files, font_paths=_fonts(), pdf_tags=tagged)
+    files = {"main.typ": template, "job.json": msgspec.json.encode(job), **pictures}
+    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data)
+        return typst.compile(Path(folder, "main.typ"), font_paths=_fonts(), pdf_tags=tagged)
+
+
+def empty_cache() -> None:
+    """Makes Typst forget its last runs, which it keeps with every picture decoded."""
+    for _ in range(_RUNS_CACHED + 1):
+        typst.compile(b"", font_paths=_fonts())
 
 
 def joined(pdfs: Iterable[bytes], *, two_sided: bool) -> bytes:

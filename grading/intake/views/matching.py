@@ -1,5 +1,6 @@
 """The one screen that settles whose essay is whose."""
 
+import re
 from dataclasses import dataclass
 
 from django.contrib import messages
@@ -20,6 +21,7 @@ from grading.intake.views.submission_text import original_response
 from grading.models import UploadItem
 from grading.submissions.services import choose_draft
 
+_SAME = re.compile(r"same-([0-9]{1,17})")  # with the id of the item whose essay it is a page of
 _AT_A_TIME = 40  # each has a list of the whole class
 
 
@@ -28,6 +30,7 @@ class Row:
     item: UploadItem
     likely: list[Student]
     name: str
+    follows: UploadItem | None  # the picture before it in the stack
 
 
 @for_teachers
@@ -40,13 +43,17 @@ def match(request: SignedIn, assignment_id: int) -> HttpResponse:
             messages.error(request, str(error))
         return redirect("match", assignment.pk)
     roll, waiting = Roll(assignment), matching.unmatched(assignment)
+    first = sorted(waiting.only("name", "upload"), key=matching.stack_order)[:_AT_A_TIME]
+    shown = waiting.filter(pk__in=[item.pk for item in first]).prefetch_related("pages")
+    before = matching.pictures_before(assignment)
     rows = [
         Row(
             item,
             [roll.students[key] for key in roll.match(item.hint).candidates[:5]],
             matching.proposed_name(item),
+            before.get(item.pk),
         )
-        for item in waiting[:_AT_A_TIME]
+        for item in sorted(shown, key=matching.stack_order)
     ]
     context = {
         "assignment": assignment,
@@ -77,7 +84,8 @@ def _act(request: SignedIn, assignment: Assignment) -> str:
             choose_draft(submission=draft, by=request.user)
     choices, names = _by_id(posted, "student"), _by_id(posted, "name")
     students = {str(student.pk): student for student in assignment.classroom.students.all()}
-    if set(choices.values()) - {"", "new", "discard", *students}:
+    follows = {i: int(found[1]) for i, c in choices.items() if (found := _SAME.fullmatch(c))}
+    if {c for i, c in choices.items() if i not in follows} - {"", "new", "discard", *students}:
         raise Refused("That student is not in this class.")
     matching.discard(assignment=assignment, ids=[i for i, c in choices.items() if c == "discard"])
     matching.settle(
@@ -86,6 +94,7 @@ def _act(request: SignedIn, assignment: Assignment) -> str:
     )
     new = {item: names.get(item, "") for item, choice in choices.items() if choice == "new"}
     matching.create_students(assignment=assignment, names=new)
+    matching.join_pages(assignment=assignment, follows=follows)
     matching.match_again(assignment=assignment)  # an id just learnt may settle other files
     return "Saved."
 

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
@@ -17,6 +17,7 @@ from assignments.models import StoredFile, Submission
 from grading.intake.reassign import move_submission
 from grading.intake.roster_match import Roll
 from grading.review.preferences import Preferences
+from grading.submissions import pages
 from grading.submissions.services import (
     choose_draft,
     correct_text,
@@ -46,9 +47,8 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
             return _act(request, submission)
         except Refused as error:
             submission, refusal = get_submission(request.user, submission_id), str(error)
-    assignment, revision = submission.assignment, submission.revision
+    assignment = submission.assignment
     drafts = assignment.submissions.filter(student=submission.student_id, student__isnull=False)
-    by_eye = submission.original if not revision or revision.ocr else None
     preferences = Preferences.of(request)
     context = {
         "assignment": assignment,
@@ -58,7 +58,8 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
         "version": draft_version(submission),
         "author": preferences.author(submission),
         "blind": preferences.hide_names,
-        "picture": by_eye and picture_type(read_file(by_eye)),
+        "files": pages.files_of(submission),
+        "joinable": drafts.filter(pages__isnull=False).exclude(pk=submission.pk).distinct(),
         "drafts": drafts.order_by("number"),
         "others": [
             row for row in Roll(assignment).names.items() if row[0] != submission.student_id
@@ -89,11 +90,43 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
             messages.success(request, f"Moved to {student}. It is not released.")
             if not submission.counts:
                 messages.warning(request, _OTHER_COUNTS)
+        case "join":
+            drafts = {str(d.pk): d for d in submission.assignment.submissions.only("pk")}
+            if not (onto := drafts.get(request.POST.get("onto", ""))):
+                raise Refused("That draft is no longer here.")
+            seen = request.POST.get("version", "")
+            pages.join_drafts(submission=submission, onto=onto, by=request.user, version=seen)
+            messages.success(request, "The pages were added at the end of this draft.")
+            return redirect("submission-text", onto.pk)
+        case "turn" | "up" | "split" as action:
+            return _rearrange(request, submission, action)
         case "delete":
             delete_submission(submission=submission, version=request.POST.get("version", ""))
             messages.success(request, "The essay was deleted.")
             return redirect("assignment", submission.assignment_id)
     return redirect("submission-text", submission.pk)
+
+
+def _rearrange(request: SignedIn, submission: Submission, action: str) -> HttpResponse:
+    own = {str(page.pk): page for page in submission.pages.all()}
+    if not (page := own.get(request.POST.get("page", ""))):
+        raise Refused("That page is no longer part of this essay.")
+    seen = request.POST.get("version", "")
+    if action == "split":
+        apart = pages.split_off(page=page, by=request.user, version=seen)
+        messages.success(request, "This is now a draft of its own. You can move it or delete it.")
+        return redirect("submission-text", apart.pk)
+    (pages.turn if action == "turn" else pages.move_up)(page=page, by=request.user, version=seen)
+    return redirect(f"{reverse('submission-text', args=[submission.pk])}#page-{page.pk}")
+
+
+@for_teachers
+def page_original(request: SignedIn, page_id: int) -> HttpResponse:
+    page = get_object_or_404(pages.pages_for(request.user), pk=page_id)
+    name = page.original.name
+    if Preferences.of(request).hide_names:
+        name = f"Page {page.position + 1}{PurePosixPath(name).suffix}"
+    return original_response(page.original, name)
 
 
 @for_teachers
@@ -120,4 +153,5 @@ def picture_type(data: bytes) -> str:
 urlpatterns = [
     path("submissions/<int:submission_id>/text/", submission_text, name="submission-text"),
     path("submissions/<int:submission_id>/original/", original, name="original"),
+    path("pages/<int:page_id>/original/", page_original, name="page-original"),
 ]

@@ -103,8 +103,8 @@ def report(request: SignedIn, upload_id: int) -> HttpResponse:
 def _answer(request: SignedIn, upload: Upload) -> None:
     if "criterion" in request.POST:
         key, out_of = request.POST["criterion"], request.POST.get("out-of") or "0"
-        column = scores.ScoreColumn(key, typed_number(out_of)) if key else None
-        scores.describe_scores(upload=upload, column=column)
+        described = scores.ScoreColumn(key, typed_number(out_of)) if key else None
+        scores.describe_scores(upload=upload, column=described)
     elif "abandon" in request.POST:
         uploads.abandon(upload=upload)
     for item in upload.items.filter(outcome=Outcome.QUESTION):

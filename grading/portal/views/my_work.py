@@ -13,6 +13,7 @@ from grading.portal import writing
 from grading.portal.diff import progress, word_changes
 from grading.portal.drafts import draft_of, visible_submissions
 from grading.portal.overview import Standing, standings_of_all
+from grading.portal.transcribing import may_transcribe
 
 
 @for_students
@@ -39,12 +40,12 @@ def my_task(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 @for_students
 def my_draft(request: SignedIn, submission_id: int) -> HttpResponse:
-    return _feedback_page(request, _submission(request, submission_id))
+    return _feedback_page(request, get_draft(request, submission_id))
 
 
 @for_students
 def my_changes(request: SignedIn, submission_id: int) -> HttpResponse:
-    return _feedback_page(request, _submission(request, submission_id), changes=True)
+    return _feedback_page(request, get_draft(request, submission_id), changes=True)
 
 
 def get_standing(request: SignedIn, assignment_id: int) -> Standing:
@@ -68,6 +69,7 @@ def frame(standing: Standing) -> dict[str, object]:
         "tabs": list(drafts.values("pk", "number")),
         "waived": waivers.values_list("requirement_key", flat=True),
         "reading": writing.is_being_read(assignment, student),
+        "left_out": writing.files_left_out(assignment, student),
         "upload_problem": writing.upload_problem(assignment, student),
     }
 
@@ -77,7 +79,7 @@ def _last_news(submission: Submission) -> datetime:
     return submission.release.released_at if released else submission.created_at
 
 
-def _submission(request: SignedIn, pk: int) -> Submission:
+def get_draft(request: SignedIn, pk: int) -> Submission:
     for student in open_enrolments(request):
         if submission := visible_submissions(student).filter(pk=pk).first():
             return submission
@@ -100,6 +102,7 @@ def _feedback_page(
         **frame(standing),
         "draft": draft,
         "previous": previous,
+        "may_transcribe": may_transcribe(submission, standing),
         "progress": previous and progress(previous.feedback, draft.feedback),
     }
     if changes and previous:

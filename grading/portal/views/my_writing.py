@@ -11,7 +11,7 @@ from accounts.access import SignedIn, for_students
 from accounts.errors import Refused
 from accounts.versions import Conflict
 from documents.errors import Unreadable
-from documents.limits import check_file_size
+from documents.limits import MAX_OCR_PAGES, check_file_size
 from grading.portal import writing
 from grading.portal.drafts import draft_of, visible_submissions
 from grading.portal.overview import Standing
@@ -79,16 +79,17 @@ def my_autosave(request: SignedIn, assignment_id: int) -> HttpResponse:
 @for_students
 @require_POST
 def my_upload(request: SignedIn, assignment_id: int) -> HttpResponse:
-    standing, file = get_standing(request, assignment_id), request.FILES.get("file")
+    standing, files = get_standing(request, assignment_id), request.FILES.getlist("file")
     try:
-        if file is None:
+        if not files:
             raise Refused("Choose a file first.")
-        check_file_size(file.size or 0)
-        writing.hand_in_file(
+        for file in files:
+            check_file_size(file.size or 0)
+        writing.hand_in_files(
             assignment=standing.assignment,
             student=standing.student,
             by=request.user,
-            file=(file.name or "", file.read()),
+            files=[(file.name or "", file.read()) for file in files[: MAX_OCR_PAGES + 1]],
             used=_used(request),
         )
     except writing.SentTwice as refusal:

@@ -7,14 +7,23 @@ browser sends.
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from rapidfuzz import fuzz
 
 from accounts.errors import Refused
 from assignments.models import PromptVersion
-from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, STRENGTH, Annotation, Tag
+from grading.feedback.annotations import (
+    EVIDENCE,
+    LANGUAGE,
+    NOTE,
+    STEP,
+    STRENGTH,
+    Annotation,
+    Pin,
+    Tag,
+)
 from grading.feedback.content import Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
 from grading.review.rebase import Shift
@@ -171,6 +180,22 @@ class Note(_Change):
         return edits.with_own(NOTE, sorted(notes, key=lambda note: note.start or 0))
 
 
+class PinNote(_Change):
+    """A place on a page has one note. With no words it goes."""
+
+    key: Annotated[str, msgspec.Meta(pattern=r"^\d{1,18}:\d{1,4}:\d{1,4}$")]  # a `Pin`, as text
+    value: str
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        pin, pages = Pin(*map(int, self.key.split(":"))), [page.id for page in marking.pages]
+        if pin.page not in pages:
+            raise Refused("That page is no longer part of this essay.")
+        notes = [note for note in edits.of(NOTE) if note.pin != pin]
+        notes.append(Annotation(NOTE, text=self.value, pin=pin))
+        notes.sort(key=lambda n: (pages.index(n.pin.page), n.pin.y) if n.pin else (len(pages), 0))
+        return edits.with_own(NOTE, notes)
+
+
 class RemoveNote(_Change):
     value: str
 
@@ -228,6 +253,7 @@ Change = (
     | AcceptEvidence
     | SetSource
     | Note
+    | PinNote
     | RemoveNote
     | Strength
     | Step

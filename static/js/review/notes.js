@@ -1,25 +1,27 @@
-// Writing a note on some words of the essay. It is saved as it is typed.
+// Writing a note on some words of the essay, or on a place in its picture. It is saved as it is typed.
 
 import { byId, on } from "./dom.js";
 import { wordsAt } from "./offsets.js";
 import { flush } from "./saving.js";
 import { takeSelection } from "./selecting.js";
 
-async function open({ start, end }) {
+// `key` names a pin, and `start` and `end` some words.
+export async function openNote({ start, end, key }, place = "this place") {
   await flush(); // so that the list holds the latest words of any note already there
-  const item = byId("notes").querySelector(`[data-start="${start}"][data-end="${end}"]`);
+  const item = byId("notes").querySelector(key ? `[data-key="${key}"]` : `[data-start="${start}"][data-end="${end}"]`);
   const editor = byId("note-editor");
   const box = byId("note");
-  Object.assign(box.dataset, { start, end });
+  for (const name of ["start", "end", "key"]) delete box.dataset[name];
+  Object.assign(box.dataset, key ? { change: "PinNote", key } : { change: "Note", start, end });
   box.value = item?.querySelector("[data-note]").textContent ?? "";
-  editor.querySelector("q").textContent = wordsAt(byId("essay-text"), start, end);
+  editor.querySelector("[data-place]").textContent = key ? place : `“${wordsAt(byId("essay-text"), start, end)}”`;
   editor.hidden = false;
   box.focus();
 }
 
-on("click", "#add-note", (button) => open(takeSelection(button)));
+on("click", "#add-note", (button) => openNote(takeSelection(button)));
 
-on("click", "[data-edit-note]", (button) => open(button.closest("li").dataset));
+on("click", "[data-edit-note]", (button) => openNote(button.closest("li").dataset));
 
 on("click", "#note-done", (button) => {
   button.closest(".pane").focus({ preventScroll: true });

@@ -6,6 +6,7 @@ import "./leaving.js";
 import "./linking.js";
 import "./notes.js";
 import "./picker.js";
+import "./pinning.js";
 import "./reasons.js";
 import "./saved_comments.js";
 import "./shortcuts.js";

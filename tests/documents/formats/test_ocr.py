@@ -41,7 +41,7 @@ def test_a_scrawl_is_left_for_the_teacher_to_mark_from():
         ImageDraw.Draw(image).line(points, "navy", 2)
     data = saved(image)
     failure = only("Ana Rivera.png", data)
-    assert (failure.picture, failure.original) == (True, data)
+    assert (len(failure.pictures), failure.original) == (1, data)
     assert "Handwriting is not read" in failure.message
     assert "Ana Rivera" in failure.hint.guesses
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from pypdfium2 import PdfDocument
 
 from accounts.tokens import create_token
-from grading.exports.pdf.files import Printing, class_pdf
+from grading.exports.pdf.files import ClassPdf
 from grading.feedback.annotations import Annotation
 from grading.feedback.kinds import KINDS, Audience, Kind, Layer, Style
 from grading.feedback.plain_text import feedback_text
@@ -63,7 +63,7 @@ def test_a_kind_is_shown_to_its_audience_alone(add_kind, audience, seen, draft, 
 def test_a_kind_reaches_the_pdf_and_the_api(add_kind, draft, teacher, owner_client):
     add_kind(Audience.STUDENT)
     confirm(draft)
-    pdf = class_pdf(draft.assignment, Printing())
+    [pdf] = ClassPdf(draft.assignment)
     assert SAID in "".join(page.get_textpage().get_text_range() for page in PdfDocument(pdf))
     headers = {"Authorization": f"Bearer {create_token(user=teacher, name='test')}"}
     found = owner_client.get(f"/api/v1/submissions/{draft.pk}/assessment/", headers=headers).json()

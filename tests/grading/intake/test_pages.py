@@ -105,7 +105,7 @@ def test_handwriting_is_marked_from_the_picture_or_typed_out(assignment, owner_c
     url = reverse("submission-text", args=[submission.pk])
     page = owner_client.get(url).text
     assert "handwriting is not read" in page
-    assert '<img class="scan"' in page
+    assert reverse("page-picture", args=[submission.pages.get().pk]) in page
     original = owner_client.get(reverse("original", args=[submission.pk]))
     assert (original["Content-Type"], original.content) == ("image/png", blank_picture())
 

@@ -5,10 +5,12 @@ from django.urls import reverse
 
 from assignments.files import store_file
 from assignments.rubrics.criteria import CriterionSpec
+from documents.pictures import Picture
 from grading.models import CopyNotice, Job
 from grading.queue import claiming
 from grading.review.services import release
 from grading.students.accommodations import set_waivers
+from grading.submissions.pages import store_pages
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
 from tests.making import SPEC, confirm, make_assessed, make_assignment
@@ -86,7 +88,8 @@ def test_a_waiver_after_release_can_be_released(workspace, submission, assignmen
 def test_handwriting_shows_its_picture(workspace, assignment, students):
     work = Work("", original=store_file(name="page.png", data=b"\x89PNG"))
     essay = hand_in(assignment=assignment, student=students[0], work=work)
-    assert f'src="{reverse("original", args=[essay.pk])}"' in workspace(essay)
+    store_pages([Picture(b"", 3, 4)], original=work.original, name="a", read={}, submission=essay)
+    assert f'src="{reverse("page-picture", args=[essay.pages.get().pk])}"' in workspace(essay)
 
 
 def test_an_earlier_draft_links_to_the_one_that_counts(workspace, submission, assignment):
