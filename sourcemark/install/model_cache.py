@@ -9,7 +9,7 @@ from mlcore.hub import ModelSettings, fetch_model, find_model
 
 def model_names() -> tuple[str, ...]:
     settings = ModelSettings.from_environment()
-    return settings.encoder, settings.reader
+    return tuple(dict.fromkeys([settings.encoder, settings.reader, settings.entailment]))
 
 
 def models_on_disk() -> dict[str, bool]:

@@ -9,6 +9,7 @@ from accounts.models import User
 from assignments.models import Submission
 from grading.models import Job, UploadItem, Worker
 from grading.queue import claiming
+from sourcemark.models import Retention
 from tests.browsing import check_page
 from tests.operations import sample_school
 from tests.sending import essay, send
@@ -20,7 +21,7 @@ def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     sample_school.build()
     send(Submission.objects.first().assignment, {"Anna Rivera.txt": essay("stray")})
     claiming.fail(Job.objects.all(), claiming.STOPPED)
-    soon = timezone.now() + timedelta(hours=1)
+    soon = timezone.now() + timedelta(seconds=20)
     for name, lanes in (("school:7", ["drafts", "grading"]), ("school:8", ["reading"])):
         has_model = {"reader": True} if "grading" in lanes else {}
         Worker.objects.create(name=name, lanes=lanes, has_model=has_model, seen_at=soon)
@@ -41,8 +42,12 @@ def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     page.get_by_role("button", name="Find").click()
     erase = page.get_by_role("link", name="Erase Ana Rivera")
     expect(erase).to_be_visible()
+    erase_path = erase.get_attribute("href")
     check_page(page, "data")
-    erase.click()
+    page.get_by_role("link", name="Export Ana Rivera").click()
+    page.get_by_label("Anna Rivera.txt").check()
+    check_page(page, "export")
+    page.goto(erase_path)
     page.get_by_label("Anna Rivera.txt").check()
     page.get_by_label("I understand").check()
     check_page(page, "erase")
@@ -51,6 +56,10 @@ def test_an_admin_retries_backs_up_erases_and_sets_a_retention_period(page_as):
     assert not UploadItem.objects.filter(name="Anna Rivera.txt").exists()
 
     Submission.objects.update(created_at=timezone.now() - timedelta(days=800))
+    Retention.objects.update(months=24, checked_at=timezone.now() - timedelta(days=700))
+    page.reload()
+    expect(page.get_by_text("Retention is on hold")).to_be_visible()
+    check_page(page, "retention-held")
     page.get_by_label("Months to keep").fill("24")
     page.get_by_role("button", name="Save the period").click()
     expect(page.get_by_text("2 essays are")).to_be_visible()

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from mlcore.errors import ModelUnavailable
-from mlcore.hub import ModelSettings
+from mlcore.hub import _REVISIONS, ModelSettings
 from sourcemark.cli import COMMANDS
 from tests.processes import COMMAND, ROOT, environment, free_port, laptop, sourcemark
 
@@ -113,14 +113,15 @@ def test_run_replaces_an_environment_whose_python_has_no_wheels(tmp_path, monkey
 
 def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):
     names = {"SOURCEMARK_ENCODER": "school/encoder", "SOURCEMARK_READER": "school/reader"}
-    for name in ("encoder", "reader"):
-        model = tmp_path / "online" / f"models--school--{name}"
-        for folder in ("blobs", "refs", "snapshots/abc"):
-            (model / folder).mkdir(parents=True)
-        (model / "refs/main").write_text("abc")
+    for name in {*names.values(), ModelSettings.from_environment(names).entailment}:
+        model = tmp_path / "online" / f"models--{name.replace('/', '--')}"
+        snapshot = model / "snapshots" / _REVISIONS.get(name, "abc")
+        for folder in (model / "blobs", model / "refs", snapshot):
+            folder.mkdir(parents=True)
+        (model / "refs/main").write_text(snapshot.name)
         for file in ("config.json", "tokenizer.json", "model.safetensors"):
-            (model / "blobs" / file).write_text(name)
-            (model / "snapshots/abc" / file).symlink_to(f"../../blobs/{file}")
+            (model / "blobs" / file).write_text(name.partition("/")[2])
+            (snapshot / file).symlink_to(f"../../blobs/{file}")
     online = {**names, "HF_HUB_CACHE": tmp_path / "online"}
     offline = {**names, "HF_HUB_CACHE": tmp_path / "offline"}
     stick = tmp_path / "stick"
