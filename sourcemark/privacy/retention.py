@@ -11,6 +11,7 @@ from dateutil.relativedelta import relativedelta
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from accounts.models import Classroom, Student
 from assignments.locks import lock_assignment
@@ -69,7 +70,7 @@ def _why_held(retention: Retention, now: datetime) -> str:
     if jumped_from := _jumped_from(retention, now):
         if not _anything_due(cutoff):
             return ""
-        then, today = (f"{timezone.localdate(day):%d %B %Y}" for day in (jumped_from, now))
+        then, today = (date_format(timezone.localdate(day), "j F Y") for day in (jumped_from, now))
         return (
             f"Retention is on hold: this computer’s clock jumped after {then}, or Sourcemark was "
             f"off. The clock now says {today}."

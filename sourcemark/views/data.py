@@ -57,7 +57,8 @@ def retention(request: SignedIn) -> HttpResponse:
     if months:
         expired = expired_essays(cutoff_for(months)).count()
         classes = [classroom.name for classroom in finished_classes(cutoff_for(months))]
-    if (expired or classes) and request.POST.get("confirmed") != str(months):
+    ask = expired or classes or (months and why_held())
+    if ask and request.POST.get("confirmed") != str(months):
         context = {"months": months, "expired": expired, "classes": classes}
         return render(request, "system/retention.html", context)
     set_retention(months=months)

@@ -137,8 +137,13 @@ def test_models_are_carried_to_a_computer_with_no_internet(tmp_path):
 
 def test_every_setting_and_command_is_documented():
     page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
-    sources = ("sourcemark/settings.py", "sourcemark/install/data_folder.py", "mlcore/hub.py")
+    sources = (
+        "sourcemark/settings.py",
+        "sourcemark/install/data_folder.py",
+        "mlcore/hub.py",
+        "accounts/sso/provider.py",
+    )
     code = "".join((ROOT / name).read_text(encoding="utf-8") for name in sources)
-    pattern = r"SOURCEMARK_[A-Z0-9_]+"
+    pattern = r"SOURCEMARK_[A-Z0-9_]*[A-Z0-9]\b"
     assert set(re.findall(pattern, page)) == set(re.findall(pattern, code))
     assert [name for name in COMMANDS if f"`{name}" not in page] == []

@@ -24,6 +24,7 @@ from grading.setup.prompt_editor.previews import start_trial
 from grading.students.reassign import move_student, remove_student
 from grading.submissions.services import delete_submission
 from sourcemark.backups.upgrades import save_upgrade_backup
+from sourcemark.models import Retention
 from sourcemark.privacy.erasure import erase_student
 from sourcemark.privacy.retention import cutoff_for, retention_months, set_retention, why_held
 from sourcemark.privacy.unmatched_uploads import UnmatchedUploads, unmatched_uploads_of
@@ -220,6 +221,13 @@ def test_a_clock_that_jumps_deletes_nothing_until_an_admin_agrees(school, monkey
     as_admin.post(reverse("retention"), {"months": 12, "confirmed": 12})
     tidy()
     assert not Submission.objects.exists()
+
+
+def test_a_hold_on_unsent_drafts_alone_is_confirmed_too(school, as_admin):
+    school.working_drafts.update(saved_at=LONG_AGO)
+    Retention.objects.update(months=12, checked_at=LONG_AGO)
+    assert "unsent drafts" in as_admin.post(reverse("retention"), {"months": 12}).text
+    assert why_held()
 
 
 @pytest.mark.parametrize(("due", "held"), [(50, False), (51, True)])
