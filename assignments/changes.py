@@ -10,6 +10,8 @@ def changes(old: PromptVersion, new: PromptVersion) -> Iterator[str]:
     before, after = spec_of(old), spec_of(new)
     if before.instructions != after.instructions:
         yield "The instructions have changed."
+    if before.pictures != after.pictures:
+        yield "The pictures have changed."
     if before.writing != after.writing:
         yield "The kind of writing has changed."
     if before.articles != after.articles:

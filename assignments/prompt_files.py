@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.errors import Refused
 from accounts.models import User
 from assignments.models import Prompt, PromptVersion
+from assignments.pictures import picture_data
 from assignments.prompts import PromptSpec, checked, create_prompt, spec_of
 from assignments.rubrics.judging import with_proposal
 from assignments.rubrics.totals import upgraded_weights
@@ -109,4 +110,8 @@ def _portable(spec: PromptSpec) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(spec)
     for part in (*fields["requirements"], *fields["criteria"]):
         del part["key"]
+    fields["pictures"] = [
+        {"description": picture.description, "data": picture_data(picture)}
+        for picture in spec.pictures
+    ]
     return fields

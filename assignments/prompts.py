@@ -10,6 +10,7 @@ from accounts.models import User
 from assignments.locks import lock_assignments, lock_prompt
 from assignments.models import Article, Criterion, Prompt, PromptVersion, Requirement
 from assignments.models.prompts import new_key
+from assignments.pictures import PictureSpec, add_pictures, checked_pictures
 from assignments.rubrics.criteria import MAX_PARTS, CriterionSpec, checked_rubric
 from assignments.wording import checked_line, checked_text
 from documents.limits import MAX_ARTICLE_CHARACTERS
@@ -39,6 +40,7 @@ class PromptSpec:
     requirements: tuple[RequirementSpec, ...] = ()
     grade_level: str = ""
     writing: Writing | None = None  # None to go by the wording
+    pictures: tuple[PictureSpec, ...] = ()
 
 
 @transaction.atomic
@@ -87,6 +89,7 @@ def spec_of(version: PromptVersion) -> PromptSpec:
         grade_level=version.prompt.grade_level,
         instructions=version.instructions,
         writing=version.task.writing,
+        pictures=tuple(PictureSpec(p.description, p.key) for p in version.picture_list),
         articles=tuple(ArticleSpec(a.text, a.title) for a in version.article_list),
         requirements=tuple(
             RequirementSpec(r.text, r.question, r.key, r.for_checking.kind)
@@ -134,6 +137,7 @@ def checked(spec: PromptSpec) -> PromptSpec:
         ),
         criteria=criteria,
         writing=spec.writing,
+        pictures=checked_pictures(spec.pictures),
     )
 
 
@@ -171,6 +175,7 @@ def _add_version(prompt: Prompt, number: int, spec: PromptSpec) -> PromptVersion
     version = prompt.versions.create(
         number=number, instructions=spec.instructions, writing=spec.writing or ""
     )
+    add_pictures(version, spec.pictures)
     for model, parts in (
         (Article, spec.articles),
         (Requirement, spec.requirements),

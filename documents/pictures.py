@@ -33,3 +33,10 @@ def turned(data: bytes) -> Picture:
 
     image = Image.open(io.BytesIO(data), formats=["JPEG"])
     return Picture.of(image.transpose(Image.Transpose.ROTATE_270))
+
+
+def read_picture(data: bytes) -> Picture:
+    """A picture in any format that essays may have, or `Unreadable`."""
+    from documents.formats.picture import to_show  # so that the web process loads no parser
+
+    return to_show(data)

@@ -20,6 +20,7 @@ _VIEW_MODULES = [
     "grading.portal.views.paper",
     "sourcemark.web.admin_site",
     "assignments.views.library",
+    "assignments.views.pictures",
     "grading.setup.views.assigning",
     "grading.setup.views.editor",
     "grading.setup.views.language_marks",

@@ -12,6 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
+from PIL import Image
 
 from accounts.models import Role
 from accounts.tokens import create_token
@@ -59,6 +60,7 @@ OWNERS = {
     "upload_id": {"owner"},
     "item_id": {"owner"},
     "page_id": {"owner", "student"},
+    "picture_key": RULES["users"],  # whoever has been shown it, since it cannot be guessed
     "token_id": {"owner"},
     "prompt_id": {"owner", "admin"},
     "rubric_id": {"owner"},
@@ -102,7 +104,7 @@ def school(teacher, outsider, admin, classroom, students):
         flags = (Flag("repetition", "FLAG REASON"),)
         draft = making.make_assessed(assignment, students[0], text, 71.75, True, flags=flags)
     Submission.objects.update(original=store_file(name="a.txt", data=ANAS_WORDS.encode()))
-    picture = Picture(ANAS_WORDS.encode(), 1, 1)
+    picture = Picture(Picture.of(Image.new("RGB", (1, 1))).data + ANAS_WORDS.encode(), 1, 1)
     store_pages(
         [picture],
         original=store_file(name="a.png", data=picture.data),
@@ -145,6 +147,7 @@ def school(teacher, outsider, admin, classroom, students):
         "upload_id": upload.pk,
         "item_id": item.pk,
         "page_id": draft.pages.get().pk,
+        "picture_key": store_file(name="prompt-picture.jpg", data=b"A dog.").key,
         "token_id": teacher.tokens.get().pk,
         "prompt_id": assignment.version.prompt_id,
         "rubric_id": save_rubric(owner=teacher, rubric=RUBRICS["short"]).pk,

@@ -1,6 +1,13 @@
 from assignments.models.assignments import Assignment, Excusal, Waiver
 from assignments.models.files import DiscardedFile, StoredFile
-from assignments.models.prompts import Article, Criterion, Prompt, PromptVersion, Requirement
+from assignments.models.prompts import (
+    Article,
+    Criterion,
+    Prompt,
+    PromptPicture,
+    PromptVersion,
+    Requirement,
+)
 from assignments.models.rubrics import SavedRubric
 from assignments.models.submissions import Revision, Submission, WorkingDraft
 
@@ -11,6 +18,7 @@ __all__ = [
     "DiscardedFile",
     "Excusal",
     "Prompt",
+    "PromptPicture",
     "PromptVersion",
     "Requirement",
     "Revision",

@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 
 from accounts.models import User
+from assignments.models.files import StoredFile
 from assignments.rubrics.criteria import level_reached
 from mlcore import task
 from mlcore.sources import with_sources
@@ -63,6 +64,10 @@ class PromptVersion(models.Model):
         return list(self.articles.all())
 
     @cached_property
+    def picture_list(self) -> list["PromptPicture"]:
+        return list(self.pictures.all())
+
+    @cached_property
     def requirement_list(self) -> list["Requirement"]:
         return list(self.requirements.all())
 
@@ -92,6 +97,22 @@ class Article(models.Model):
 
     def __str__(self) -> str:
         return self.title or f"Article {self.position + 1}"
+
+
+class PromptPicture(models.Model):
+    """A picture that students see with the instructions. No model looks at it."""
+
+    version = models.ForeignKey(PromptVersion, models.CASCADE, related_name="pictures")
+    position = models.PositiveSmallIntegerField()
+    file = models.ForeignKey(StoredFile, models.PROTECT, related_name="+")
+    key = models.UUIDField(db_index=True)  # names it in pages, in every version that has it
+    description = models.TextField()  # for a student who cannot see it
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return f"Picture {self.position + 1}"
 
 
 class Requirement(models.Model):

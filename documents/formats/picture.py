@@ -9,7 +9,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from documents import limits
-from documents.errors import Unreadable, UnreadablePicture
+from documents.errors import Unreadable, UnreadablePicture, damage_reported
 from documents.formats.document import Document
 from documents.formats.page_layout import ocr
 from documents.formats.page_layout.reflow import reflow
@@ -33,6 +33,19 @@ def read(*pictures: bytes) -> Document:
     if typed * 2 <= sum(scan.characters for scan in scans):
         raise UnreadablePicture(ocr.NOT_TYPED, tuple(shown))
     return replace(reflow([scan.page for scan in scans]), pictures=tuple(shown))
+
+
+def to_show(data: bytes) -> Picture:
+    """A picture that is shown and not read. One in our own form already is not compressed again."""
+    with damage_reported("picture"):
+        try:
+            image = _open(data)
+        except UnidentifiedImageError:
+            raise Unreadable("This is not a picture. Choose a PNG or a JPEG.") from None
+        picture = Picture.of(next(_pages(image)))
+    plain = image.format == "JPEG" and all(name.startswith("jfif") for name in image.info)
+    ours = plain and image.mode == "RGB" and image.size == (picture.width, picture.height)
+    return replace(picture, data=data) if ours else picture
 
 
 def could_be_page(data: bytes) -> bool:

@@ -23,6 +23,7 @@ from documents import limits
 from documents.errors import Unreadable
 from documents.formats.archives import File
 from documents.items import Item
+from documents.pictures import Picture, read_picture
 from documents.read import Document, read_document
 from documents.sandbox.child import IDLE_SECONDS
 from documents.tables.rubrics.contents import read_contents
@@ -57,6 +58,12 @@ def read_rubric_with_time_limit(name: str, data: bytes) -> Contents:
     """`read_contents`, with a time limit."""
     limits.check_file_size(len(data))
     return _call(read_contents, name, data)
+
+
+def read_picture_with_time_limit(data: bytes) -> Picture:
+    """`read_picture`, with a time limit."""
+    limits.check_file_size(len(data))
+    return _call(read_picture, data)
 
 
 def _read_file(file: File, essay_column: str | None) -> list[Item]:

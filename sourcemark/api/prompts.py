@@ -30,6 +30,14 @@ class ArticleSerializer(Fields):
     text = serializers.CharField()
 
 
+class PictureSerializer(Fields):
+    description = serializers.CharField(help_text="For a student who cannot see it.")
+    key = serializers.CharField(required=False, help_text="Send it back to keep the picture.")
+    data = serializers.CharField(  # type: ignore[assignment]
+        required=False, write_only=True, help_text="A new picture's file, in Base64."
+    )
+
+
 class RequirementSerializer(Fields):
     key = serializers.CharField(required=False, help_text="Send it back to keep reviews' verdicts.")
     text = serializers.CharField()
@@ -77,6 +85,7 @@ class PromptSerializer(Fields):
     title = serializers.CharField()
     grade_level = serializers.CharField(required=False, allow_blank=True)
     instructions = serializers.CharField()
+    pictures = PictureSerializer(many=True, required=False, help_text="Kept if not sent.")
     articles = ArticleSerializer(many=True, required=False)
     requirements = RequirementSerializer(many=True, required=False)
     criteria = CriterionSerializer(many=True)
@@ -134,7 +143,9 @@ class Prompts(_PromptEndpoint):
     def get(self, request: Request) -> Response:
         """Your own prompts and the published ones."""
         search = clean_line(request.query_params.get("search", ""))
-        versions = PromptVersion.objects.prefetch_related("articles", "requirements", "criteria")
+        versions = PromptVersion.objects.prefetch_related(
+            "pictures", "articles", "requirements", "criteria"
+        )
         found = library.search(prompts_for(self.teacher), search, within=["title"])
 
         def latest(prompts: list[Prompt]) -> list[dict[str, Any]]:
@@ -165,5 +176,8 @@ class OnePrompt(_PromptEndpoint):
         prompt = get_prompt(self.teacher, prompt_id)
         if not may_edit(self.teacher, prompt):
             raise exceptions.PermissionDenied("Only an admin can change a prompt in the library.")
-        version = revise_prompt(prompt=prompt, spec=self.spec(), by=self.teacher)
+        spec = self.spec()
+        if "pictures" not in request.data:
+            spec = replace(spec, pictures=spec_of(prompt.latest).pictures)
+        version = revise_prompt(prompt=prompt, spec=spec, by=self.teacher)
         return Response(PromptSerializer(described(version)).data)

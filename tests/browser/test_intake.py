@@ -48,8 +48,10 @@ def test_from_a_folder_to_the_gradebook(page_as, teacher, assignment, tmp_path):
     run_jobs("reading")
 
     page.get_by_role("link", name="Match essays to students").click()
-    page.get_by_label("Student", exact=True).first.select_option(label="Ben O'Neil")
-    page.get_by_label("Student", exact=True).last.select_option("new")
+    page.get_by_role("group", name="Benny").get_by_role("combobox").select_option(
+        label="Ben O'Neil"
+    )
+    page.get_by_role("group", name="form.csv").get_by_role("combobox").select_option("new")
     check_page(page, "match")
     page.get_by_role("button", name="Save matches").click()
     expect(page.get_by_text("No essay is waiting")).to_be_visible()
@@ -73,3 +75,7 @@ def test_from_a_folder_to_the_gradebook(page_as, teacher, assignment, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("button", name="A zip with a PDF").click()
     assert download.value.suggested_filename == "8B English - Beavers - feedback.zip"
+
+    page.get_by_role("link", name="See or change the ids").click()
+    expect(page.get_by_role("row", name="Ben O'Neil")).to_contain_text("2, from their essay")
+    check_page(page, "lms-ids")

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH
 from grading.feedback.content import Feedback, Met
-from grading.feedback.highlights import essay_marks, legend, listed_marks, pinned_pages, segments
+from grading.feedback.highlights import (
+    Mark,
+    essay_marks,
+    legend,
+    listed_marks,
+    pinned_pages,
+    segments,
+)
 from grading.feedback.kinds import KINDS
 from grading.feedback.labels import COMMENT, verdict
 
@@ -66,10 +73,7 @@ def sheet_of(feedback: Feedback, name: str) -> Sheet:
         KINDS[ANSWER].heading: checklist,
     }
     after = {
-        kind.heading: [
-            (m.label, f"{m.annotation.text} {m.annotation.quote}".strip()) for m in marks
-        ]
-        for kind, marks in listed_marks(feedback)
+        kind.heading: [(m.label, _said(m)) for m in marks] for kind, marks in listed_marks(feedback)
     }
     return Sheet(
         name=_breakable(name),
@@ -83,6 +87,11 @@ def sheet_of(feedback: Feedback, name: str) -> Sheet:
         essay=_paragraphs(feedback),
         after=_sections(after.items()),
     )
+
+
+def _said(mark: Mark) -> str:
+    text, quote = mark.annotation.text, mark.annotation.quote
+    return f"{text} {mark.kind.quote_intro} “{quote}”" if text and quote else text or quote
 
 
 def picture_file(page_id: int) -> str:

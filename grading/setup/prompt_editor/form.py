@@ -1,14 +1,17 @@
 """The editor's form, exactly as typed. Nothing is checked until it becomes a `PromptSpec`."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.http import QueryDict
 
 from accounts.errors import Refused
 from accounts.versions import check_version, version_of
+from assignments.pictures import PictureSpec
 from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import CHOICES, choice_of, with_choice
@@ -23,7 +26,7 @@ from mlcore.task import Basis, RequirementKind, Task, Writing
 from mlcore.traits import propose_trait
 from mlcore.writing import propose_writing
 
-Row = TypeVar("Row", "ArticleRow", "RequirementRow", "CriterionRow", "LevelRow")
+Row = TypeVar("Row", "ArticleRow", "PictureRow", "RequirementRow", "CriterionRow", "LevelRow")
 WRITINGS: dict[str, str] = {
     Writing.SHORT_ANSWER: "A short answer",
     Writing.PARAGRAPH: "A paragraph or two",
@@ -44,6 +47,18 @@ class ArticleRow:
         """What splitting the text would give, if that is any different."""
         packet = split_packet(self.text) if len(self.text) <= MAX_ARTICLE_CHARACTERS else None
         return packet if packet and (packet.sources[1:] or packet.set_aside) else None
+
+
+@dataclass
+class PictureRow:
+    description: str = ""
+    key: str = ""
+
+    @property
+    def id(self) -> UUID | None:
+        with suppress(ValueError):
+            return UUID(self.key)
+        return None
 
 
 @dataclass
@@ -158,6 +173,8 @@ class Sheet:
     rubric_name: str = ""  # to keep the rubric under
     pasted: str = ""  # a rubric to be read
     imported: str = ""  # the `Contents` of a rubric that awaits the teacher's check, as JSON
+    picture_news: str = field(default="", init=False)  # why a picture was not added
+    pictures: list[PictureRow] = field(default_factory=list, init=False)
     articles: list[ArticleRow] = field(default_factory=list, init=False)
     requirements: list[RequirementRow] = field(default_factory=list, init=False)
     criteria: list[CriterionRow] = field(default_factory=list, init=False)
@@ -171,6 +188,7 @@ class Sheet:
             spec.writing or "",
             opened=version_of(spec),
         )
+        sheet.pictures = [PictureRow(p.description, str(p.key)) for p in spec.pictures]
         sheet.articles = [ArticleRow(a.title, a.text) for a in spec.articles]
         sheet.requirements = [
             RequirementRow(r.text, r.question, r.key, r.kind or "") for r in spec.requirements
@@ -181,6 +199,7 @@ class Sheet:
     @classmethod
     def posted(cls, data: QueryDict) -> "Sheet":
         sheet = cls(*(data.get(name, "") for name in _inputs(cls)))
+        sheet.pictures = _rows(PictureRow, data, "picture")
         sheet.articles = _rows(ArticleRow, data, "article")
         sheet.requirements = _rows(RequirementRow, data, "requirement")
         sheet.criteria = _rows(CriterionRow, data, "criterion")
@@ -240,6 +259,7 @@ class Sheet:
                 if (r.text + r.question).strip()
             ),
             criteria=self.rubric(),
+            pictures=tuple(PictureSpec(row.description, row.id) for row in self.pictures),
             writing=Writing(self.writing) if self.writing in WRITINGS else None,
         )
 

@@ -21,6 +21,7 @@ def press(sheet: Sheet, button: str) -> str:
     """Changes the sheet, and returns the id of the element that should have the focus next."""
     lists: dict[str, list[Any]] = {
         "article": sheet.articles,
+        "picture": sheet.pictures,
         "requirement": sheet.requirements,
         "criterion": sheet.criteria,
     }

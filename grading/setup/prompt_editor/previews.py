@@ -75,7 +75,7 @@ def collect_article(row: ArticleRow, owner: User) -> None:
 
 @transaction.atomic
 def start_trial(*, owner: User, spec: PromptSpec, essay: str) -> Trial:
-    spec = checked(replace(spec, title="Trial"))  # it need not have a title yet
+    spec = checked(replace(spec, title="Trial", pictures=()))  # it need not have a title yet
     trial = Trial.objects.create(
         owner=owner, spec=msgspec.to_builtins(spec), essay=checked_text(essay)
     )

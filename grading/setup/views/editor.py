@@ -13,12 +13,13 @@ from accounts.errors import Refused
 from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.locks import lock_prompt
 from assignments.models import Prompt
+from assignments.pictures import MAX_PICTURES, keep_picture
 from assignments.prompts import PromptSpec, create_prompt, is_in_use, spec_of
 from assignments.rubrics.saved import find_rubric
 from documents.limits import MAX_FILE_BYTES
 from grading.setup.assigning import revise_prompt
 from grading.setup.prompt_editor import previews
-from grading.setup.prompt_editor.form import WRITINGS, ArticleRow, Sheet
+from grading.setup.prompt_editor.form import WRITINGS, ArticleRow, PictureRow, Sheet
 from grading.setup.prompt_editor.form_actions import press
 from grading.setup.prompt_editor.rubric_actions import attend_to_rubric
 
@@ -78,6 +79,12 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
 
 
 def _attend_to_files(request: SignedIn, sheet: Sheet) -> None:
+    for picture in request.FILES.getlist("picture-upload")[: MAX_PICTURES + 1]:
+        try:
+            key = keep_picture(picture.read(MAX_FILE_BYTES + 1))
+            sheet.pictures.append(PictureRow(key=str(key)))
+        except Refused as error:
+            sheet.picture_news = f"{picture} was not added. {error}"
     for index, row in enumerate(sheet.articles):
         if file := request.FILES.get(f"article-upload-{index}"):
             data = file.read(MAX_FILE_BYTES + 1)
@@ -88,7 +95,7 @@ def _attend_to_files(request: SignedIn, sheet: Sheet) -> None:
 
 def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpResponse:
     spec = sheet.spec()
-    if news := next((row.news for row in sheet.articles if row.news), ""):
+    if news := next((row.news for row in sheet.articles if row.news), sheet.picture_news):
         raise Refused(news)
     if prompt is None:
         prompt = create_prompt(owner=request.user, spec=spec)
