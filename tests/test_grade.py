@@ -137,3 +137,16 @@ def test_the_python_example_in_the_docs_runs(capsys):
     guide = (processes.ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[1], {})
     assert capsys.readouterr().out.startswith("general ")
+
+
+def test_requirements_are_printed_with_their_kinds_and_places(run, tmp_path):
+    asked = tmp_path / "requirements.txt"
+    asked.write_text("Use two details from the article.\nWrite 900 words.\nBe creative.")
+    _, [line] = run(*ARTICLE, "--requirements", asked, AMARA)
+    details, count, left = line["requirements"]
+    assert (details["kind"], details["answered"]) == ("evidence", True)
+    assert {"start": details["start"], "end": details["end"]} in details["spans"][:-1]
+    assert (count["kind"], count["answered"], count["check_this"]) == ("count", False, False)
+    assert (count["start"], count["spans"]) == (None, [])
+    assert (left["kind"], left["answered"], left["check_this"]) == ("teacher", False, True)
+    assert not any(one["mismatch"] for one in line["evidence"])

@@ -62,6 +62,7 @@ class Kind:
     quote_intro: str = ""  # comes before an annotation's `quote`
     remark: bool = False  # its words matter even when it marks nothing
     listed: bool = True  # false if it has a place of its own in the feedback
+    outlined: bool = False  # listed as an outline of the essay, beside it
     # Reads the kind from the models' findings.
     found: Callable[[Findings], Iterable[Annotation]] | None = None
     # `grade` prints a list under this key, each with `start`, `end` and these fields.
@@ -99,6 +100,7 @@ KINDS = {
         Style.LABELLED,
         Layer.ARGUMENT,
         names={part: part.capitalize() for part in Part},
+        outlined=True,
         found=lambda f: (Annotation("element", e.start, e.end, code=e.kind) for e in f.elements),
         printed_as="elements",
         printed=lambda a: {"kind": a.code},

@@ -49,6 +49,7 @@ def verdict(line: Checked, *, with_note: bool = True) -> str:
     """A checklist line's verdict as a student reads it. The machine's is not stated as a fact."""
     if line.met == Met.UNREAD and line.kind is RequirementKind.TEACHER:
         return "For your teacher to judge"
-    own = {} if line.confidence is None else _WITH_A_NOTE if line.note else _FROM_THE_MACHINE
+    own = _FROM_THE_MACHINE if line.estimated else {}
+    own = own | _WITH_A_NOTE if line.note else own
     said = own.get(line.met) or _FOR_STUDENTS[line.met]
     return f"{said} ({line.note})" if with_note and line.note else said

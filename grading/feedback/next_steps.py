@@ -11,7 +11,7 @@ from mlcore.evidence.points import used_points
 from mlcore.findings import Use
 from mlcore.requirements.classifier import ASPECTS, Aspect
 from mlcore.requirements.kinds import aspects_of
-from mlcore.task import Passage, Task
+from mlcore.task import Passage, RequirementKind, Task
 
 MAX_STEPS = 3
 ENOUGH_EVIDENCE = 3  # different details of the article
@@ -119,7 +119,9 @@ def _meet_requirements(marked: Feedback) -> Iterator[Annotation]:
         elif line.met == Met.PARTLY:
             yield step(line, f"You made a start on this part: {_part(line)} Say more about it.")
     for line in marked.requirements:
-        if line.met == Met.UNSURE:
+        if line.met == Met.UNSURE and line.kind is not RequirementKind.CONTENT:
+            yield step(line, f"Check that you have done this part: {_part(line)}")
+        elif line.met == Met.UNSURE:
             answers = marked.answers(line.key)
             where = _quote(marked.words(answers[0])) if answers else "your writing"
             question = f"Does {where} answer this part: {_part(line, '?')} If not, add a sentence."

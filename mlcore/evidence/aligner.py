@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlcore.analysis import Analysis
 from mlcore.evidence.comments import comment_on, opens_as_comment
-from mlcore.evidence.particulars import particulars
+from mlcore.evidence.particulars import figures, particulars
 from mlcore.findings import Evidence, Use
 from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
@@ -19,6 +19,8 @@ from mlcore.text.terms import content_stems, plain_words
 WEIGHTS_FILE = "evidence.safetensors"
 _COPIED_WORDS = 8
 _OUTSIDE_OVERLAP = 2.0
+_LOOSEST = 0.4
+_WITH_FIGURE = 0.95
 
 
 def find_evidence(essays: Sequence[Analysis], models: Models) -> None:
@@ -62,13 +64,17 @@ class Aligner:
         if not essay.index.passages or not essay.sentences:
             return ()
         chances = self.probabilities(essay)
-        return tuple(
-            evidence_at(essay, number, float(chance))
+        found = (
+            (evidence_at(essay, number, float(chance)), sentence.link)
             for number, (sentence, chance) in enumerate(zip(essay.sentences, chances, strict=True))
             if chance >= 0.5
             and sentence.details
             and not all(sentence.repeated)
             and not _outside_fact(sentence, essay)
+        )
+        # A long article has most everyday words somewhere, so a word or two shows little.
+        return tuple(
+            one for one, link in found if one.specific or (link and link.similarity >= _LOOSEST)
         )
 
 
@@ -76,12 +82,15 @@ def evidence_at(essay: Comparison, number: int, confidence: float) -> Evidence:
     """Describe one of the essay's sentences as evidence."""
     sentence, comment = essay.sentences[number], comment_on(essay, number)
     assert sentence.link is not None
+    theirs = {one.value for one in figures(essay.index.texts[sentence.link.sentence])}
+    # One of the source's own figures leaves little doubt, however loose the rest is.
+    same_figure = any(one.value in theirs and one.value > 10 for one in figures(sentence.text))
     return Evidence(
         *sentence.span,
         source=essay.index.passages[sentence.link.sentence],
         use=_use(sentence),
-        confidence=round(confidence, 4),
-        specific=sentence.link.overlap >= 1.5 or any(_taken(sentence)),
+        confidence=round(max(confidence, _WITH_FIGURE * same_figure), 4),
+        specific=same_figure or sentence.link.overlap >= 1.5 or any(_taken(sentence)),
         explained=comment is not None,
         comment=(comment.start, comment.end) if comment else None,
     )

@@ -149,6 +149,13 @@ def _cites(text: str, doc: Doc, packet: Packet) -> Answer:
     )
 
 
+def _is_title(quoted: str, titles: Sequence[str]) -> bool:
+    capitals = all(word[0].isupper() for word in re.findall(r"[^\W\d]{5,}", quoted))
+    plain = " ".join(plain_words(quoted))
+    in_title_case = capitals and len(re.findall(r"\b[A-Z][a-z]", quoted)) > 2
+    return in_title_case or any(fuzz.ratio(plain, title) > _SAME_WORDS for title in titles)
+
+
 def _quotes(
     text: str, doc: Doc, task: Task, packet: Packet, evidence: Sequence[Evidence]
 ) -> Answer:
@@ -158,8 +165,7 @@ def _quotes(
     found, wrong, used = [], 0, set()
     for span in doc.quotations:
         words = doc.plain[doc.words_in(span)]
-        quoted = " ".join(words)
-        if len(words) < _FEWEST_QUOTED or any(fuzz.ratio(quoted, t) > _SAME_WORDS for t in titles):
+        if len(words) < _FEWEST_QUOTED or _is_title(doc[span], titles):
             continue
         around = [one for one in evidence if one.start < span.end and span.start < one.end]
         opening = " ".join(words[:12])

@@ -19,6 +19,7 @@ _UNSPACED_STOP = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z](?:[a-z']|\s))")
 _ELLIPSIS = re.compile(r"\.(?: ?\.){2,}+")
 _NEW_SENTENCE = re.compile(r"[\"')\]]* +[\"'(]?[A-Z]")
 _ONLY_MARKS = re.compile(r"[\s.…!?,;:\"'“”‘’()\[\]]*")
+_TRAILING = re.compile(r"(?:(?<=\S)[\"”] ?)?\([^().]{0,60}\d[^()]{0,20}\)[.,]?(?= +[\"“A-Z]|$)")
 
 _LONGEST_SENTENCE = 64  # words; beyond it, full stops are taken to have been left out
 _LONGEST_PIECE = 32  # of such a sentence
@@ -111,13 +112,17 @@ def _punctuated(text: str, paragraph: Span) -> Iterator[Span]:
 
 
 def _join_stray_marks(text: str, pieces: Iterator[Span]) -> list[Span]:
-    """Give punctuation that stands alone to the sentence before it, if there is one."""
+    """Give the sentence before them any stray punctuation, or a citation in brackets."""
     joined: list[Span] = []
     for piece in pieces:
-        if not _ONLY_MARKS.fullmatch(text, *piece):
+        stray = _ONLY_MARKS.fullmatch(text, *piece)
+        trailing = stray or _TRAILING.match(text, *piece)
+        if trailing and joined:
+            joined[-1] = Span(joined[-1].start, trailing.end())
+            rest = _LINE.search(text, trailing.end(), piece.end)
+            joined += [Span(*rest.span())] if rest else []
+        elif not stray:
             joined.append(piece)
-        elif joined:
-            joined[-1] = Span(joined[-1].start, piece.end)
     return joined
 
 

@@ -6,7 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from rest_framework.throttling import UserRateThrottle
 
 from assignments.models import Prompt
-from tests.making import ESSAY, confirm, make_assessed, run_jobs
+from grading.setup.assigning import assign
+from grading.submissions.services import Work, hand_in
+from tests.making import ARTICLE, ESSAY, confirm, make_assessed, run_jobs
 
 pytestmark = pytest.mark.services
 
@@ -151,3 +153,24 @@ def test_release_follows_confirmation_and_can_be_taken_back(api, submission, ass
 def test_a_null_inside_a_list_is_refused(api, submission, name):
     response = api.patch(f"{V1}submissions/{submission.pk}/review/", {name: [None]}, format="json")
     assert (response.status_code, list(response.json())) == (400, [name])
+
+
+def test_each_requirement_has_a_kind_a_verdict_and_its_places(api, classroom, students):
+    asked = [{"text": "Use two details."}, {"text": "Write 50 words.", "kind": "teacher"}]
+    prompt = {"title": "T", "instructions": "Why?", "articles": [{"text": ARTICLE}]}
+    prompt |= {"requirements": asked, "criteria": [{"name": "All", "minimum": 0, "maximum": 4}]}
+    made = api.post("/api/v1/prompts/", prompt).json()
+    assert [one["kind"] for one in made["requirements"]] == ["evidence", "teacher"]
+    assignment = assign(
+        classroom=classroom, prompt=Prompt.objects.get(), by=classroom.teachers.get()
+    )
+    text = "Frogs and dragonflies breed there now. Farmers lost nine fields to the new ponds."
+    essay = hand_in(assignment=assignment, student=students[0], work=Work(text))
+    run_jobs()
+
+    found = api.get(f"/api/v1/submissions/{essay.pk}/assessment/").json()
+    assert [one["mismatch"] for one in found["evidence"]] == [False, True]
+    details, left = found["requirements"]
+    assert (details["met"], details["spans"]) == ("partly", [{"start": 0, "end": 38}])
+    assert details["note"].startswith("1 of 2 details")
+    assert (left["kind"], left["met"]) == ("teacher", "unread")

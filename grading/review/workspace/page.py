@@ -41,7 +41,7 @@ def review_context(marking: Marking, preferences: Preferences, teacher: User) ->
         "other_marks": [
             (key, kind, marks_of(feedback, key))
             for key, kind in KINDS.items()
-            if kind.found and key not in (EVIDENCE, LANGUAGE)
+            if kind.found and not kind.outlined and key not in (EVIDENCE, LANGUAGE)
         ],
         "language": language_groups(feedback, released),
         "points": list(zip(map(task.quote, assignment.points), used, strict=True)),

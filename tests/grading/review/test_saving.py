@@ -14,7 +14,7 @@ from grading.review.services import save_edits
 from grading.review.state import marking_of
 from grading.setup.assigning import move_to_latest_version
 from grading.submissions.services import Work, correct_text, hand_in
-from mlcore.findings import Use
+from mlcore.findings import Element, Evidence, Part, Use
 from mlcore.task import Passage
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, note
 
@@ -253,3 +253,22 @@ def test_typing_is_saved_when_the_prompt_changes_under_the_page(visit, save, sub
     marking = marking_of(submission)
     assert (marking.edits, marking.scores) == (Edits(comment="Well argued."), {})
     assert "new version of its prompt" in visit("review", submission).text
+
+
+def test_a_mismatch_counts_once_the_teacher_accepts_it(send, assignment, students, owner_client):
+    wrong = Evidence(33, 92, Passage(0, 40, 94), Use.PARAPHRASE, 0.9, mismatch=True)
+    essay = make_assessed(assignment, students[0], evidence=(wrong,))
+    assert "Disagrees with the source" in owner_client.get(reverse("review", args=[essay.pk])).text
+    assert marking_of(essay).evidence == ()
+    send(essay, change("AcceptEvidence", 33, 92))
+    assert [one.span for one in marking_of(essay).evidence] == [(33, 92)]
+
+
+def test_the_outline_lists_the_parts_that_were_not_removed(
+    send, assignment, students, owner_client
+):
+    parts = (Element(Part.POSITION, 0, 32, 0.9), Element(Part.SUPPORT, 33, 92, 0.9))
+    essay = make_assessed(assignment, students[0], elements=parts)
+    send(essay, change("RemoveMark", 33, 92, value="element"))
+    page = owner_client.get(reverse("review", args=[essay.pk])).text
+    assert re.findall(r'class="part-(\w+)"', page) == ["position"]

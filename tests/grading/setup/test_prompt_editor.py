@@ -233,3 +233,13 @@ def test_a_packet_is_offered_for_splitting_into_its_sources(editor):
         ("Source 2: Floods", "[2] Dams slow floods."),
     ]
     assert list(sentences_of(version.article_list[1]).values()) == ["Dams slow floods."]
+
+
+def test_a_requirements_kind_is_proposed_explained_and_can_be_changed(editing):
+    texts = ["Write 400-600 words", "Cite your sources"]
+    page = editing.press("look", requirement_text=texts)
+    assert "Count (going by the wording)" in page
+    assert "Counts: 400 to 600 words." in page
+    assert "Never guessed" in editing.press("look", requirement_kind=["", "teacher"])
+    editing.press("save")
+    assert [one.kind for one in Prompt.objects.get().latest.task.requirements] == [None, "teacher"]

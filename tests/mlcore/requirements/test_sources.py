@@ -109,6 +109,7 @@ def test_a_form_or_a_number_that_is_asked_for_is_needed(check):
         ("They “follow a trail of scent” all day.", True),
         ("They follow a trail of scent all day.", False),
         ("I read “Why Bees Dance at Dawn” today.", False),
+        ("I read “A Trail of Scent to Their Food” today.", False),
         ("My aunt says “never trust a wasp in June”.", False),
     ],
 )

@@ -15,6 +15,8 @@ from mlcore.text import Doc, words
         ["We waited . . .", "Then it came."],
         ["He wrote “no cars. . . .”", "That is all."],
         ["They fly at night.¹", "The town counted 58² of them."],
+        ['He said "no cars."(Source 1, line 4)', "This shows a lot."],
+        ["Fines rose. (Source 2)", "So did tempers."],
         ["We left. .", "It rained."],
         ["Why? ! ?", "Nobody knows."],
     ],
