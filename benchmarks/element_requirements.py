@@ -26,6 +26,7 @@ _ASKED = {
     "Include a rebuttal.": "Rebuttal",
     "End with a conclusion.": "Concluding Statement",
 }
+_CUTS = (0.5, 0.6, 0.7, 0.8, 0.9)
 _WITHOUT = "State a thesis (cut out)"
 
 Result = tuple[Answer, list[Span]]
@@ -84,6 +85,11 @@ def main() -> None:
     for name, own in results.items():
         report(name, own)
     report("All, on whole essays", [one for text in _ASKED for one in results[text]])
+
+    print("\nThe verdict, were less confidence than this not enough:", *_CUTS, sep="   ")
+    for name, own in results.items():
+        right = (fmean((a.confidence >= cut) == bool(true) for a, true in own) for cut in _CUTS)
+        print(f"{name:55}", *(f"{share:.3f}" for share in right))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from mlcore.requirements.notes import share
 from mlcore.text import Doc
 
 _SURE = 0.55  # a part found with less confidence is "check this"
+# Training favours these rare parts, so a faint one does not meet a requirement.
+_LEAST = {Part.COUNTERCLAIM: 0.5, Part.REBUTTAL: 0.5}
 _ABSENT = 0.1  # the chance that a part which was not found is there after all
 _OPENING_SHARE = 0.35  # of a text with no paragraphs
 
@@ -50,7 +52,7 @@ def check_argument(
 
 def _check(text: str, aspect: Aspect, doc: Doc, elements: Sequence[Element]) -> Answer:
     name, parts = _WANTED[aspect]
-    found = [element for element in elements if element.kind in parts]
+    found = [e for e in elements if e.kind in parts and e.confidence >= _LEAST.get(e.kind, 0)]
     if aspect is Aspect.INTRODUCTION:
         found = [element for element in found if element.start < _opening_end(doc)]
     if not found:
@@ -61,6 +63,12 @@ def _check(text: str, aspect: Aspect, doc: Doc, elements: Sequence[Element]) -> 
         if not early:
             return _answer(found, _ABSENT, "the position comes after the opening")
         found = early
+    if aspect is Aspect.CONCLUSION:
+        closing = min(prose(doc)[-1].start, (1 - _OPENING_SHARE) * len(doc.text))
+        late = [element for element in found if element.end > closing]
+        if not late:
+            return _answer(found, _ABSENT, "the conclusion is not at the end")
+        found = late
     wanted = (amount(text, _COUNTED_AS[aspect]) if aspect in _COUNTED_AS else None) or 1
     note = share(len(found), wanted, name) if wanted > 1 else ""
     return _answer(found, found[wanted - 1].confidence if len(found) >= wanted else _ABSENT, note)

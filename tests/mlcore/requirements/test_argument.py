@@ -32,6 +32,7 @@ def test_a_part_is_met_where_it_stands_and_missing_where_it_does_not(check, requ
     ("requirement", "elements", "note"),
     [
         ("Give three reasons for your opinion", FULL, "2 of 3 reasons"),
+        ("End with a conclusion.", parts("conclusion"), "the conclusion is not at the end"),
         ("Include a counterclaim and a rebuttal", FULL, "I found no rebuttal"),
         (
             "State your claim in the introduction",
@@ -47,6 +48,11 @@ def test_a_requirement_that_is_partly_met_says_what_is_lacking(check, requiremen
 
 def test_a_doubtful_part_is_to_be_checked(check):
     assert check("State a thesis.", ESSAY, elements=parts("position", confidence=0.35)).unsure
+
+
+def test_a_faint_counterclaim_is_not_enough(check):
+    faint = parts("counterclaim", confidence=0.4)
+    assert not check("Address a counterclaim.", ESSAY, elements=faint).answered
 
 
 def test_with_no_article_evidence_is_any_support(check):
