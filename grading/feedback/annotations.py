@@ -1,7 +1,7 @@
 """One type for everything that is marked in an essay or said about a part of it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
@@ -57,6 +57,7 @@ class Annotation:
     about: str = ""  # the key of the requirement or criterion that it concerns
     source: Passage | None = None
     quote: str = ""  # words to set beside the essay's, such as the source's
+    cited: str = field(default="", compare=False)  # `source` in words: "Source 2, paragraph 14"
     tags: tuple[Tag, ...] = ()
     pin: Pin | None = None  # where it is on an essay on paper, in place of a span
 

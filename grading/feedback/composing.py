@@ -11,6 +11,7 @@ from grading.feedback.language import Showing, for_student
 from grading.feedback.next_steps import next_steps, strength, with_teachers_steps
 from grading.feedback.unchecked_text import without_the_text
 from mlcore.findings import Findings
+from mlcore.sources import cite
 from mlcore.task import Passage, Task
 
 
@@ -50,7 +51,12 @@ class Composer:
         find, found = KINDS[kind].found, edits.of(kind)
         if find and self.findings and kind not in edits.replaces:
             found = (*find(self.findings), *found)
-        return tuple(replace(a, quote=self.task.quote(a.source)) if a.source else a for a in found)
+        return tuple(map(self._quoting, found))
+
+    def _quoting(self, annotation: Annotation) -> Annotation:
+        if not (source := annotation.source):
+            return annotation
+        return replace(annotation, quote=self.task.quote(source), cited=cite(self.task, source))
 
     def _checklist(self, edits: Edits) -> tuple[Checked, ...]:
         texts = [requirement.text for requirement in self.task.requirements]

@@ -20,7 +20,8 @@ def feedback_text(feedback: Feedback) -> str:
             pages = [page.id for page in feedback.pages]
             said += f" (page {pages.index(annotation.pin.page) + 1})"
         intro = KINDS[annotation.kind].quote_intro
-        return f"{said} {intro} “{annotation.quote}”" if annotation.quote else said
+        cited = annotation.cited and f" ({annotation.cited})"
+        return f"{said} {intro} “{annotation.quote}”{cited}" if annotation.quote else said
 
     def numbered(kind: str) -> list[str]:
         worded = (annotation for annotation in feedback.of(kind) if annotation.text)

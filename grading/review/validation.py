@@ -55,7 +55,7 @@ def _checked(annotation: Annotation, text: str, articles: tuple[str, ...]) -> An
         article = articles[source.article] if 0 <= source.article < len(articles) else ""
         _check_span(source.start, source.end, article, "the article")
     quote = "" if source else annotation.quote  # a source's words are read from the article
-    return replace(annotation, text=checked_comment(annotation.text), quote=quote)
+    return replace(annotation, text=checked_comment(annotation.text), quote=quote, cited="")
 
 
 def _check_span(start: int | None, end: int | None, text: str, what: str) -> None:

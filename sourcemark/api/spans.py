@@ -104,6 +104,7 @@ class AnnotationSerializer(AdviceSerializer):
     kind = serializers.ChoiceField(list(KINDS))
     source = PassageSerializer(allow_null=True)  # type: ignore[assignment]
     quote = serializers.CharField(help_text="The source's words, or a correction.")
+    cited = serializers.CharField(help_text="Such as “Source 2, paragraph 14”.")
     tags = serializers.ListField(child=serializers.ChoiceField([tag.value for tag in Tag]))
 
 
