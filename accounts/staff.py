@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def staff() -> QuerySet[User]:
-    return User.objects.exclude(role=Role.STUDENT).order_by("name", "username")
+    return User.objects.exclude(role=Role.STUDENT).order_by("sort_name", "username")
 
 
 def find_staff(login: str) -> User | None:

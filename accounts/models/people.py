@@ -1,6 +1,8 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from accounts.models.ordering import SortedByName
+
 
 class Role(models.TextChoices):
     ADMIN = "admin"
@@ -8,7 +10,7 @@ class Role(models.TextChoices):
     STUDENT = "student"
 
 
-class User(AbstractUser):
+class User(AbstractUser, SortedByName):
     """Anyone who signs in. An admin is a teacher who also runs the library and the accounts."""
 
     first_name = None  # type: ignore[assignment]
@@ -46,20 +48,20 @@ class User(AbstractUser):
         return self.role == Role.STUDENT
 
 
-class Classroom(models.Model):
+class Classroom(SortedByName):
     name = models.CharField(max_length=200)
     teachers = models.ManyToManyField(User, related_name="classrooms")
     archived = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = ["sort_name", "id"]
 
     def __str__(self) -> str:
         return self.name
 
 
-class Student(models.Model):
+class Student(SortedByName):
     """An enrolment: a row on one class's roster. Rows that share a user are one person."""
 
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="students")
@@ -79,7 +81,7 @@ class Student(models.Model):
     code_digest = models.CharField(max_length=64, null=True, blank=True, unique=True)
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = ["sort_name", "id"]
 
     def __str__(self) -> str:
         return self.name

@@ -19,7 +19,7 @@ from accounts.staff import staff
 
 @for_teachers
 def classes(request: SignedIn) -> HttpResponse:
-    found = classrooms_of(request.user).annotate(size=Count("students")).order_by("name", "id")
+    found = classrooms_of(request.user).annotate(size=Count("students")).order_by("sort_name", "id")
     every = list(found.prefetch_related("teachers"))
     context = {
         "current": [classroom for classroom in every if not classroom.archived],

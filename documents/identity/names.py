@@ -33,9 +33,10 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", plain.casefold().translate(_PLAIN_LETTERS))
 
 
-def name_order(name: str) -> tuple[list[str], str]:
-    """Sorts Émile among the E's, and de Souza among the D's."""
-    return name_words(name), name
+def name_order(name: str) -> str:
+    """A key that sorts Émile among the E's, de Souza among the D's, and Student 9 before 10."""
+    # Some databases ignore spaces when they sort, but all put "0" before any letter.
+    return "0".join(word.zfill(9) if word.isdigit() else word for word in name_words(name))
 
 
 def spellings(name: str) -> set[str]:
@@ -49,7 +50,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def looks_like_name(text: str) -> bool:
-    """Two to five capitalised words, none of them a word that titles are made of."""
+    """Whether it is two to five capitalised words, none of them a title's word."""
     words = text.replace(",", " ", 1).split()
     main = [word for word in words if not _PARTICLES.fullmatch(word)]
     return (

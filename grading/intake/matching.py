@@ -56,7 +56,7 @@ def several_files(assignment: Assignment) -> list[list[Submission]]:
         assignment.submissions.filter(student__in=senders)
         .select_related("student", "revision")
         .defer("revision__text", "revision__with_directions")
-        .order_by("student__name", "student", "number")
+        .order_by("student__sort_name", "student", "number")
     )
     groups = (list(own) for _, own in groupby(drafts, lambda draft: draft.student_id))
     return [group for group in groups if len(group) > 1]

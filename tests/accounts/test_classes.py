@@ -62,6 +62,16 @@ def test_nobody_is_added_until_the_list_has_been_seen_as_it_stands(owner_client,
     assert names(classroom)[3:] == ["Kim Parker"]
 
 
+def test_names_sort_without_regard_to_accents_or_case_even_after_a_change(teacher):
+    listed = ["Ana Maria", "Anabel", "de Souza", "Élodie", "Eva", "Student 9", "Student 10", "Zoe"]
+    classroom = create_class(teacher=teacher, name="A", roster=[*map(RosterEntry, listed[::-1])])
+    assert [student.name for student in classroom.students.all()] == listed
+    last = classroom.students.last()
+    last.name = "Ábel"
+    last.save(update_fields=["name"])
+    assert classroom.students.first() == last
+
+
 def test_a_name_pasted_twice_is_two_students_and_the_teacher_is_told(owner_client, classroom):
     for _ in range(2):
         url, pasted = reverse("roster", args=[classroom.pk]), "Sam Lee\nJo Fox\nSam Lee"

@@ -52,6 +52,7 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
         "Ben O'Neil",
         "Chloé Zhang",
     ]
+    assert chloe.submission.student.sort_name == "chloe0zhang"
     assert (ana.status, ben.status, chloe.status) == (
         Status.RELEASED,
         Status.CONFIRMED,

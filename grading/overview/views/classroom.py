@@ -6,7 +6,6 @@ from django.shortcuts import render
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers, get_classroom
-from documents.identity.names import name_order
 from grading.overview.counts import tallies
 from grading.overview.grid import grid
 from grading.overview.rows import ROWS_A_PAGE
@@ -20,7 +19,7 @@ def classroom_page(request: SignedIn, classroom_id: int) -> HttpResponse:
     every = classroom.assignments.prefetch_related("version__criteria")
     page = Paginator(every, ASSIGNMENTS_A_PAGE).get_page(request.GET.get("page"))
     assignments = list(page)
-    roster = sorted(classroom.students.all(), key=lambda student: name_order(student.name))
+    roster = list(classroom.students.all())
     students = Paginator(roster, ROWS_A_PAGE).get_page(request.GET.get("rows"))
     context = {
         "classroom": classroom,
