@@ -59,7 +59,8 @@ def make_assignment() -> tuple[Any, str]:
 
     from accounts.models import User
     from accounts.tokens import create_token
-    from assignments.prompts import CriterionSpec, PromptSpec, create_prompt
+    from assignments.prompts import PromptSpec, create_prompt
+    from assignments.rubrics.criteria import CriterionSpec
     from grading.setup.assigning import assign
 
     call_command("migrate", verbosity=0, skip_checks=True)

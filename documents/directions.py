@@ -53,7 +53,10 @@ def _words(line: str) -> tuple[str, ...]:
 
 
 def _is_greeting(line: str) -> bool:
-    """Every letter of a class may open and close alike, in the students' own words."""
+    """Whether a line is a greeting or a sign-off.
+
+    Every letter of a class may open and close alike, in the students' own words.
+    """
     return len(line.split()) <= _MIN_WORDS + 1 and line.endswith(",")
 
 

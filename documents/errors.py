@@ -20,7 +20,10 @@ class UnreadablePicture(Unreadable):
 
 @contextmanager
 def damage_reported(what: str) -> Iterator[None]:
-    """Parsers fail on a damaged file in more ways than they document, and all mean the same."""
+    """Report any parser's error as a damaged file.
+
+    Parsers fail on a damaged file in more ways than they document, and all mean the same.
+    """
     try:
         yield
     except (Unreadable, ImportError):

@@ -30,7 +30,10 @@ class Essay:
 
 @dataclass(frozen=True)
 class Failure:
-    """With `pictures` of its pages, the teacher can still mark it."""
+    """A file or row that gave no text.
+
+    With `pictures` of its pages, the teacher can still mark it.
+    """
 
     name: str
     id: str

@@ -36,7 +36,10 @@ _MOST_TASK_WORDS = 400
 
 @dataclass(frozen=True)
 class Source:
-    """In `text`, a paragraph that the packet numbers opens with its number, as in "[14] "."""
+    """One source of a packet.
+
+    In `text`, a paragraph that the packet numbers opens with its number, as in "[14] ".
+    """
 
     title: str
     text: str
@@ -44,7 +47,10 @@ class Source:
 
 @dataclass(frozen=True)
 class Packet:
-    """`task` holds the directions to the students; `set_aside` the cover, credits and copyright."""
+    """A split packet.
+
+    `task` holds the directions to the students; `set_aside` the cover, credits and copyright.
+    """
 
     sources: tuple[Source, ...]
     task: str = ""
@@ -77,7 +83,10 @@ def split_packet(text: str) -> Packet:
 
 
 def _paragraphs(text: str) -> list[str]:
-    """In plain text, a heading or a byline may stand on the line above its paragraph."""
+    """The text's paragraphs.
+
+    In plain text, a heading or a byline may stand on the line above its paragraph.
+    """
     lines = clean_text(text).split("\n")
     apart = (f"\n{line}\n" if _heading(line) or _is_byline(line) else line for line in lines)
     return clean_text("\n".join(apart)).split("\n\n")

@@ -37,7 +37,10 @@ def read_upload(
     essay_column: str | None = None,
     read: FileReader = read_file,
 ) -> Iterator[Item]:
-    """At least one item for every file. `name` may hold the path in a dropped folder."""
+    """Read an uploaded file, zip or table.
+
+    At least one item for every file. `name` may hold the path in a dropped folder.
+    """
     receipt: Receipt | None = None
     for file in unpack(name, data):
         if not isinstance(file, File):
@@ -78,7 +81,10 @@ def _tables(file: File, kind: Kind) -> list[Table]:
 
 
 def _is_full(table: Table) -> bool:
-    """A worksheet that opens with "Name  Date" has nothing under those words."""
+    """Whether text is a filled table.
+
+    A worksheet that opens with "Name  Date" has nothing under those words.
+    """
     wide = sum(any(row[1:]) for row in table.rows)
     blanks_to_fill = any(header.endswith((":", "_")) for header in table.header)
     has_room = any(meaning(header) in (Column.ESSAY, None) for header in table.header)

@@ -34,7 +34,10 @@ _NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866", "cp1252", *EAST_ASIAN)
 
 @dataclass(frozen=True)
 class File:
-    """`paths` holds the upload's own name, then the file's path in each zip around it."""
+    """One file of an upload.
+
+    `paths` holds the upload's own name, then the file's path in each zip around it.
+    """
 
     paths: tuple[str, ...]
     data: bytes = field(default=b"", repr=False)

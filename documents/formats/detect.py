@@ -10,7 +10,7 @@ from documents.formats.package import Package
 
 
 class Kind(Enum):
-    """Each kind but ZIP has a reader of the same name in `documents.formats`."""
+    """A kind of file. Each kind but ZIP has a reader of the same name in `documents.formats`."""
 
     DOCX = auto()
     ODT = auto()

@@ -76,7 +76,7 @@ class _Reader:
     def _runs(
         self, elements: Iterable[Element], style: Style, boxes: list[Element]
     ) -> Iterator[Run]:
-        """`boxes` gathers the text boxes of the paragraph being read."""
+        """The elements' runs. `boxes` gathers the text boxes of the paragraph being read."""
         for element in elements:
             match element.tag:
                 case tag if tag in _LEFT_OUT or _is_absent(element):
@@ -121,7 +121,10 @@ class _Reader:
         return _CHARACTERS.get(element.tag, "")
 
     def _paragraph(self, paragraph: Element, around: Style) -> Iterator[Run]:
-        """A text box follows the paragraph it is anchored in, so that it splits no sentence."""
+        """A paragraph's runs.
+
+        A text box follows the paragraph it is anchored in, so that it splits no sentence.
+        """
         boxes: list[Element] = []
         yield from self._runs(paragraph, self._styles.of_paragraph(paragraph, around), boxes)
         joined_to_next = any(paragraph.find(path) is not None for path in _RUNS_ON)
@@ -131,7 +134,10 @@ class _Reader:
             yield from self.runs(box, _UNKNOWN_BACKGROUND)
 
     def _first_rendering(self, choices: Element, style: Style, boxes: list[Element]) -> list[Run]:
-        """Word stores a text box or an emoji twice, for newer and for older readers."""
+        """Read the first alternative that has text.
+
+        Word stores a text box or an emoji twice, for newer and for older readers.
+        """
         for rendering in choices:
             before = len(boxes)
             runs = list(self._runs(rendering, style, boxes))
@@ -141,7 +147,10 @@ class _Reader:
 
 
 def _imported(data: bytes) -> Document:
-    """Web editors wrap a page in a .docx, and leave it to Word to convert."""
+    """Read an embedded page.
+
+    Web editors wrap a page in a .docx, and leave it to Word to convert.
+    """
     if data.lstrip().startswith(b"MIME-Version"):
         parts = message_from_bytes(data).walk()
         page = next(part for part in parts if part.get_content_maintype() == "text")

@@ -31,7 +31,10 @@ class Styles:
         return style
 
     def of_table(self, table: Element, style: Style) -> Style:
-        """Which cells a table's style shades is not worked out, so their background is unknown."""
+        """The style of a table's text.
+
+        Which cells a table's style shades is not worked out, so their background is unknown.
+        """
         lineage = self._lineage(_value(table, "tblPr/tblStyle"))
         if any(named.find(".//shd") is not None for named in lineage):
             style = replace(style, background=None)

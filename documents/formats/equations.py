@@ -12,7 +12,10 @@ _SIMPLE = re.compile(r"[\w.,]*|\([^()]*\)")
 
 
 def on_one_line(element: Element) -> str:
-    """Such as "(412-58)/412", "30²" and "√900". Tags are without their namespaces."""
+    """Write an equation on one line.
+
+    Such as "(412-58)/412", "30²" and "√900". Tags are without their namespaces.
+    """
     if element.tag in _LEAVES:
         return element.text or ""
     children = [child for child in element if not _LEFT_OUT.fullmatch(child.tag)]

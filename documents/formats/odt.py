@@ -48,7 +48,10 @@ class _Reader:
         return [run for element in elements for run in self._inside(element, style, boxes=None)]
 
     def _inside(self, element: Element, style: Style, boxes: list[Element] | None) -> Iterator[Run]:
-        """`boxes` gathers the text boxes of the paragraph being read, and is None outside one."""
+        """An element's runs.
+
+        `boxes` gathers the text boxes of the paragraph being read, and is None outside one.
+        """
         style = self._style(element, style)
         if boxes is not None:
             yield Run(re.sub(r"[\r\n]", " ", element.text or ""), style)

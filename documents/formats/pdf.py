@@ -69,7 +69,10 @@ def _characters(page: Page) -> int:
 
 
 def _without_garble(page: Page) -> Page:
-    """A font that does not say what its letters are leaves a text layer of nonsense."""
+    """Drop a text layer that is mostly unreadable.
+
+    A font that does not say what its letters are leaves a text layer of nonsense.
+    """
     garbled = sum(len(_GARBLED.findall(line.text)) for line in page.lines)
     return replace(page, lines=[], unseen=()) if garbled > 0.3 * _characters(page) else page
 
@@ -105,7 +108,10 @@ def _pictures(pdf: pdfium.PdfDocument) -> tuple[Picture, ...]:
 
 
 def _was_scanned(page: pdfium.PdfPage) -> bool:
-    """A scanner lays its own OCR invisibly over the picture, and that needs checking too."""
+    """Whether a page has invisible text over a picture.
+
+    A scanner lays its own OCR invisibly over the picture, and that needs checking too.
+    """
     return is_pictured(page) and any(
         raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
         for text in page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT])

@@ -65,7 +65,10 @@ def _open(data: bytes) -> Image.Image:
 
 
 def _page_count(image: Image.Image) -> int:
-    """In other formats than TIFF, further frames are animation or thumbnails."""
+    """How many pages a picture has.
+
+    In other formats than TIFF, further frames are animation or thumbnails.
+    """
     return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 

@@ -196,7 +196,10 @@ class _Reader:
         return self._colours[number] if 0 <= number < len(self._colours) else None
 
     def _flush(self) -> None:
-        """Bytes are decoded in runs, since one character may take two."""
+        """Decode and write the waiting bytes.
+
+        Bytes are decoded in runs, since one character may take two.
+        """
         encoding = self._font_encodings.get(self._groups[-1].font, self._encoding)
         # Some programs write UTF-8 whatever they declare, and Western text is never valid UTF-8.
         with suppress(UnicodeDecodeError):

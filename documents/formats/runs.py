@@ -86,7 +86,10 @@ def as_seen(runs: Iterable[Run], margins: Iterable[Run] = ()) -> Document:
 
 
 def _spelt(text: str, style: Style, before: str) -> str:
-    """Signs get their own characters, so that 58 with a footnote mark is not 581."""
+    """Spell a run's signs and raised figures in Unicode.
+
+    Signs get their own characters, so that 58 with a footnote mark is not 581.
+    """
     text = in_unicode(text, style.font)
     if style.raised:
         return raised(text)

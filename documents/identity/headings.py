@@ -54,7 +54,10 @@ _PUNCTUATION = " ,;|/·•–—-_()"
 
 @dataclass(frozen=True)
 class Heading:
-    """`writer` holds the names and addresses in `lines`; `possible` names stayed in `body`."""
+    """An essay split from its heading.
+
+    `writer` holds the names and addresses in `lines`; `possible` names stayed in `body`.
+    """
 
     body: str
     lines: str = ""
@@ -102,7 +105,10 @@ def split_heading(text: str, hint: StudentHint, subject: Subject) -> Heading:
 
 
 def _is_heading(nameless: list[str]) -> bool:
-    """A date alone may open a letter, and "Mr. Leonard" or "Section 1" may be a title."""
+    """Whether lines with no name in them make a heading.
+
+    A date alone may open a letter, and "Mr. Leonard" or "Section 1" may be a title.
+    """
     kinds = {re.sub(r"\d+", "", line) for line in nameless}
     marked = any(re.search(rf"\d|{_TEACHER}", line) for line in nameless)
     return any(map(_LABEL.match, nameless)) or (len(kinds) > 1 and marked)
@@ -125,7 +131,9 @@ def _signed(lines: list[str]) -> list[str]:
 def _witnessed_names(
     top: dict[int, _Line], bare: list[int], hint: StudentHint, subject: Subject
 ) -> list[int]:
-    """A title looks just like a name, so a line with nothing but a name needs a witness.
+    """The lines with only a name that are likely the writer's.
+
+    A title looks just like a name, so a line with nothing but a name needs a witness.
 
     That is a date or class below it. For words that the essay never uses, it may also be the
     file's name, or that none of them is an everyday word.

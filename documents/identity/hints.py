@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class StudentHint:
-    """`name` comes from an LMS or a name column; `guesses` from file names and headings.
+    """The clues to a file's student.
+
+    `name` comes from an LMS or a name column; `guesses` from file names and headings.
 
     `lms` is "canvas", "moodle", "blackboard" or "teams". A Moodle `lms_id` holds for one
     assignment only. Canvas runs a name together ("riveraana"): show `matching.display_name`.

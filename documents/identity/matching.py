@@ -32,7 +32,9 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Match:
-    """`by` is "lms_id", "email", "username", "name" or "guess"; empty without a `key`.
+    """The student that a hint points at.
+
+    `by` is "lms_id", "email", "username", "name" or "guess"; empty without a `key`.
 
     Without a `key`, `candidates` are the students worth offering to the teacher.
     """
@@ -211,7 +213,10 @@ class Matcher:
         return found
 
     def _unless_first_name(self, words: list[str], keys: set[int]) -> set[int]:
-        """In a class with an Anna, the word "Anna" does not spell An Na."""
+        """Drop a match on one word that is also another student's name.
+
+        In a class with an Anna, the word "Anna" does not spell An Na.
+        """
         return set() if len(words) == 1 and self._find("word", words[0]) - keys else keys
 
     def _similar(self, hint: StudentHint) -> set[int]:
@@ -226,7 +231,10 @@ class Matcher:
 
 
 def _is_full_name(name: str) -> bool:
-    """Chinese and Korean names, in scripts that have no capitals, are written without a space."""
+    """Whether a name is more than a first name.
+
+    Chinese and Korean names, in scripts that have no capitals, are written without a space.
+    """
     return " " in name_key(name) or (name.isalpha() and name.lower() == name.upper())
 
 

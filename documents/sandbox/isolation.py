@@ -124,7 +124,7 @@ class _Child:
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
 
     def is_ready(self) -> bool:
-        """Alive, and not about to end for want of work."""
+        """Whether it is alive, and not about to end for want of work."""
         return self._process.poll() is None and time.monotonic() - self._asked < IDLE_SECONDS / 2
 
     def ask(self, function: Callable[..., object], *arguments: object) -> tuple[str, Any]:

@@ -10,7 +10,10 @@ _WHOSE = r"(?:(?:what is |whats |enter |type |please enter )?your |students? ?|p
 
 
 class Column(Enum):
-    """Each value matches a header's words, without case, accents or punctuation."""
+    """What a column holds.
+
+    Each value matches a header's words, without case, accents or punctuation.
+    """
 
     ESSAY = (
         _WHOSE + r"(?:full ?|online )?(?:essays?|text|responses?|answers?|submission|writing|body"

@@ -59,7 +59,10 @@ def parse_pasted_roster(text: str) -> list[RosterEntry]:
 
 
 def _without_repeats(entries: list[RosterEntry]) -> list[RosterEntry]:
-    """Two lines with only the same name may be two students. With the same address they are one."""
+    """Drop repeated students.
+
+    Two lines with only the same name may be two students. With the same address they are one.
+    """
     kept = {
         entry if entry.email or entry.username or entry.canvas_id or entry.sis_id else place: entry
         for place, entry in enumerate(entries)
@@ -135,7 +138,10 @@ def _from_table(rows: Rows) -> list[RosterEntry] | None:
 
 
 def _with_name_rejoined(row: tuple[str, ...], layout: Layout) -> tuple[str, ...]:
-    """A row with a cell too many may hold "Rivera, Ana" without its quotation marks."""
+    """Rejoin a name that a comma split.
+
+    A row with a cell too many may hold "Rivera, Ana" without its quotation marks.
+    """
     for at in layout.places(Column.NAME):
         if " " not in row[at] and looks_like_name(name := f"{row[at]}, {row[at + 1]}"):
             return (*row[:at], name, *row[at + 2 :])

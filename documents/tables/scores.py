@@ -30,7 +30,10 @@ def read_scores(table: Table) -> list[tuple[float | None, float | None]]:
 
 
 def _score(cell: str, maximum: str) -> tuple[float | None, float | None]:
-    """A letter grade or "absent" is no score, and no reason to refuse the essay."""
+    """A cell's score and maximum.
+
+    A letter grade or "absent" is no score, and no reason to refuse the essay.
+    """
     plain = re.sub(" ?½", ".5", cell).replace("−", "-").replace("．", ".")
     if not (found := _SCORE.fullmatch(plain)):
         return None, None

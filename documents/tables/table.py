@@ -21,7 +21,9 @@ _MAIN_COLUMNS = {Column.ESSAY, Column.NAME, Column.GIVEN_NAME, Column.EMAIL}
 
 @dataclass(frozen=True)
 class Table:
-    """Headers are distinct and never empty, and every row is as wide as the header.
+    """A header and its rows.
+
+    Headers are distinct and never empty, and every row is as wide as the header.
 
     `numbers` are the rows' numbers in a spreadsheet. The last `overflow` columns ran past the
     end of a text file's header, as they do when a separator inside a cell was not quoted.
@@ -140,7 +142,7 @@ def _rank(row: list[str]) -> tuple[bool, int]:
 
 
 def _is_writing(cell: str) -> bool:
-    """A form's question may be long too, but it asks."""
+    """Whether a cell holds prose. A form's question may be long too, but it asks."""
     return len(cell.split()) > _MOST_HEADER_WORDS and not cell.endswith(("?", ":"))
 
 

@@ -97,7 +97,10 @@ def _colour(colour: Any) -> Colour | None:
 
 
 def _text(value: object, shown_as: str) -> str:
-    """An id of 7 may be shown as 007, and 0.75 as 75%, which is how a CSV would hold them."""
+    """A value as the sheet shows it.
+
+    An id of 7 may be shown as 007, and 0.75 as 75%, which is how a CSV would hold them.
+    """
     if isinstance(value, int | float) and shown_as.endswith("%"):
         return f"{value * 100:g}%"
     if isinstance(value, float) and value.is_integer():

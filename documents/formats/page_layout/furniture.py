@@ -75,7 +75,10 @@ def _edge_lines(page: Page) -> list[Line]:
 
 
 def _numbered_lines(page: Page, number: int) -> list[Line]:
-    """A running head such as "Rivera 2" may sit right on top of the text."""
+    """The lines near an edge that end in the page's number.
+
+    A running head such as "Rivera 2" may sit right on top of the text.
+    """
     return [
         line
         for line in page.lines
@@ -88,7 +91,10 @@ def _keys(page: Page, lines: list[Line]) -> set[tuple[str, bool]]:
 
 
 def _key(page: Page, line: Line) -> tuple[str, bool]:
-    """Equal for a running head on every page. Only a short one may differ in its numbers."""
+    """A key for finding repeated lines.
+
+    Equal for a running head on every page. Only a short one may differ in its numbers.
+    """
     numbered = _is_label(line) and not _is_section(line, page)
     text = re.sub(r"\d+", "#", line.text) if numbered else line.text
     return text, line.middle < page.height / 2
@@ -102,7 +108,7 @@ def _is_section(line: Line, page: Page) -> bool:
 
 
 def _is_page_number(line: Line, number: int) -> bool:
-    """A number alone, a line that ends in "Page 1", or a right-hand "Rivera 1"."""
+    """Whether a line is a number alone, ends in "Page 1", or is a right-hand "Rivera 1"."""
     return bool(
         _PAGE_NUMBER.fullmatch(line.text)
         or re.search(rf"\bPage {number}(?: of \d+)?$", line.text)
@@ -111,7 +117,7 @@ def _is_page_number(line: Line, number: int) -> bool:
 
 
 def _stands_in_margin(line: Line, page: Page, edge: list[Line]) -> bool:
-    """A header on a single page: small, short, and apart from text that keeps to the margins."""
+    """Whether a line is a lone page's header: small, short, and apart from the text."""
     body = [other for other in page.lines if other not in edge]
     if page.scanned or not body or not _is_label(line):
         return False

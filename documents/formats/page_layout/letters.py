@@ -174,7 +174,10 @@ def is_pictured(page: pdfium.PdfPage) -> bool:
 
 
 def _bounds_on_page(drawn: pdfium.PdfObject) -> Box:
-    """An object inside a form is measured in that form's units."""
+    """An object's box in the page's units.
+
+    An object inside a form is measured in that form's units.
+    """
     box: Box = drawn.get_bounds()
     while drawn := drawn.container:
         box = drawn.get_matrix().on_rect(*box)

@@ -49,7 +49,10 @@ class Page:
 
 
 def in_reading_order(page: Page) -> list[Line]:
-    """Top to bottom, unless text stands side by side in columns or a table."""
+    """Order a page's lines for reading.
+
+    Top to bottom, unless text stands side by side in columns or a table.
+    """
     by_height = rows(page.lines)
     gaps = [
         (one.right, other.left)
@@ -57,12 +60,30 @@ def in_reading_order(page: Page) -> list[Line]:
         for one, other in pairwise(line for line in row if len(line.text) >= _PROSE_CHARACTERS)
         if other.left - one.right > one.height / 4
     ]
+    if not (gaps or page.scanned) and _has_narrow_box(page.lines):
+        return _as_written(page.lines)
     gaps = gaps or ([] if page.scanned else _beside_labels(by_height))
     if len(gaps) < (3 if page.scanned else 1):
         return [_joined(row) for row in by_height]
     if page.scanned or _written_across_columns(page.lines):
         return _by_columns(by_height, gaps)
     return _as_written(page.lines)
+
+
+def _has_narrow_box(lines: list[Line]) -> bool:
+    """Whether words that wrap beside other words were drawn in one go, as a box's or a cell's."""
+    down = sorted(filter(_is_words, lines), key=lambda line: line.middle)
+    beside = {
+        line
+        for one, other in pairwise(down)
+        if other.top < one.bottom and (one.right < other.left or other.right < one.left)
+        for line in (one, other)
+    }
+    return any(
+        {one, other} <= beside and other.middle > one.bottom and other.left < one.right
+        for one, other in pairwise(lines)
+        if other.text[0].islower() and one.left < other.right
+    )
 
 
 def _beside_labels(by_height: list[list[Line]]) -> list[tuple[float, float]]:
@@ -78,7 +99,7 @@ def _beside_labels(by_height: list[list[Line]]) -> list[tuple[float, float]]:
 
 
 def _is_words(line: Line) -> bool:
-    """Unlike a bullet or a list's number."""
+    """Whether a line holds words, unlike a bullet or a list's number."""
     return sum(map(str.isalpha, line.text)) > 1 and not re.fullmatch(r"\(?\w+[.)]", line.text[:5])
 
 
@@ -100,7 +121,10 @@ def _written_across_columns(lines: list[Line]) -> bool:
 
 
 def _as_written(lines: list[Line]) -> list[Line]:
-    """Word processors write a column or a cell at a time, but text boxes whenever they like."""
+    """Order lines as they were drawn, moving text boxes into place.
+
+    Word processors write a column or a cell at a time, but text boxes whenever they like.
+    """
     strips: list[list[Line]] = []
     for line in lines:
         last = strips[-1][-1] if strips else None

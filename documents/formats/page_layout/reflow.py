@@ -51,7 +51,10 @@ def _unwrapped(paragraphs: list[str]) -> str:
 
 
 def _with_footnotes_last(pages: list[Page]) -> list[Page]:
-    """Numbered small print at the foot of a page would split the sentence that runs over it."""
+    """Move footnotes to the end.
+
+    Numbered small print at the foot of a page would split the sentence that runs over it.
+    """
     bodies, notes = [], []
     for page in pages:
         usual = median_low([line.height for line in page.lines] or [0])
@@ -124,7 +127,10 @@ def _runs_on(one: Line, other: Line) -> bool:
 
 
 def _starts_paragraph(previous: Line, line: Line, edge: float, apart: bool) -> bool:
-    """`edge` is where `previous` would have wrapped. `apart` is set by a gap or a new size."""
+    """Whether a line opens a paragraph.
+
+    `edge` is where `previous` would have wrapped. `apart` is set by a gap or a new size.
+    """
     letter = (line.right - line.left) / len(line.text)
     had_room = edge - previous.right > letter * (len(line.text.split()[0]) + 5)
     short = had_room or len(previous.text) < _SHORTEST_FULL_LINE

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from statistics import median_low
 
 import pypdfium2 as pdfium
@@ -19,14 +19,19 @@ from documents.formats.runs import Run, as_seen
 _WIDEST_SPACE = 1.2
 _NARROWEST_SPACE = 0.2
 _LEAST_TRACKING = 0.06
+_MOST_TRACKING = 0.8
 _DROP_CAPITAL = 1.7
+_WHOLE_LINE = -1  # in place of a word or a piece
 # In a string of each letter's direction: "r" for right to left, "l", "d" for a digit, or " ".
 _RIGHT_TO_LEFT = re.compile(r"r(?:[^l]*r)?")
 _LEFT_TO_RIGHT = re.compile(r"l(?:[^r]*[ld])?|d+")
 
 
 def read_layer(page: pdfium.PdfPage) -> Page:
-    """Lines are rebuilt from where the letters are: some programs place each word by itself."""
+    """Read a page's lines.
+
+    Lines are rebuilt from where the letters are: some programs place each word by itself.
+    """
     sheet = Sheet(page)
     groups: list[list[Letter]] = []
     lines: list[Line] = []
@@ -48,7 +53,10 @@ def read_layer(page: pdfium.PdfPage) -> Page:
 
 
 def _left_to_right(letters: Iterable[Letter]) -> Iterator[Letter]:
-    """PDFium turns some Hebrew and Arabic round and some not, so only places can be trusted."""
+    """Order the letters of a row with Hebrew or Arabic by place.
+
+    PDFium turns some Hebrew and Arabic round and some not, so only places can be trusted.
+    """
     for _, level in groupby(letters, key=lambda letter: round(letter.baseline)):
         row = list(level)
         mixed = "r" in map(_direction, row)
@@ -103,19 +111,29 @@ def _text(letters: list[Letter]) -> str:
 def _spaces(letters: list[Letter], by_place_only: bool) -> list[bool]:
     """Whether a space stands before each letter. Widely set letters need a wider gap for one."""
     gaps = [(other.left - one.right) / other.height for one, other in pairwise(letters)]
+    # Spacing is measured for each word where the file has spaces, or else for each drawn piece.
+    words = list(accumulate(letter.spaced for letter in letters))
+    parts = words if words[-1] > words[0] else [letter.piece for letter in letters]
     within = defaultdict(list)
-    for (one, other), gap in zip(pairwise(letters), gaps, strict=True):
-        if one.text.isalpha() and other.text.isalpha() and not other.spaced:
-            within[None].append(gap)
-            within[one.piece if one.piece == other.piece else 0].append(gap)
-    usual = {piece: median_low(own) for piece, own in within.items() if len(own) > 2}
+    for at, ((one, other), gap) in enumerate(zip(pairwise(letters), gaps, strict=True)):
+        if (
+            one.text.isalpha()
+            and other.text.isalpha()
+            and not other.spaced
+            and gap < _MOST_TRACKING
+        ):
+            within[_WHOLE_LINE].append(gap)
+            if parts[at] == parts[at + 1]:
+                within[parts[at]].append(gap)
+    usual = {part: median_low(own) for part, own in within.items() if own[2:] or parts is words}
     spaces = [False]
-    for letter, gap in zip(letters[1:], gaps, strict=True):
-        tracking = usual.get(letter.piece, usual.get(None, 0))
-        if by_place_only:
+    for letter, part, gap in zip(letters[1:], parts[1:], gaps, strict=True):
+        tracking = usual.get(part, usual.get(_WHOLE_LINE, 0.0))
+        if tracking > _LEAST_TRACKING:
+            spaced = letter.spaced and not by_place_only
+            spaces.append(spaced or gap > tracking + _NARROWEST_SPACE * 0.75)
+        elif by_place_only:
             spaces.append(gap > _NARROWEST_SPACE / 2)
-        elif tracking > _LEAST_TRACKING:
-            spaces.append(letter.spaced or gap > tracking + _NARROWEST_SPACE * 0.75)
         else:
             spaces.append(letter.apart or gap > _NARROWEST_SPACE)
     return spaces
@@ -145,7 +163,7 @@ def _is_drop_capital(line: Line, beside: Line) -> bool:
 
 
 def _with_drop_capitals_joined(lines: list[Line]) -> list[Line]:
-    """A drop capital opens the highest of the lines beside it."""
+    """Join each drop capital to the highest of the lines beside it."""
     for capital in [line for line in lines if len(line.text) <= 2 and line.text.isupper()]:
         beside = [
             line

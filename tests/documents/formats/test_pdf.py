@@ -215,6 +215,23 @@ def test_a_narrow_cell_stays_out_of_the_sentences_beside_it(by_row):
     assert ONE in text_of(page)
 
 
+@pytest.mark.parametrize("top", [694, 693])
+def test_a_narrow_box_stays_out_of_the_sentences_beside_it(top):
+    box = lines("Did you know that owls hunt at night?", x=430, y=top, width=12)
+    assert ONE in text_of(box + lines(ONE, width=55))
+
+
+def test_a_few_widely_set_words_in_an_ordinary_line():
+    def draw(canvas):
+        pen = canvas.beginText(72, 700)
+        for spacing, words in [(0, "The town should "), (3, "never ever "), (0, "close it.")]:
+            pen.setCharSpace(spacing)
+            pen.textOut(words)
+        canvas.drawText(pen)
+
+    assert text_of(draw) == "The town should never ever close it."
+
+
 @pytest.mark.parametrize("figures", [("412", "58"), ("3", "12")])
 def test_figures_in_a_tables_first_column_stay(figures):
     page = [(72, 720 - 16 * row, figure) for row, figure in enumerate(figures)]
