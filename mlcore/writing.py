@@ -34,6 +34,7 @@ _LONG_FORM = re.compile(
     r"(?:argument|article|report|story|narrative|analysis|review|proposal)\b"
     r"|\bintroduction\b[^.]{0,80}\bconclusion\b|\bthesis\b|\bbody paragraphs\b"
 )
+_SHORT_FORM = re.compile(rf"\b{_MAKE} a (?:short|brief) (?!answer|sentence)")
 _ARGUES = re.compile(
     r"\b(?:argu(?:e|es|ing)|persuad\w+|persuasive|convinc(?:e|es|ing)|take a (?:position|stance)"
     r"|agree or disagree|to what extent|counter-?(?:argument|claim)s?)\b"
@@ -62,7 +63,7 @@ def propose_writing(instructions: str, requirements: Iterable[str] = ()) -> Writ
         return Writing.ESSAY
     if lengths.keys() - {"sentence"}:
         return _of_length(max(lengths.values()))
-    if Writing.PARAGRAPH in named:
+    if Writing.PARAGRAPH in named or _SHORT_FORM.search(text):
         return Writing.PARAGRAPH
     if _LONG_FORM.search(text):
         return Writing.ESSAY

@@ -1,12 +1,14 @@
 """Gives each stored criterion the trait that its wording suggests. No score or grade moves."""
 
+from typing import Any
+
 from django.db import migrations
 
 from assignments.rubrics.totals import upgraded_weights
 from mlcore.traits import propose_trait
 
 
-def propose(apps, schema_editor):
+def propose(apps: Any, schema_editor: Any) -> None:
     for version in apps.get_model("assignments", "PromptVersion").objects.all():
         rubric = list(version.criteria.all())
         for criterion, weight in zip(rubric, upgraded_weights(rubric), strict=True):

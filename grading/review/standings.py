@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from assignments.models import Criterion
+from assignments.rubrics.judging import CHOICES, choice_of
 from assignments.rubrics.totals import Total, shown_total, worth
 from grading.models import Job, Score, Suggestion
 from grading.review.preferences import Preferences
@@ -50,6 +51,10 @@ class ScoreStanding:
     @property
     def model(self) -> str:
         return Suggestion.MODELS[self.suggestion.model] if self.suggestion else ""
+
+    @property
+    def judges(self) -> str:
+        return CHOICES[choice_of(self.criterion.basis, self.criterion.trait)]
 
     @property
     def range(self) -> str:

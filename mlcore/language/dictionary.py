@@ -3,8 +3,10 @@
 import gzip
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
+from string import ascii_lowercase
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,6 +18,7 @@ WORDS_FILE = "words.tsv.gz"
 # Sizes are SCOWL's: 10 is the commonest words, and 70 a large dictionary.
 FOREIGN, EVERYDAY, FAMILIAR, USUAL, RAREST = 0, 20, 35, 60, 70
 _EDIT_COST = 9  # against 0.7 for each doubling of a word's frequency
+_LONGEST = 30
 _SURE_LEAD = 4
 _SOUNDS = [
     (re.compile(letters), sound)
@@ -76,9 +79,7 @@ class Dictionary:
 
     def is_near(self, word: str, size: int = FAMILIAR) -> bool:
         """Whether one edit makes it a word."""
-        return any(
-            self.has(one, size) and OSA.distance(word, one) == 1 for _, one in self.candidates(word)
-        )
+        return len(word) <= _LONGEST and any(self.has(one, size) for one in _edits(word))
 
     def correction(self, word: str, topical: frozenset[str] = frozenset()) -> str | None:
         """The word that was meant, if one stands out. The task's own words are likelier."""
@@ -114,6 +115,17 @@ class Dictionary:
         alike = _sound(meant.lower()) == sound or sorted(word) == sorted(meant)
         cost = _EDIT_COST * (edits / 2 - 0.3 if alike else edits)
         return 0.7 * self.frequency(meant) - cost + 3 * (word[0] == meant[0].lower())
+
+
+def _edits(word: str) -> Iterator[str]:
+    """Every other string that one letter dropped, swapped, changed or added makes."""
+    for cut in range(len(word) + 1):
+        left, right = word[:cut], word[cut:]
+        changed = [left + right[1:], left + right[1:2] + right[:1] + right[2:]]
+        changed += (
+            left + letter + rest for letter in ascii_lowercase for rest in (right, right[1:])
+        )
+        yield from (one for one in changed if one != word)
 
 
 def _sound(word: str) -> str:

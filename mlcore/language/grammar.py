@@ -130,7 +130,8 @@ def grammar_marks(page: Page) -> Iterator[LanguageMark]:
 
 def _stretches(page: Page) -> Iterator[tuple[str, dict[int, int]]]:
     """The words between punctuation marks in lower case, and which word starts at each place."""
-    line, starts = "", {}
+    line = ""
+    starts: dict[int, int] = {}
     for index, word in enumerate(page.words):
         if word.gap not in (" ", "-"):
             yield line, starts

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from mlcore.findings import LanguageMark, Slip
 from mlcore.language.page import Page, Word
@@ -19,7 +19,7 @@ _OPENER = re.compile(
 
 
 def capital_marks(page: Page) -> Iterator[LanguageMark]:
-    for before, word in pairwise([None, *page.words]):
+    for before, word in zip([None, *page.words], page.words, strict=False):
         if word.borrowed or not word.text.islower() or not word.text[0].isalpha():
             continue
         after = page.doc.text[word.end : word.end + 2]
@@ -56,7 +56,7 @@ def _missing_commas(page: Page) -> Iterator[LanguageMark]:
 
 def _missing_stops(page: Page) -> Iterator[LanguageMark]:
     """At the end of a paragraph. A line that the next one carries on from has not ended."""
-    for word, after in pairwise([*page.words, None]):
+    for word, after in zip_longest(page.words, page.words[1:]):
         gap = after.gap if after else page.doc.text[word.end :]
         ends = not gap.strip() and (not after or (gap == "\n\n" and after.text[0].isupper()))
         title = after and "\n" not in page.doc.text[: word.start] and word.line_length < 16

@@ -11,6 +11,7 @@ from mlcore.text.terms import FUNCTION_WORDS
 
 SPELLING = "Check the spelling of this word."
 NEEDS_CAPITAL = "This is a name, so it needs a capital letter."
+_MOST_CORRECTED = 300  # in one essay, since each takes milliseconds
 _ENDING = re.compile(r"'(?:s|d|ll|ve|re)$")
 _WITH_APOSTROPHES = """
     aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't shouldn't wasn't weren't
@@ -58,6 +59,17 @@ _PREFIXES = frozenset(
 
 
 def spelling_marks(page: Page, dictionary: Dictionary) -> Iterator[LanguageMark]:
+    word_at = {word.start: word for word in page.words}
+    for number, mark in enumerate(_uncorrected(page, dictionary)):
+        word = word_at[mark.start]
+        if mark.message == SPELLING and "'" not in word.text and number < _MOST_CORRECTED:
+            meant = dictionary.correction(word.lower, page.task.lower)
+            yield word.mark(Slip.SPELLING, SPELLING, meant)
+        else:
+            yield mark
+
+
+def _uncorrected(page: Page, dictionary: Dictionary) -> Iterator[LanguageMark]:
     names = {word.lower for word in page.words if word.text.istitle() and not word.first}
     shouted = sum(word.text.isupper() for word in page.words) * 2 > len(page.words)
     for word in page.words:
@@ -81,7 +93,7 @@ def spelling_marks(page: Page, dictionary: Dictionary) -> Iterator[LanguageMark]
             and stem[5:]
             and dictionary.is_near(stem, EVERYDAY)
         ):
-            yield word.mark(Slip.SPELLING, SPELLING, _correction(word, page, dictionary))
+            yield word.mark(Slip.SPELLING, SPELLING)
 
 
 def is_known(word: str, dictionary: Dictionary) -> bool:
@@ -110,7 +122,7 @@ def _unknown(word: Word, stem: str, page: Page, dictionary: Dictionary) -> Itera
     elif parts := _two_words(word.lower, dictionary):
         yield word.mark(Slip.SPELLING, "This should be two words.", parts)
     elif dictionary.is_near(stem) or not (name or len(stem) < 3):
-        yield word.mark(Slip.SPELLING, SPELLING, _correction(word, page, dictionary))
+        yield word.mark(Slip.SPELLING, SPELLING)
 
 
 def _is_well_known(name: str, dictionary: Dictionary) -> bool:
@@ -129,14 +141,10 @@ def _two_words(word: str, dictionary: Dictionary) -> str | None:
         return "a lot"
     splits = [
         (word[:cut], word[cut:])
-        for cut in range(2, len(word) - 1)
+        for cut in range(2, min(len(word) - 1, 20))
         if all(
             part in FUNCTION_WORDS or (len(part) > 3 and dictionary.has(part, EVERYDAY))
             for part in (word[:cut], word[cut:])
         )
     ]
     return " ".join(splits[0]) if len(splits) == 1 and not dictionary.candidates(word) else None
-
-
-def _correction(word: Word, page: Page, dictionary: Dictionary) -> str | None:
-    return None if "'" in word.lower else dictionary.correction(word.lower, page.task.lower)

@@ -8,6 +8,7 @@ The folder is SCOWL's, as Debian's `scowl` package installs it.
 import gzip
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 from spellchecker import SpellChecker
@@ -33,15 +34,17 @@ def english(folder: Path) -> dict[str, int]:
     return sizes
 
 
+def _counts(language: str) -> Counter[str]:
+    return Counter(SpellChecker(language=language).word_frequency.dictionary)
+
+
 def main(folder: Path, output: Path) -> None:
-    counts = SpellChecker(language="en").word_frequency
+    counts = _counts("en")
     rows = [(word, size, counts[word.lower()]) for word, size in english(folder).items()]
     foreign = {
         word
         for language in _OTHER_LANGUAGES
-        for word, _ in SpellChecker(language=language).word_frequency.dictionary.most_common(
-            _WORDS_OF_EACH
-        )
+        for word, _ in _counts(language).most_common(_WORDS_OF_EACH)
     }
     rows += [(word, FOREIGN, 0) for word in foreign if word.isalpha()]
     # A count's length in bits is all that ranking needs, and it compresses well.

@@ -22,6 +22,7 @@ WORDINGS = {
         "Summarise the article “Write an Essay in 900 Words”.",
         "Explain how the author argues that bats are useful.",
         "Write a short essay of 120 to 150 words.",
+        "Write a short argument about the ferry.",
         "",
     ],
     Writing.SHORT_ANSWER: [

@@ -63,7 +63,7 @@ def _scale(
         ends = {draft.weight[1]}
     if len(ends) == 1:
         ends, banded = {0, *ends}, True
-    if len(ends) < 2:
+    if len(ends) < 2 or max(ends) <= 0:
         raise Unreadable(f"“{draft.name}” has no levels or points. Add them, or remove it.")
     levels = {}
     for score, found in sorted(texts.items()):

@@ -67,7 +67,7 @@ def label(cell: str) -> Label:
     rest = re.sub(r"^\((.*)\)$", r"\1", " ".join(rest.split()).strip(_TRIM))
     low, high = min(_numbers(points["band"])), max(_numbers(points["band"]))
     if points["under"] or points["down"]:
-        low, high = 0, high - bool(points["under"])
+        low, high = 0, max(high - bool(points["under"]), 0)
     return Label(rest, low + (">" in points["band"]), high)
 
 

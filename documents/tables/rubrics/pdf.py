@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import pdfplumber
+from pdfplumber.utils.clustering import cluster_objects
 
 from documents.errors import Unreadable
 from documents.tables.rubrics.parts import Contents, Grid
@@ -42,7 +43,7 @@ def _tables(page: Any, lines: list[str]) -> list[list[list[str]]]:
     for table in ruled:
         page = page.outside_bbox(table.bbox, strict=False)
     words = page.extract_words(x_tolerance=2)
-    typed = pdfplumber.utils.cluster_objects(words, "top", 3)
+    typed = cluster_objects(words, "top", 3)
     start, end, edges = (0, 0, []) if ruled else _lined_up(typed)
     lines += (" ".join(word["text"] for word in line) for line in typed[:start] + typed[end:])
     return [_rows(typed[start:end], edges)] if edges else [_ruled(table) for table in ruled]

@@ -11,7 +11,6 @@ from documents.tables.rubrics.drafts import OVERALL, Draft, finished
 from documents.tables.rubrics.labels import is_points
 from documents.tables.rubrics.matrix import (
     CRITERION,
-    DESCRIPTION,
     LEVEL,
     IsCriterion,
     Matrix,
@@ -29,8 +28,9 @@ _CLEAR_LEAD = 0.5
 _FORM_FIELD = re.compile(r"(?:student|name|date|class|teacher|period)\b[\w ]{0,12}:|.*___", re.I)
 # These say how a rubric is laid out, and are not part of what it asks for.
 _LAYOUT_WORDS = re.compile(
-    r"\b(?:points?|pts?|marks?|scores?|levels?|bands?|ratings?|grades?|weight\w*|worth|max|x|of|to"
-    r"|or|and|out|below|under|less|than|possible|true|false|rubric name|criteria enable range"
+    r"\b(?:(?:rubric|criteria|rating) name|criteria enable range|criteri(?:on|a)|categor(?:y|ies)"
+    r"|traits?|skills?|descript\w+|scale|points?|pts?|marks?|scores?|levels?|bands?|ratings?"
+    r"|grades?|weight\w*|worth|max|of|to|or|and|out|below|under|less|than|possible|true|false"
     r"|[a-z])\b"
 )
 
@@ -149,8 +149,7 @@ def _left_out(texts: list[str], criteria: tuple[Criterion, ...], title: str) -> 
     return [
         text
         for text in dict.fromkeys(texts)
-        if not any(kind.fullmatch(text) for kind in (CRITERION, LEVEL, DESCRIPTION))
-        and any(_gist(piece) not in kept for piece in re.split(r"[\n:]", text))
+        if any(_gist(piece) not in kept for piece in re.split(r"[\n:]", text))
     ]
 
 

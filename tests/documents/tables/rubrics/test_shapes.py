@@ -163,7 +163,13 @@ def test_no_cell_is_dropped_in_silence():
     )
     assert (rubric.title, levels(rubric)) == ("Essay rubric", PLAIN)
     assert rubric.criteria[0].description == "Standard: W.8.1a"
-    assert rubric.left_out == ("Name: ______", "Writing", "Total", "Late work loses a point.")
+    assert rubric.left_out == (
+        "Name: ______",
+        "Strand",
+        "Writing",
+        "Total",
+        "Late work loses a point.",
+    )
 
 
 @pytest.mark.parametrize(
