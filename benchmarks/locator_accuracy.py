@@ -1,6 +1,6 @@
-"""The locator on the three development files, with 95% intervals.
+"""The locator on the three development files and on pupils' essays, with 95% intervals.
 
-python -m benchmarks.locator_accuracy --data DIR [--ablations] [--float32]
+python -m benchmarks.locator_accuracy --data DIR [--float32] [--sets NAME...]
 """
 
 from collections.abc import Sequence
@@ -14,23 +14,26 @@ from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
 from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.metrics import overlap_f1
-from mlcore.locating.response import respond
 from mlcore.locating.squad import Record, read_squad
-from mlcore.locating.verification import Reading, RearVerifier
-from mlcore.task import Requirement
-from mlcore.text import Doc, Span
-from mlcore.training.reader.calibration import fit_verifier
+from mlcore.task import Requirement, Task
+from mlcore.text import Doc
+from mlcore.training.reader.corpus import pupils_cases
 from mlcore.training.reader.holdout import hold_out
-from mlcore.training.reader.tuning import gather, read_cases
 
 FILES = ("requirements-dev.json", "sed/dev.json", "sed/dev-clean.json")
-Read = list[tuple[list[Reading], list[Span]]]
+PUPILS = ("short", "full-length")
+_FULL_LENGTH = 300  # words
 
 
-def read_all(locator: Locator, records: Sequence[Record], *, as_typed: bool = False) -> Read:
-    return locator.read(
-        [Asked(Requirement(r.question, r.question * as_typed), Doc(r.essay)) for r in records]
-    )
+def pupils(data: Path, length: str) -> list[tuple[Record, Task]]:
+    """Pupils' essays on the prompts that training holds out. Tuning fits thresholds on them."""
+    found = []
+    for case in hold_out(list(pupils_cases(data)))[1]:
+        if (len(case.essay.split()) > _FULL_LENGTH) == (length == "full-length"):
+            meant = Doc(case.essay).clauses[case.answer.start : case.answer.stop]
+            span = (meant[0].start, meant[-1].end) if meant else None
+            found.append((Record("", case.essay, case.phrasings[0], span), Task(case.instructions)))
+    return found
 
 
 def with_interval(values: ArrayLike, records: Sequence[Record]) -> str:
@@ -66,44 +69,24 @@ def certainty(records: Sequence[Record], answers: Sequence[Answer]) -> str:
     )
 
 
-def decide(read: Read, verifier: RearVerifier) -> list[Answer]:
-    return [respond(readings, clauses, verifier) for readings, clauses in read]
-
-
-def single_verifiers(locator: Locator, data: Path) -> dict[str, RearVerifier]:
-    """Each verifier alone, its threshold fitted on the slice that tuning held out."""
-    _, cases = hold_out(gather([], data))
-    readings, answered = read_cases(locator.reader, cases), [bool(c.answer) for c in cases]
-    return {
-        "no front verifier": fit_verifier(readings, answered, front=False),
-        "no threshold verifier": fit_verifier(readings, answered, threshold=False),
-    }
-
-
 def main() -> None:
     parser = corpus.parser(__doc__)
-    parser.add_argument("--ablations", action="store_true", help="normalisation and each verifier")
-    parser.add_argument("--float32", action="store_true", help="also read without int8")
-    parser.add_argument("--files", nargs="+", default=FILES, help="default: all three")
+    parser.add_argument("--float32", action="store_true", help="read without eight bits")
+    parser.add_argument("--sets", nargs="+", default=FILES + PUPILS, choices=FILES + PUPILS)
     options = parser.parse_args()
-    settings = ModelSettings.from_environment()
-    locator = Locator(settings)
+    locator = Locator(ModelSettings.from_environment(), int8=not options.float32)
     print(locator.name, locator.verifier)
-    verifiers = single_verifiers(locator, options.data) if options.ablations else {}
-    exact = Locator(settings, int8=False) if options.float32 else None
-    for name in options.files:
-        records = read_squad(options.data / name)
-        read = read_all(locator, records)
-        variants = {"as shipped": decide(read, locator.verifier)}
-        variants |= {variant: decide(read, verifier) for variant, verifier in verifiers.items()}
-        if options.ablations and name == FILES[0]:  # SED was published already normalised
-            typed = read_all(locator, records, as_typed=True)
-            variants["no normalisation"] = decide(typed, locator.verifier)
-        if exact:
-            variants["float32"] = decide(read_all(exact, records), exact.verifier)
-        print(f"{name}: {certainty(records, variants['as shipped'])}")
-        for variant, answers in variants.items():
-            print(f"  {variant:22} {scores(records, answers)}", flush=True)
+    for name in options.sets:
+        if name in FILES:
+            given = [(record, Task("")) for record in read_squad(options.data / name)]
+        else:
+            given = pupils(options.data, name)
+        answers = locator.answer(
+            [Asked(Requirement(r.question), Doc(r.essay), t) for r, t in given]
+        )
+        records = [record for record, _ in given]
+        print(f"{name} ({len(records)}): {scores(records, answers)}")
+        print(f"  {certainty(records, answers)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,13 @@ from mlcore.findings import Answer
 from mlcore.hub import ADAPTER_FILE, ModelSettings
 from mlcore.locating.adapter import Adapter
 from mlcore.locating.copying import own_clauses
+from mlcore.locating.passages import passages
 from mlcore.locating.queries import question_of
 from mlcore.locating.reading import Reader
 from mlcore.locating.response import respond
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.runtime.transformer import on_all_cores
 from mlcore.task import Requirement, Task
 from mlcore.text import Doc, Span, words
 
@@ -23,13 +25,15 @@ class Asked(NamedTuple):
 
 
 class Locator:
-    def __init__(self, settings: ModelSettings, *, int8: bool = True) -> None:
+    def __init__(
+        self, settings: ModelSettings, adapter: Adapter | None = None, *, int8: bool = True
+    ) -> None:
         """Raises `ModelUnavailable` if the reader, the adapter or the device cannot be had."""
         device = settings.torch_device()
-        adapter = Adapter.load(settings.weights_file(ADAPTER_FILE))
+        adapter = adapter or Adapter.load(settings.weights_file(ADAPTER_FILE))
         checkpoint = Checkpoint(settings.reader)
         fits = adapter.fingerprint == checkpoint.fingerprint
-        self.reader = Reader(checkpoint, adapter if fits else None, device, int8=int8)
+        self._reader = Reader(checkpoint, adapter if fits else None, device, int8=int8)
         self.verifier = adapter.verifier if fits else RearVerifier()
         state = (
             f"adapter {adapter.version}" if fits else "untuned: the adapter is for another model"
@@ -38,14 +42,21 @@ class Locator:
 
     def answer(self, asked: Sequence[Asked]) -> list[Answer]:
         """Answer each by itself, so that none depends on the others."""
-        return [respond(*found, self.verifier) for found in self.read(asked)]
+        return [respond(*found, self.verifier) for found in on_all_cores(self.read, asked)]
 
-    def read(self, asked: Sequence[Asked]) -> list[tuple[list[Reading], list[Span]]]:
-        """For each, a reading of each window, and the clauses that the readings refer to."""
-        windows, kept = [], []
-        for requirement, essay, task in asked:
-            own = own_clauses(essay, requirement, task) if words(question_of(requirement)) else []
-            clauses = [essay[clause] for clause in own]
-            windows.append(self.reader.windows(requirement, task.instructions, clauses))
-            kept.append(own)
-        return list(zip(self.reader.read_all(windows), kept, strict=True))
+    def read(self, asked: Asked) -> tuple[list[Reading], list[Span]]:
+        """The readings of an essay, and the clauses that they refer to."""
+        requirement, essay, task = asked
+        own = own_clauses(essay, requirement, task) if words(question_of(requirement)) else []
+        return self.read_clauses(requirement, task.instructions, [essay[one] for one in own]), own
+
+    def read_clauses(
+        self, requirement: Requirement, instructions: str, clauses: Sequence[str]
+    ) -> list[Reading]:
+        """Read passage after passage, until one surely answers or none is left."""
+        readings: list[Reading] = []
+        for passage in passages(question_of(requirement), clauses):
+            readings += self._reader.read(requirement, instructions, clauses, passage)
+            if any(self.verifier.confidence(one) >= self.verifier.sure_yes for one in readings):
+                break
+        return readings

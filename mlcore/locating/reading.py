@@ -1,6 +1,6 @@
 """The reader of the paper's section 4.3: an encoder, span prediction and the front verifier."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.special import softmax
@@ -9,9 +9,9 @@ from mlcore.errors import ModelUnavailable
 from mlcore.locating.adapter import FORMAT, Adapter
 from mlcore.locating.queries import query_of, question_of
 from mlcore.locating.verification import Reading
-from mlcore.locating.windows import NO_CLAUSE, Window, WindowCutter
+from mlcore.locating.windows import NO_CLAUSE, WindowCutter
 from mlcore.runtime.checkpoint import Checkpoint
-from mlcore.runtime.transformer import Transformer, on_all_cores
+from mlcore.runtime.transformer import Transformer
 from mlcore.task import Requirement
 
 
@@ -20,7 +20,7 @@ class Reader:
         self, checkpoint: Checkpoint, adapter: Adapter | None, device: str, *, int8: bool = True
     ) -> None:
         """With no adapter, the checkpoint must bring its own answer head."""
-        self.cutter = WindowCutter(checkpoint)
+        self._cutter = WindowCutter(checkpoint)
         self._sees_task = adapter is not None and adapter.format == FORMAT
         tensors = adapter.tensors if adapter else _own_heads(checkpoint)
         self._span, self._front = (
@@ -32,23 +32,25 @@ class Reader:
             checkpoint, updates, device=device, int8=int8, tuned_positions=self._sees_task
         )
 
-    def windows(
-        self, requirement: Requirement, instructions: str, clauses: Sequence[str]
-    ) -> list[Window]:
+    def read(
+        self,
+        requirement: Requirement,
+        instructions: str,
+        clauses: Sequence[str],
+        passage: range,
+    ) -> Iterator[Reading]:
+        """Read a run of an essay's clauses, a window at a time."""
         query = query_of(requirement, instructions) if self._sees_task else question_of(requirement)
-        return self.cutter.cut(query, clauses)
-
-    def read(self, window: Window) -> Reading:
-        states = self._transformer.states(window.tokens, window.segments)
-        probabilities = softmax(states @ self._span[0] + self._span[1], 0)  # equation 2
-        answered, unanswered = states[0] @ self._front[0] + self._front[1]  # equation 3a
-        inside = window.clauses != NO_CLAUSE
-        start, end = (np.bincount(window.clauses[inside], side) for side in probabilities[inside].T)
-        return Reading(start.astype(float), end.astype(float), float(unanswered - answered))
-
-    def read_all(self, essays: Sequence[Sequence[Window]]) -> list[list[Reading]]:
-        readings = iter(on_all_cores(self.read, [one for windows in essays for one in windows]))
-        return [[next(readings) for _ in windows] for windows in essays]
+        for window in self._cutter.cut(query, clauses[passage.start : passage.stop]):
+            states = self._transformer.states(window.tokens, window.segments)
+            probabilities = softmax(states @ self._span[0] + self._span[1], 0)  # equation 2
+            answered, unanswered = states[0] @ self._front[0] + self._front[1]  # equation 3a
+            inside = window.clauses != NO_CLAUSE
+            owners = passage.start + window.clauses[inside]
+            start, end = (
+                np.bincount(owners, side, len(clauses)) for side in probabilities[inside].T
+            )
+            yield Reading(start.astype(float), end.astype(float), float(unanswered - answered))
 
 
 def _own_heads(checkpoint: Checkpoint) -> dict[str, np.ndarray]:

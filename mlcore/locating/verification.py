@@ -13,9 +13,7 @@ Floats = NDArray[np.float64]
 class Reading:
     """What the reader made of one window of an essay."""
 
-    start: (
-        Floats  # for each clause up to the window's last, the chance that the answer starts there
-    )
+    start: Floats  # for each of the essay's clauses, the probability that the answer starts there
     end: Floats
     front: float  # score_ext
 

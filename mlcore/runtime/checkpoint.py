@@ -62,7 +62,7 @@ class Checkpoint:
         """Return the encoder's weights by name, and those of any head that it comes with."""
         if self.is_deberta_v3:
             with self.reading():
-                return DebertaFile(self.folder / "model.safetensors")
+                return DebertaFile(self.folder)
         from transformers import AutoModelForQuestionAnswering
 
         model, report = self.load(
@@ -123,8 +123,8 @@ class Checkpoint:
 class DebertaFile(Mapping[str, Floats]):
     """A DeBERTa's weights, each read from the file only when it is asked for."""
 
-    def __init__(self, path: Path) -> None:
-        opened: Any = safe_open(path, "np")
+    def __init__(self, folder: Path) -> None:
+        opened: Any = safe_open(folder / "model.safetensors", "np")
         self._file = opened
         stored = (key for key in self._file.keys() if ".position_" not in key)  # noqa: SIM118
         self._keys = {key.removeprefix("deberta."): key for key in stored}
@@ -132,6 +132,13 @@ class DebertaFile(Mapping[str, Floats]):
     def rows(self, name: str, start: int, end: int) -> Floats:
         part = self._file.get_slice(self._keys[name])
         return np.asarray(part[start : min(end, part.get_shape()[0])], np.float32)
+
+    def embeddings(self, ids: NDArray[Any]) -> Floats:
+        """Return each token's row of the word embeddings, which are most of the file."""
+        table = self._file.get_slice(self._keys["embeddings.word_embeddings.weight"])
+        distinct, places = np.unique(ids, return_inverse=True)
+        rows = np.array([table[at : at + 1] for at in distinct.tolist()], np.float32)
+        return rows.reshape(len(distinct), table.get_shape()[1])[places]
 
     def __getitem__(self, name: str) -> Floats:
         return np.asarray(self._file.get_tensor(self._keys[name]), np.float32)

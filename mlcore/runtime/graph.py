@@ -25,7 +25,9 @@ class Graph:
     def __init__(self, *, int8: bool) -> None:
         self._int8 = int8
         self._names = (f"v{number}" for number in count())
-        self._graph = onnx.GraphProto(name="graph")
+        versions = [onnx.helper.make_opsetid(*domain) for domain in _VERSIONS.items()]
+        self._model = onnx.ModelProto(opset_import=versions, ir_version=10)
+        self._graph = self._model.graph
 
     def input(self, name: str, dtype: type[np.generic]) -> Value:
         kind = onnx.helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
@@ -59,7 +61,7 @@ class Graph:
         return op("Add", op("Mul", product, size), bias)
 
     def session(self, output: Value) -> Any:
-        """Return a session that computes on whichever thread calls it, and on that one alone."""
+        """End the graph, and return a session that computes only on the thread that calls it."""
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
         import onnxruntime
 
@@ -68,11 +70,9 @@ class Graph:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for each length of text
         self._graph.output.append(onnx.helper.make_empty_tensor_value_info(output))
-        versions = [onnx.helper.make_opsetid(*domain) for domain in _VERSIONS.items()]
-        model = onnx.helper.make_model(self._graph, opset_imports=versions, ir_version=10)
-        return onnxruntime.InferenceSession(
-            model.SerializeToString(), options, ["CPUExecutionProvider"]
-        )
+        content = self._model.SerializeToString()
+        del self._model, self._graph  # before the session makes its own copies of the weights
+        return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
 
     def _constant(self, values: NDArray[Any] | list[int]) -> Value:
         name = next(self._names)

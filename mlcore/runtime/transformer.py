@@ -92,26 +92,18 @@ class _OnOnnx:
     def __init__(
         self, checkpoint: Checkpoint, merge: _Merge, tuned_positions: bool, int8: bool
     ) -> None:
-        weights = checkpoint.weights()
+        def pretrained(name: str) -> Floats:
+            return checkpoint.weights()[name]  # opened afresh, which lets go of the pages read
 
         def merged(name: str) -> Floats:
-            return merge(name, weights[name])
+            return merge(name, pretrained(name))
 
-        for_positions = merged if tuned_positions else weights.__getitem__
+        for_positions = merged if tuned_positions else pretrained
         self._encoder = Deberta(checkpoint.config, merged, for_positions, int8=int8)
-        # The word embeddings are most of the file, and stay in it. Opening it again lets go of
-        # the pages that were read above.
-        self._file = DebertaFile(checkpoint.folder / "model.safetensors")
-        self._width = checkpoint.config["hidden_size"]
+        self.embeddings = DebertaFile(checkpoint.folder).embeddings
 
     def states(self, ids: NDArray[Any], segments: ArrayLike | None) -> Floats:
         return self._encoder(self.embeddings(ids))
-
-    def embeddings(self, ids: NDArray[Any]) -> Floats:
-        rows = [
-            self._file.rows("embeddings.word_embeddings.weight", i, i + 1) for i in ids.tolist()
-        ]
-        return np.array(rows, np.float32).reshape(len(ids), self._width)
 
 
 class _OnTorch:

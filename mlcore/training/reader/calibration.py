@@ -10,21 +10,14 @@ from sklearn.linear_model import LogisticRegression
 from mlcore.locating.verification import Floats, Reading, RearVerifier
 
 # The share of sure verdicts that may be wrong on the held-out slice. A wrong "not answered"
-# does more harm, and the aim of under 5% on new essays needs a margin.
-WRONG_NO = 0.035
+# does more harm. Both leave a margin for new essays, where 8% and 10% are the most to accept.
+WRONG_NO = 0.05
 WRONG_YES = 0.08
 _LEAST_SURE = 0.65
 
 
-def fit_verifier(
-    readings: Sequence[Reading],
-    answered: Sequence[bool],
-    *,
-    threshold: bool = True,
-    front: bool = True,
-) -> RearVerifier:
-    """`threshold` and `front` say which of the two verifiers take part."""
-    scores = np.array([[r.difference * threshold, r.front * front] for r in readings])
+def fit_verifier(readings: Sequence[Reading], answered: Sequence[bool]) -> RearVerifier:
+    scores = np.array([[reading.difference, reading.front] for reading in readings])
     labels = np.array(answered)
     model = LogisticRegression(C=0.3).fit(scores, labels)
     confidence = expit(model.decision_function(scores))

@@ -1,15 +1,16 @@
-"""Builds the shipped adapter: a large teacher learns the labels, and a small student learns it.
+"""Builds an adapter for the small reader: a large teacher learns the labels, and teaches it.
 
-python -m mlcore.training.reader.distilling --data DIR --out mlcore/weights
+python -m mlcore.training.reader.distilling --data DIR --out FOLDER
 """
 
 import argparse
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from mlcore.hub import ADAPTER_FILE, ModelSettings
+from mlcore.hub import ADAPTER_FILE, SMALL_DEBERTA, ModelSettings
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.training.reader.corpus import Case
 from mlcore.training.reader.holdout import hold_out
@@ -54,7 +55,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, metavar="DIR")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
-    options, settings = parser.parse_args(), ModelSettings.from_environment()
+    options = parser.parse_args()
+    settings = replace(ModelSettings.from_environment(), reader=SMALL_DEBERTA)
+    options.out.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("mlcore.training").setLevel(logging.INFO)
     cases, held_out = hold_out(gather([], options.data))

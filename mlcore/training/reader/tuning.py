@@ -10,9 +10,10 @@ from random import Random
 from mlcore.errors import CannotTrain
 from mlcore.hub import ADAPTER_FILE, ModelSettings
 from mlcore.locating.adapter import Adapter
-from mlcore.locating.reading import Reader
+from mlcore.locating.locator import Locator
 from mlcore.locating.verification import Reading, RearVerifier
 from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.runtime.transformer import on_all_cores
 from mlcore.runtime.weights import Arrays
 from mlcore.task import Requirement
 from mlcore.training.reader.calibration import fit_verifier
@@ -77,22 +78,24 @@ def calibrated(
     checkpoint: Checkpoint, tensors: Arrays, held_out: Sequence[Case], settings: ModelSettings
 ) -> Adapter:
     """The adapter, with a rear verifier fitted to the reader as it will run: in eight bits."""
-    adapter = Adapter(checkpoint.name, checkpoint.fingerprint, tensors, RearVerifier())
-    readings = read_cases(Reader(checkpoint, adapter, settings.torch_device()), held_out)
+    never_sure = RearVerifier(sure_yes=2)  # so that it reads every passage
+    adapter = Adapter(checkpoint.name, checkpoint.fingerprint, tensors, never_sure)
+    readings = read_cases(Locator(settings, adapter), held_out)
     verifier = fit_verifier(readings, [bool(case.answer) for case in held_out])
     _report(held_out, readings, verifier)
     return replace(adapter, verifier=verifier)
 
 
-def read_cases(reader: Reader, cases: Sequence[Case]) -> list[Reading]:
-    """For each case, the window likeliest to hold an answer. Phrasings take turns."""
-    windows = [
-        reader.windows(
-            Requirement(case.phrasings[i % len(case.phrasings)]), case.instructions, case.clauses
-        )
-        for i, case in enumerate(cases)
-    ]
-    return [min(found, key=lambda one: one.difference) for found in reader.read_all(windows)]
+def read_cases(locator: Locator, cases: Sequence[Case]) -> list[Reading]:
+    """For each case, the reading likeliest to hold an answer. Phrasings take turns."""
+
+    def read(at: int) -> Reading:
+        case = cases[at]
+        requirement = Requirement(case.phrasings[at % len(case.phrasings)])
+        readings = locator.read_clauses(requirement, case.instructions, case.clauses)
+        return min(readings, key=lambda one: one.difference)
+
+    return on_all_cores(read, range(len(cases)))
 
 
 def _report(cases: Sequence[Case], readings: Sequence[Reading], verifier: RearVerifier) -> None:

@@ -46,9 +46,16 @@ def test_the_authors_own_question_is_used(shipped):
     assert found(shipped, requirement, EMAIL) == "Shall we get pancakes on Sunday instead?"
 
 
+SHEEP = "The 🐑 sheep were out in the top field all day long. " * 45
+
+
 def test_an_answer_beyond_the_first_window_is_found(shipped):
-    essay = "The 🐑 sheep were out in the top field all day long. " * 45 + EMAIL
-    assert "pancakes" in found(shipped, SUGGEST, essay)
+    assert "pancakes" in found(shipped, SUGGEST, SHEEP + EMAIL)
+
+
+def test_reading_stops_at_a_sure_answer(shipped):
+    readings, _ = shipped.read(Asked(APOLOGISE, Doc(SHEEP + EMAIL)))
+    assert len(readings) == 1
 
 
 @pytest.mark.parametrize("echo", ["Describe your bedroom.", "Now I will describe my bedroom."])
