@@ -103,16 +103,13 @@ def _record(activity: Activity, release: Release) -> bool:
         state, reason = State.WAITING, ""
     except Refused as refusal:
         points, out_of, comment, state, reason = 0, 0, "", State.REFUSED, str(refusal)
+    underway = grade and grade.state in (State.WAITING, State.SENT)
+    if grade and underway and grade.worth == (points, out_of, comment):
+        Grade.objects.filter(pk=grade.pk).update(submission=release.submission)
+        return grade.state == State.WAITING
     # Moodle compares whole seconds, and refuses a grade that is no later than the one it has.
-    timestamp = timezone.now().replace(microsecond=0) + timedelta(seconds=1)
-    if (
-        grade
-        and grade.state in (State.WAITING, State.SENT)
-        and grade.worth == (points, out_of, comment)
-    ):
-        timestamp, state, reason = grade.timestamp, State(grade.state), grade.reason
-    elif grade:
-        timestamp = max(timestamp, grade.timestamp + timedelta(seconds=1))
+    now = timezone.now().replace(microsecond=0)
+    timestamp = max(now, grade.timestamp if grade else now) + timedelta(seconds=1)
     values = {"points": points, "out_of": out_of, "comment": comment, "timestamp": timestamp}
     progress = {"state": state, "reason": reason, "tries": 0}
     Grade.objects.update_or_create(

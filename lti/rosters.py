@@ -92,13 +92,15 @@ def settle(*, newcomer: Newcomer, student: Student | None) -> None:
     course.newcomers.filter(subject=newcomer.subject).delete()
     if _enrolment(newcomer):  # a colleague or a second click got there first
         return
+    if student:
+        student.lms_grades.all().delete()  # any that were sent went to someone else
     student = student or _new_enrolment(newcomer)
     connect_student(student=student, outsider=_outsider(newcomer))
     blank = [field for field in ("email", *_LASTING_IDS) if not getattr(student, field)]
     for field in blank:
         setattr(student, field, getattr(newcomer, field))
     student.save(update_fields=blank)
-    for activity in course.activities.filter(grades__student=student):
+    for activity in course.activities.filter(assignment__submissions__student=student).distinct():
         send_all(activity, [student.pk])
 
 

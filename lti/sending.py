@@ -5,7 +5,6 @@ repeated. Both Canvas and Moodle refuse a grade older than the one that they hav
 """
 
 import math
-from dataclasses import dataclass
 from datetime import timedelta
 
 import msgspec
@@ -45,7 +44,7 @@ def run(jobs: list[Job]) -> None:
     activity = Activity.objects.filter(pk=job.subject).first()
     if activity is None or not activity.link_id:  # its first launch will queue the grades again
         return
-    sender = _Sender(activity, Connector(activity.course.platform))
+    sender = _Sender(activity)
     waiting = activity.grades.filter(state=State.WAITING)
     waiting.exclude(pk__in=still_released(waiting)).update(state=State.TAKEN_BACK)
     unreachable = None
@@ -90,17 +89,15 @@ def _note_failure(grade: Grade, refusal: Refused) -> None:
     _unchanged(grade).update(state=state, reason=str(refusal), tries=grade.tries + 1)
 
 
-@dataclass
 class _Sender:
-    activity: Activity
-    connector: Connector
-
-    def __post_init__(self) -> None:
-        self.platform = self.activity.course.platform
+    def __init__(self, activity: Activity) -> None:
+        self.activity, self.platform = activity, activity.course.platform
+        self.connector = Connector(self.platform)
         endpoint = {"scope": [SCORE_SCOPE], "lineitem": self.activity.column_url}
         self.service = AssignmentsGradesService(self.connector, endpoint)  # type: ignore[arg-type]
 
     def send(self, grade: Grade) -> None:
+        """Posts the grade and records its delivery, or raises `Refused`."""
         if not (self.activity.column_url and SCORE_SCOPE in self.activity.scopes):
             raise Refused(
                 f"{self.platform} takes no grades for this link. "
@@ -115,7 +112,8 @@ class _Sender:
             row.update(delivered_comment=grade.delivered_comment, unanswered_comment=None)
             doubted = None
             if _holds(result, grade):
-                return _note_delivery(grade)
+                _note_delivery(grade)
+                return
         comment = grade.comment
         if self.platform.family == "canvas" and comment in (grade.delivered_comment, doubted):
             note = _COMMENT_IN_DOUBT if comment != grade.delivered_comment else ""
@@ -124,15 +122,17 @@ class _Sender:
             self.connector.get_access_token([SCORE_SCOPE])  # a failure here posts nothing
         # Written first, in case this worker dies before it hears.
         if not _unchanged(grade).update(unanswered_comment=comment or doubted or ""):
-            return None
+            return
         try:
             self._post(grade, subject, comment)
         except Refused as refusal:
-            if not (doubted is not None and getattr(refusal, "status", None) == 409):
-                if not (isinstance(refusal, PlatformError) and refusal.may_have_landed):
-                    row.update(unanswered_comment=doubted)
+            failure = refusal if isinstance(refusal, PlatformError) else None
+            if not (failure and failure.may_have_landed):
+                row.update(unanswered_comment=doubted)
+            # Moodle answers 409 to a repeat of a post that it took.
+            if not (failure and failure.status == 409 and doubted is not None and grade.tries):
                 raise
-        return _note_delivery(grade, note)
+        _note_delivery(grade, note)
 
     def _subject(self, grade: Grade) -> str:
         theirs = Identity.objects.filter(

@@ -16,6 +16,7 @@ from accounts.classes import hand_over_classes
 from accounts.errors import Refused
 from accounts.forms.staff import ColleagueForm, DetailsForm
 from accounts.models import User
+from accounts.sessions import sign_out_everywhere
 
 
 @for_admins
@@ -93,6 +94,7 @@ def disconnect(request: SignedIn, teacher_id: int) -> HttpResponse:
     for identity in user.identities.all():
         if identity.issuer == request.POST.get("issuer"):
             identity.delete()
+            sign_out_everywhere(user)
             messages.success(request, f"That account no longer signs in as {user}.")
     return redirect("teacher", teacher_id)
 

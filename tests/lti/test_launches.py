@@ -108,6 +108,20 @@ def test_an_admin_connects_by_signing_in_and_a_launch_gives_them_only_a_teachers
     assert all(client.get(url).status_code == 200 for url in guarded)
 
 
+def test_over_https_the_state_cookie_survives_a_cross_site_post(client, platform):
+    asked = {"iss": platform.issuer, "login_hint": "2"}
+    [cookie] = client.get(reverse("lti-login"), asked, secure=True).cookies.values()
+    assert (cookie["samesite"], cookie["secure"]) == ("None", True)
+
+
+def test_a_disconnected_account_is_signed_out_and_starts_afresh(launch, tess, admin, client, lms):
+    theirs = launch("1", link=None).client
+    client.force_login(admin)
+    client.post(reverse("teacher-disconnect", args=[tess.pk]), {"issuer": lms.issuer})
+    assert get_user(theirs).is_anonymous
+    assert "first visit" in launch("1").text
+
+
 def test_a_deactivated_teacher_stays_out(launch, tess):
     User.objects.update(is_active=False)
     assert "deactivated" in launch("1").text

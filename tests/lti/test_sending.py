@@ -5,17 +5,18 @@ import zipfile
 import pytest
 from django.urls import reverse
 
+from accounts.enrolments import separate
 from accounts.models import Student
 from grading.exports.grades import set_conversion
 from grading.feedback.content import Edits
 from grading.models import Job, Lane
 from grading.review import services as reviews
 from grading.review.state import marking_of
-from lti import sending
-from lti.models import Activity, Grade
+from lti import rosters, sending
+from lti.models import Activity, Grade, Newcomer
 from sourcemark.privacy.erasure import erase_student
 from sourcemark.privacy.export import export_student
-from tests.lti.lms import RESULTS, Mark
+from tests.lti.lms import RESULTS, Mark, Person
 from tests.making import ESSAY, confirm, make_assessed, run_jobs
 
 pytestmark = pytest.mark.services
@@ -178,6 +179,16 @@ def test_grades_wait_for_the_first_launch_and_need_a_linked_student(essay, lms, 
     send()
     assert list(lms.gradebook) == ["2"]
     assert "not linked" in Grade.objects.get(state="refused").reason
+
+
+def test_mending_a_wrong_link_sends_the_grade_to_the_right_person(essay, activity, lms):
+    release(essay)
+    send()
+    separate(student=essay.student)
+    lms.people["9"] = Person("Ana Rivera")
+    rosters.settle(newcomer=Newcomer(course=activity.course, subject="9"), student=essay.student)
+    send()
+    assert lms.gradebook["9"].score == 75
 
 
 def test_export_and_erasure_cover_what_was_sent(essay, lms):
