@@ -1,7 +1,10 @@
 """Our own signing key: made once, published to platforms, and rotated by an admin."""
 
 from datetime import timedelta
+from functools import lru_cache
+from typing import Any
 
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from django.db import transaction
 from django.utils import timezone
 from pylti1p3.dynamic_registration import generate_key_pair
@@ -29,6 +32,12 @@ def key_set() -> dict[str, object]:
     current = current_key()
     keys = ToolKey.objects.all() if current.created_at > timezone.now() - OVERLAP else [current]
     return {"keys": [Registration.get_jwk(key.public_pem) for key in keys]}
+
+
+@lru_cache(maxsize=1)
+def loaded(private_pem: str) -> Any:
+    """The private key, ready to sign. Reading one takes far longer than signing with it."""
+    return load_pem_private_key(private_pem.encode(), password=None)
 
 
 def _new_key() -> ToolKey:

@@ -17,7 +17,7 @@ from urllib3.exceptions import MaxRetryError
 from accounts.addresses import is_secure_url
 from accounts.errors import Refused
 from documents.cleaning import clean_line
-from lti.keys import current_key
+from lti.keys import current_key, loaded
 from lti.models import Platform
 
 logger = logging.getLogger(__name__)
@@ -97,7 +97,7 @@ def registration_of(platform: Platform) -> Registration:
         .set_client_id(platform.client_id)
         .set_auth_token_url(platform.token_url)
         .set_auth_audience(platform.audience)
-        .set_tool_private_key(key.private_pem)
+        .set_tool_private_key(loaded(key.private_pem))
         .set_tool_public_key(key.public_pem)
     )
 

@@ -13,8 +13,6 @@ from accounts.models import Identity, Student, User
 from sourcemark.privacy.erasure import erase_enrolments
 from tests.making import make_assessed, make_assignment, make_class
 
-pytestmark = pytest.mark.services
-
 ANA = Outsider("https://lms.example", "7")
 
 
@@ -107,6 +105,7 @@ def test_leaving_one_class_keeps_the_other(owner_client, students, history):
     assert user_for(ANA) == person_of(there)
 
 
+@pytest.mark.services
 def test_export_and_erasure_cover_every_class_and_need_an_admin(
     owner_client, admin, students, history
 ):

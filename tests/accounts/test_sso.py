@@ -12,8 +12,6 @@ from accounts.sso.admission import identify
 from accounts.sso.provider import GOOGLE, Provider, provider_from
 from tests.making import make_class
 
-pytestmark = pytest.mark.services
-
 TENANT = "11111111-2222-3333-4444-555555555555"
 ENTRA = f"https://login.microsoftonline.com/{TENANT}/v2.0"
 

@@ -12,8 +12,6 @@ from lti.models import Activity, Launch
 from tests.lti.lms import CLIENT, LTI, ROLE, Person, key
 from tests.making import PASSWORD, SPEC
 
-pytestmark = pytest.mark.services
-
 ROLES = f"{LTI}/claim/roles"
 
 
@@ -57,6 +55,7 @@ def test_each_bad_launch_is_refused_by_its_cause(activity, launch, lms):
         assert get_user(page.client).is_anonymous
 
 
+@pytest.mark.services
 def test_a_token_works_once_if_rightly_signed_and_in_the_browser_that_began_it(
     activity, token_for, client
 ):

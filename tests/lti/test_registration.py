@@ -15,8 +15,6 @@ from sourcemark.backups.restoring import restore
 from sourcemark.backups.writing import backup_chunks
 from tests.lti.lms import CLIENT, DEPLOYMENT, REGISTRATION_TOKEN, TOOL
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def admin_client(client, admin):

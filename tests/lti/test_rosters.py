@@ -13,8 +13,6 @@ from tests.lti.lms import Person
 from tests.making import make_assessed
 from tests.operations.tables import contents
 
-pytestmark = pytest.mark.services
-
 EVERYONE = ["Ana Rivera", "Ben O'Neil", "Chloé Zhang"]
 
 
@@ -34,6 +32,7 @@ def test_the_roster_comes_page_by_page_without_its_teacher(activity, lms):
     assert Student.objects.get(sis_id="S2").email == "ana@school.example"
 
 
+@pytest.mark.services
 def test_someone_who_leaves_keeps_their_work_and_finds_it_on_return(activity, lms, owner_client):
     ana = Student.objects.get(sis_id="S2")
     essay = make_assessed(activity.assignment, ana)

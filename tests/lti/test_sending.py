@@ -19,7 +19,6 @@ from sourcemark.privacy.export import export_student
 from tests.lti.lms import RESULTS, Mark, Person
 from tests.making import ESSAY, confirm, make_assessed, run_jobs
 
-pytestmark = pytest.mark.services
 both = pytest.mark.parametrize("family", ["canvas", "moodle"])
 
 
@@ -109,6 +108,7 @@ def test_a_late_retry_replaces_no_newer_grade(essay, lms, owner_client):
     assert ">Refused<" in page and "timestamp" in page
 
 
+@pytest.mark.services
 def test_an_earlier_draft_does_not_replace_a_later_one(essay, lms, owner_client):
     later = make_assessed(essay.assignment, essay.student, f"{ESSAY} More.")
     release(later, 4)
