@@ -10,11 +10,11 @@ import pytest
 from accounts.errors import Refused
 from sourcemark.commands import grade
 from sourcemark.commands.grade.inputs import read_task
-from sourcemark.samples.demo import DARK_SKY, ESSAYS, FOLDER
 from tests import processes
+from tests.dark_sky import ARTICLE_FILE, DARK_SKY, ESSAYS
 from tests.sending import table
 
-ARTICLE = ["--article", FOLDER / "dark-sky-article.txt"]
+ARTICLE = ["--article", ARTICLE_FILE]
 AMARA, _, _, DEV, ELIF, *_ = ESSAYS
 
 

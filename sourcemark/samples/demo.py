@@ -16,27 +16,33 @@ from grading.intake.uploads import accept_upload
 from grading.setup.assigning import assign
 
 FOLDER = Path(__file__).parent
-ESSAYS = sorted((FOLDER / "dark-sky-essays").glob("*.txt"))
+ESSAYS = sorted((FOLDER / "school-field-essays").glob("*.txt"))
 
-DARK_SKY = PromptSpec(
-    title="Should towns dim their lights? (sample)",
-    grade_level="Ages 12–14",
+
+def _source(file: Path) -> ArticleSpec:
+    title, _, text = file.read_text(encoding="utf-8").partition("\n\n")
+    return ArticleSpec(text, f"Source {file.stem}: {title} (sample)")
+
+
+SCHOOL_FIELD = PromptSpec(
+    title="Grass or artificial turf? (sample)",
+    grade_level="Ages 14–16",
     instructions=(
-        "Should other towns change their street lights as Port Averly did? Write a short "
-        "argument, and support it with details from the article."
+        "Should Alder Vale School replace its grass field with artificial turf? Read the three "
+        "sources, then write an argumentative essay for the school’s governors. Support your "
+        "position with evidence from the sources, and answer the other side."
     ),
-    articles=(
-        ArticleSpec(
-            (FOLDER / "dark-sky-article.txt").read_text(encoding="utf-8"),
-            "The town that found its stars (model-written sample)",
-        ),
-    ),
+    articles=tuple(map(_source, sorted((FOLDER / "school-field-sources").glob("*.txt")))),
     requirements=(
-        RequirementSpec("State your opinion"),
-        RequirementSpec("Give a counterargument"),
-        RequirementSpec("Suggest something that a town could do"),
+        RequirementSpec("State a clear thesis"),
+        RequirementSpec("Use at least three details from at least two sources"),
+        RequirementSpec("Cite your sources"),
+        RequirementSpec("Explain how your evidence supports your thesis"),
+        RequirementSpec("Address a counterclaim"),
+        RequirementSpec("End with a conclusion"),
+        RequirementSpec("Write 300 to 800 words"),
     ),
-    criteria=RUBRICS["evidence"].criteria,
+    criteria=RUBRICS["argument"].criteria,
 )
 MISSED_PARTY = PromptSpec(
     title="An email after a missed party (sample)",
@@ -53,7 +59,7 @@ MISSED_PARTY = PromptSpec(
 
 @transaction.atomic
 def prepare(url: str) -> list[str]:
-    """Keeps whatever was done in the demo before, and makes new sign-ins, since none is stored."""
+    """Creates the sample class if there is none, and returns new sign-ins as lines to print."""
     password = secrets.token_hex(6)
     _staff("admin", Role.ADMIN, password)
     teacher = _staff("teacher", Role.TEACHER, password)
@@ -84,7 +90,8 @@ def _staff(username: str, role: Role, password: str) -> User:
 def _create_class(teacher: User) -> None:
     roster = [RosterEntry(essay.stem) for essay in ESSAYS]
     classroom = create_class(teacher=teacher, name="Sample class", roster=roster)
-    for spec, files in ((DARK_SKY, ESSAYS), (MISSED_PARTY, [FOLDER / "missed-party-essays.csv"])):
+    emails = [FOLDER / "missed-party-essays.csv"]
+    for spec, files in ((SCHOOL_FIELD, ESSAYS), (MISSED_PARTY, emails)):
         prompt = create_prompt(owner=teacher, spec=spec)
         Prompt.objects.filter(pk=prompt.pk).update(status=Prompt.Status.PUBLISHED)
         assignment = assign(classroom=classroom, prompt=prompt, by=teacher, student_drafts=3)

@@ -7,9 +7,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from sourcemark.samples.demo import DARK_SKY, ESSAYS
 from tests import processes
 from tests.browsing import check_page
+from tests.dark_sky import DARK_SKY, ESSAYS
 from tests.making import PASSWORD
 from tests.sending import docx, table
 from tests.serving import started
@@ -144,14 +144,14 @@ def test_the_demo_grades_its_samples_and_the_api_example_runs(new_page, tmp_path
         page.get_by_label("Username").fill("teacher")
         page.get_by_label("Password").fill(re.search(r"teacher +password (\S+)", printed)[1])
         press(page, "Sign in")
-        for assignment, model, essays in ((1, "provisional", 12), (2, "requirements met", 8)):
+        for assignment, model, essays in ((1, "provisional", 10), (2, "requirements met", 8)):
             page.goto(f"/assignments/{assignment}/")
             expect(page.get_by_role("progressbar")).to_have_count(0, timeout=GRADING)
             page.reload()
             expect(page.locator("tbody").get_by_text("To review")).to_have_count(essays)
             check_page(page, f"demo-table-{assignment}")
             follow(page, "Amara Okafor")
-            expect(page.locator(".criterion")).to_contain_text(model)
+            expect(page.locator(".criterion", has_text=model).first).to_be_visible()
             check_page(page, f"demo-review-{assignment}")
 
         follow(page, "Demo teacher")

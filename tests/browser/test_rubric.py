@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from assignments.models import Assignment
-from sourcemark.samples.demo import DARK_SKY, ESSAYS
 from tests.browsing import check_page
+from tests.dark_sky import DARK_SKY, ESSAYS
 from tests.documents.building import docx, run
 from tests.making import run_jobs, student_user
 
