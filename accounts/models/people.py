@@ -49,9 +49,16 @@ class User(AbstractUser, SortedByName):
 
 
 class Classroom(SortedByName):
+    class Level(models.TextChoices):
+        SIMPLE = "simple", "Under 11, or learning English"
+        STANDARD = "standard", "Ages 11 to 14"
+        ADVANCED = "advanced", "Ages 15 and over"
+
     name = models.CharField(max_length=200)
     teachers = models.ManyToManyField(User, related_name="classrooms")
     archived = models.BooleanField(default=False)
+    # Whom drafted feedback is worded for.
+    level = models.CharField(max_length=10, choices=Level, default=Level.STANDARD)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -9,7 +9,7 @@ from mlcore.task import Passage
 
 # The kinds that code refers to by name. `kinds.KINDS` describes these and all the others.
 ANSWER, EVIDENCE, NOTE, STRENGTH, STEP = "answer", "evidence", "note", "strength", "step"
-LANGUAGE = "language"
+LANGUAGE, ELEMENT, CRITERION = "language", "element", "criterion"
 
 
 class Tag(StrEnum):

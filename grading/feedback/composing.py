@@ -3,12 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from grading.feedback.annotations import LANGUAGE, STEP, STRENGTH, Annotation
+from grading.feedback.advice.criteria import criterion_comments
+from grading.feedback.advice.praise import strength
+from grading.feedback.advice.reading import Reading, Scored
+from grading.feedback.advice.steps import FLAGS_BEHIND, next_steps, with_teachers_steps
+from grading.feedback.advice.wording import Voice
+from grading.feedback.annotations import ANSWER, CRITERION, LANGUAGE, STEP, STRENGTH, Annotation
 from grading.feedback.checklist import answer_spans, checklist
 from grading.feedback.content import Checked, Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
 from grading.feedback.language import Showing, for_student
-from grading.feedback.next_steps import next_steps, strength, with_teachers_steps
 from grading.feedback.unchecked_text import without_the_text
 from mlcore.findings import Findings
 from mlcore.sources import cite
@@ -27,8 +31,10 @@ class Composer:
     waived: Collection[str] = ()
     language: Showing = Showing.CORRECTIONS
     unchecked: bool = False  # the text is OCR's, and its spelling may not be the student's
+    voice: Voice = Voice.STANDARD
 
-    def feedback(self, edits: Edits, audience: Audience) -> Feedback:
+    def feedback(self, edits: Edits, audience: Audience, scores: Sequence[Scored] = ()) -> Feedback:
+        """The feedback under some edits. Advice follows `scores`, so it can give them away."""
         lines, answers = self._checklist(edits), self.findings.answers if self.findings else ()
         marked = [*answer_spans(lines, answers, edits)]
         marked += [a for kind in KINDS if KINDS[kind].listed for a in self.marked(kind, edits)]
@@ -38,9 +44,9 @@ class Composer:
             few = for_student(
                 shown.of(LANGUAGE), self.text, self.language, every=edits.all_language
             )
-            shown = replace(shown, annotations=(*others, *few))
+            shown = _without_doubts(replace(shown, annotations=(*others, *few)))
         # Advice follows from all that was marked, whoever may see the marks.
-        advice = self._advice(replace(shown, annotations=tuple(marked)), edits)
+        advice = self._advice(Feedback(self.text, tuple(marked), lines), edits, scores)
         shown = replace(shown, annotations=shown.annotations + _visible(advice, audience))
         return without_the_text(shown) if self.unchecked and audience < Audience.TEACHER else shown
 
@@ -64,13 +70,30 @@ class Composer:
         answers = self.findings.answers if self.findings else ()
         return checklist(list(zip(keys, texts, strict=True)), answers, edits.verdicts, self.waived)
 
-    def _advice(self, marked: Feedback, edits: Edits) -> list[Annotation]:
-        # With no assessment, finding no evidence says nothing about the essay.
-        points = self.points if self.findings and self.task.articles else None
-        found = () if STEP in edits.replaces else next_steps(self.task, marked, points)
+    def _advice(self, marked: Feedback, edits: Edits, scores: Sequence[Scored]) -> list[Annotation]:
+        removed = (step.code for step in edits.of(STEP) if not step.text)
+        overruled = {flag for code in removed for flag in FLAGS_BEHIND.get(code, ())}
+        essay = Reading(
+            self.task, marked, self.findings, self.points, scores, self.voice, overruled
+        )
+        found = () if STEP in edits.replaces else next_steps(essay)
         settled = {line.key for line in marked.requirements if line.met in (Met.YES, Met.WAIVED)}
-        praise = edits.of(STRENGTH) if STRENGTH in edits.replaces else [strength(marked)]
-        return [*filter(None, praise), *with_teachers_steps(found, edits.of(STEP), settled)]
+        steps = with_teachers_steps(found, edits.of(STEP), settled)
+        praise = edits.of(STRENGTH) if STRENGTH in edits.replaces else [strength(essay, steps)]
+        own = {one.about: one for one in edits.of(CRITERION)}
+        comments = (own.get(one.about, one) for one in criterion_comments(essay))
+        return [*filter(None, praise), *steps, *(one for one in comments if one.text)]
+
+
+def _without_doubts(shown: Feedback) -> Feedback:
+    """What the machine is unsure of waits for the teacher, and a student sees it as not checked."""
+    unsure = {line.key for line in shown.requirements if line.met == Met.UNSURE}
+    lines = (
+        replace(line, met=Met.UNREAD, confidence=None, note="") if line.key in unsure else line
+        for line in shown.requirements
+    )
+    marks = (one for one in shown.annotations if one.kind != ANSWER or one.about not in unsure)
+    return replace(shown, requirements=tuple(lines), annotations=tuple(marks))
 
 
 def _visible(annotations: Sequence[Annotation], audience: Audience) -> tuple[Annotation, ...]:

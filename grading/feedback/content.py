@@ -11,7 +11,16 @@ from typing import Any
 import msgspec
 
 from assignments.rubrics.totals import Total
-from grading.feedback.annotations import ANSWER, EVIDENCE, NOTE, STEP, STRENGTH, Annotation, of_kind
+from grading.feedback.annotations import (
+    ANSWER,
+    CRITERION,
+    EVIDENCE,
+    NOTE,
+    STEP,
+    STRENGTH,
+    Annotation,
+    of_kind,
+)
 from mlcore.task import RequirementKind
 
 
@@ -133,6 +142,10 @@ class Feedback:
     @property
     def strength(self) -> Annotation | None:
         return next(iter(self.of(STRENGTH)), None)
+
+    def comment_on(self, key: str) -> str:
+        """What is said about one criterion."""
+        return next((one.text for one in self.of(CRITERION) if one.about == key), "")
 
     def answers(self, key: str) -> list[Annotation]:
         """Where a requirement is answered, the main span first."""

@@ -7,6 +7,8 @@ from typing import Any
 
 from grading.feedback.annotations import (
     ANSWER,
+    CRITERION,
+    ELEMENT,
     EVIDENCE,
     LANGUAGE,
     NOTE,
@@ -93,7 +95,17 @@ KINDS = {
         listed=False,
         printed_as="next_steps",
     ),
-    "element": Kind(
+    CRITERION: Kind(
+        "c",
+        "",
+        "Comments on the criteria",
+        Style.POINTER,
+        Layer.COMMENTS,
+        audience=Audience.RELEASED,
+        remark=True,
+        listed=False,
+    ),
+    ELEMENT: Kind(
         "a",
         "{name}",
         "The parts of your argument",
@@ -101,7 +113,7 @@ KINDS = {
         Layer.ARGUMENT,
         names={part: part.capitalize() for part in Part},
         outlined=True,
-        found=lambda f: (Annotation("element", e.start, e.end, code=e.kind) for e in f.elements),
+        found=lambda f: (Annotation(ELEMENT, e.start, e.end, code=e.kind) for e in f.elements),
         printed_as="elements",
         printed=lambda a: {"kind": a.code},
     ),

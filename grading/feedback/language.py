@@ -1,13 +1,15 @@
 """Which language marks a student sees: a few, grouped by kind, the most repeated first."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from itertools import chain, islice, zip_longest
 
-from grading.feedback.annotations import LANGUAGE, STEP, Annotation
+from grading.feedback.annotations import LANGUAGE, Annotation
 from mlcore.findings import Findings, Slip
+from mlcore.text import Span
 
 FEW = 6
 NAMES: dict[str, str] = {
@@ -17,6 +19,9 @@ NAMES: dict[str, str] = {
     Slip.GRAMMAR: "Grammar",
     Slip.OTHER_LANGUAGE: "Not English",
 }
+_CONTEXT = 40  # characters
+_WORDS_BEFORE = re.compile(r"(?<!\S)(?:\S+ ){0,2}\S*\Z")
+_REST_OF_WORD = re.compile(r"\w*(?: \w+)?")
 _WORTH_A_STEP = 3  # marks of one kind
 _STEPS = {
     Slip.SPELLING: "Check your spelling.",
@@ -68,14 +73,13 @@ def grouped(marks: Sequence[Annotation], text: str) -> list[list[list[Annotation
     return sorted(ordered, key=lambda slips: -sum(map(len, slips)))
 
 
-def language_step(marks: Sequence[Annotation], text: str) -> Annotation | None:
-    """A next step about the commonest kind, which points at the first mark that is shown."""
+def commonest_slip(marks: Sequence[Annotation], text: str) -> tuple[Annotation, str, Span] | None:
+    """The first mark shown of the commonest kind, what to check, and the words to find it by."""
     slips = next(iter(grouped(marks, text)), [])
     if sum(map(len, slips)) < _WORTH_A_STEP:
         return None
     first = slips[0][0]
-    advice = f"{_STEPS[Slip(first.code)]} Start with “{_around(first, text)}”."
-    return Annotation(STEP, *first.span, advice, "fix_language")
+    return first, _STEPS[Slip(first.code)], _around(first, text)
 
 
 def _counted(slip: list[Annotation]) -> Annotation:
@@ -83,9 +87,11 @@ def _counted(slip: list[Annotation]) -> Annotation:
     return replace(slip[0], text=slip[0].text + times)
 
 
-def _around(mark: Annotation, text: str) -> str:
-    """Its words, or the word before it if it marks only punctuation."""
-    words = text[mark.start : mark.end].strip()
-    if not any(map(str.isalnum, words)):
-        words = "".join(text[: mark.start].split()[-1:])
-    return " ".join(words.split()[:6])
+def _around(mark: Annotation, text: str) -> Span:
+    """Its words, with those before it unless it is a misspelling, which is easy to find."""
+    start, end = mark.start or 0, mark.end or 0
+    if mark.code == Slip.SPELLING:
+        return Span(start, end)
+    before = _WORDS_BEFORE.search(text, max(0, start - _CONTEXT), start)
+    after = _REST_OF_WORD.match(text, end)
+    return Span(before.start() if before else start, after.end() if after else end)

@@ -3,11 +3,13 @@
 from django.utils.text import Truncator
 
 from grading.feedback import labels
+from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH, Annotation
 from grading.feedback.content import Feedback, Met
 from grading.feedback.kinds import KINDS
 
 _QUOTED_CHARACTERS = 160
+_TELLING = 12  # characters that show that advice already quotes its words
 
 
 def feedback_text(feedback: Feedback) -> str:
@@ -15,7 +17,8 @@ def feedback_text(feedback: Feedback) -> str:
 
     def pointed(annotation: Annotation) -> str:
         quoted = Truncator(" ".join(feedback.words(annotation).split())).chars(_QUOTED_CHARACTERS)
-        said = f"{annotation.text} (“{quoted}”)" if quoted else annotation.text
+        needed = quoted and f"“{quoted[:_TELLING]}" not in annotation.text
+        said = f"{annotation.text} (“{quoted}”)" if needed else annotation.text
         if annotation.pin:
             pages = [page.id for page in feedback.pages]
             said += f" (page {pages.index(annotation.pin.page) + 1})"
@@ -29,7 +32,11 @@ def feedback_text(feedback: Feedback) -> str:
 
     sections = {
         "": [
-            f"{level.name}: {level.score:g} out of {level.maximum:g}. {level.description}".strip()
+            joined(
+                f"{level.name}: {level.score:g} out of {level.maximum:g}.",
+                level.description,
+                feedback.comment_on(level.key),
+            )
             for level in feedback.levels
         ]
         + [f"Total: {feedback.total}"] * bool(feedback.total),

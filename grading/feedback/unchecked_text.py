@@ -9,7 +9,8 @@ from grading.feedback.annotations import NOTE, Annotation
 from grading.feedback.content import Feedback
 from grading.feedback.kinds import KINDS
 
-_QUOTATION = re.compile(r"(?P<colon>: )?“(?P<words>[^”]*)”")
+# What follows "Try" is a sentence frame, even if the essay has the same words.
+_QUOTATION = re.compile(r"(?P<colon>: )?(?<!Try )“(?P<words>[^”]*)”")
 _SOURCE_CHARACTERS = 80
 
 
@@ -32,6 +33,8 @@ def _unquoted(remark: Annotation, feedback: Feedback) -> str:
     def instead(quotation: re.Match[str]) -> str:
         if _letters(quotation["words"]) not in essay:
             return quotation[0]
+        if remark.text.endswith("not ", 0, quotation.start()):
+            return "what you wrote"
         if quotation["colon"]:
             return f": “{source}”" if source else ""
         place = f"your sentence about “{source}”" if source else "one of your sentences"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rapidfuzz.distance import Levenshtein
 
 from assignments.models import PromptVersion
+from grading.feedback.annotations import CRITERION
 from grading.feedback.content import Edits
 from grading.feedback.kinds import KINDS
 from mlcore.task import Passage
@@ -62,11 +63,12 @@ class ArticleShift:
 
 
 def onto_version(edits: Edits, shift: ArticleShift, version: PromptVersion) -> Edits:
-    """Moves each source, and drops verdicts and chosen scores that no longer apply."""
+    """Moves each source, and drops what concerns a requirement or criterion that has gone."""
     keys = {requirement.key for requirement in version.requirement_list}
     criteria = {criterion.key for criterion in version.rubric}
     for gone in edits.verdicts.keys() - keys:
         edits = edits.judged(gone, None)
+    edits = edits.with_own(CRITERION, (c for c in edits.of(CRITERION) if c.about in criteria))
     return replace(
         edits,
         annotations=tuple(replace(a, source=shift.passage(a.source)) for a in edits.annotations),

@@ -11,6 +11,8 @@ from django.db.models import QuerySet, prefetch_related_objects
 from accounts.versions import Gone
 from assignments.models import Assignment, Submission
 from assignments.rubrics.totals import Total, shown_total
+from grading.feedback.advice.reading import Scored
+from grading.feedback.advice.wording import Voice
 from grading.feedback.annotations import EVIDENCE, Annotation, sound
 from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
@@ -117,9 +119,9 @@ class Marking:
         found = self.assessment.findings(text, without=_FOR_SCORERS) if self.assessment else None
         keys = [requirement.key for requirement in version.requirement_list]
         showing = Showing.OFF if self.why_no_language else Showing(self.assignment.language_marks)
-        points = self.assignment.points
+        points, voice = self.assignment.points, Voice(self.assignment.classroom.level)
         return Composer(
-            version.task, text, found, points, keys, self.waived, showing, self.unchecked
+            version.task, text, found, points, keys, self.waived, showing, self.unchecked, voice
         )
 
     @property
@@ -147,15 +149,34 @@ class Marking:
         sources = [span.source for span in self.evidence if span.source]
         return used_points(self.assignment.version.task, self.assignment.points, sources)
 
-    def feedback(self, audience: Audience = Audience.RELEASED) -> Feedback:
-        """The feedback with the teacher's edits and scores: by default, as a release shows it."""
+    def scored(self, audience: Audience, *, suggested: bool) -> list[Scored]:
+        """The scores that advice follows: the teacher's, and perhaps suggestions for the rest."""
+        given, chosen = {k: s.value for k, s in self.scores.items()}, self.edits.pending_scores
+        values = {key: one.score for key, one in self.suggestions.items() if suggested}
+        # A release holds the confirmed scores, whatever has been chosen since.
+        values |= {**given, **chosen} if audience is Audience.TEACHER else {**chosen, **given}
+        return [
+            Scored.of(c.key, c.name, c.for_scoring, c.levels, values[c.key])
+            for c in self.assignment.version.rubric
+            if c.key in values
+        ]
+
+    def feedback(
+        self, audience: Audience = Audience.RELEASED, *, suggested: bool = False
+    ) -> Feedback:
+        """The feedback with the teacher's edits and scores: by default, as a release shows it.
+
+        `suggested` words the advice as it would be if the suggestions were confirmed.
+        """
         levels = tuple(
             Level(c.key, c.name, score.value, c.minimum, c.maximum, c.level(score.value))
             for c in self.assignment.version.rubric
             if (score := self.scores.get(c.key))
         )
         return replace(
-            self.composer.feedback(self.edits, audience),
+            self.composer.feedback(
+                self.edits, audience, self.scored(audience, suggested=suggested)
+            ),
             levels=levels,
             pages=self.pages,
             total=self.total,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from accounts.errors import Refused
 from assignments.models import PromptVersion
 from documents.cleaning import clean_text
-from grading.feedback.annotations import ANSWER, NOTE, STEP, Annotation
+from grading.feedback.annotations import ANSWER, CRITERION, NOTE, STEP, Annotation
 from grading.feedback.content import Edits, Met, PagePicture
 from grading.feedback.kinds import KINDS
 
@@ -32,6 +32,8 @@ def checked_edits(
             raise Refused("A pinned note lies outside the essay’s pages.")
     if not edits.verdicts.keys() <= keys:
         raise Refused("That requirement is not part of this assignment.")
+    if not {one.about for one in edits.of(CRITERION)} <= scales.keys():
+        raise Refused("That criterion is not in this assignment’s rubric.")
     if any(met not in (Met.YES, Met.PARTLY, Met.NO) for met in edits.verdicts.values()):
         raise Refused("A requirement is met, partly met or missing.")
     if any(k not in scales or not scales[k].holds(v) for k, v in edits.pending_scores.items()):
@@ -66,8 +68,8 @@ def _check_span(start: int | None, end: int | None, text: str, what: str) -> Non
 def _says_something(annotation: Annotation, edits: Edits) -> bool:
     if annotation.kind == ANSWER:
         return edits.verdicts.get(annotation.about) in (Met.YES, Met.PARTLY)
-    removes_a_step = annotation.kind == STEP and annotation.code
-    return bool(annotation.text or removes_a_step or not KINDS[annotation.kind].remark)
+    removes_ours = (annotation.kind == STEP and annotation.code) or annotation.kind == CRITERION
+    return bool(annotation.text or removes_ours or not KINDS[annotation.kind].remark)
 
 
 def _order(annotation: Annotation) -> tuple[str, int, int]:

@@ -13,6 +13,7 @@ register.filter("marks_of", highlights.marks_of)
 register.filter("listed_marks", highlights.listed_marks)
 register.filter("pinned_pages", highlights.pinned_pages)
 register.filter("legend", highlights.legend)
+register.filter("comment_on", Feedback.comment_on)
 register.filter("answers", Feedback.answers)
 
 _TONES = {Met.YES: "success", Met.PARTLY: "warning", Met.UNSURE: "warning", Met.NO: "error"}

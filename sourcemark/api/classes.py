@@ -7,8 +7,10 @@ from rest_framework.response import Response
 
 from accounts.access import classrooms_of, get_classroom, get_student
 from accounts.classes import add_students, create_class
+from accounts.models import Classroom
 from documents.tables.rosters import RosterEntry
 from grading.setup.language_marks import set_for_student
+from grading.setup.wording import set_level
 from sourcemark.api.base import Endpoint, Fields, Pages
 
 
@@ -35,12 +37,16 @@ class ClassSerializer(Fields):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField(max_length=200)
     archived = serializers.BooleanField(read_only=True)
+    level = serializers.CharField(read_only=True)
     students = StudentSerializer(many=True, required=False)
 
 
 class ClassChangeSerializer(Fields):
     name = serializers.CharField(max_length=200)
     archived = serializers.BooleanField()
+    level = serializers.ChoiceField(
+        Classroom.Level.values, help_text="Whom feedback is worded for."
+    )
 
 
 def _roster(body: dict[str, Any]) -> list[RosterEntry]:
@@ -71,9 +77,11 @@ class OneClass(Endpoint):
 
     @extend_schema(request=ClassChangeSerializer, responses=ClassSerializer)
     def patch(self, request: Request, classroom_id: int) -> Response:
-        """Renames or archives the class."""
-        get_classroom(self.teacher, classroom_id)
+        """Renames or archives the class, or sets the level of its feedback's wording."""
+        classroom = get_classroom(self.teacher, classroom_id)
         changes = self.read(ClassChangeSerializer, partial=True)
+        if level := changes.pop("level", None):
+            set_level(classroom=classroom, level=level)
         classrooms_of(self.teacher).filter(pk=classroom_id).update(**changes)
         return self.get(request, classroom_id)
 

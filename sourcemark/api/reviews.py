@@ -9,8 +9,10 @@ from rest_framework.response import Response
 
 from accounts.errors import Refused
 from assignments.access import get_assignment, get_submission
+from grading.feedback.advice.steps import MAX_STEPS
 from grading.feedback.annotations import (
     ANSWER,
+    CRITERION,
     EVIDENCE,
     LANGUAGE,
     NOTE,
@@ -20,7 +22,6 @@ from grading.feedback.annotations import (
 )
 from grading.feedback.content import Edits, Met
 from grading.feedback.kinds import Audience
-from grading.feedback.next_steps import MAX_STEPS
 from grading.models import Release
 from grading.review import services as reviews
 from grading.review import unread_writes
@@ -52,6 +53,11 @@ class ReviewSerializer(SeenSerializer):
     confirmed = serializers.BooleanField(read_only=True)
     scores = serializers.DictField(child=Number(), required=False, help_text="By criterion key.")
     comment = serializers.CharField(required=False, allow_blank=True)
+    criterion_comments = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="Your own, by criterion key. The others are drafted from the scores.",
+    )
     notes = NoteSerializer(many=True, required=False)
     verdicts = serializers.DictField(
         child=VerdictSerializer(), required=False, help_text="By requirement key."
@@ -78,6 +84,7 @@ class LevelSerializer(Fields):
     minimum = serializers.FloatField()
     maximum = serializers.FloatField()
     description = serializers.CharField()
+    comment = serializers.CharField()
 
 
 class ReleaseSerializer(Fields):
@@ -107,6 +114,7 @@ def _review(marking: Marking) -> Any:
         "confirmed": marking.confirmed,
         "scores": {key: score.value for key, score in marking.scores.items()},
         "comment": edits.comment,
+        "criterion_comments": {one.about: one.text for one in edits.of(CRITERION)},
         "notes": shown.notes,
         "language": edits.of(LANGUAGE) if LANGUAGE in edits.replaces else None,
         "all_language": edits.all_language,
@@ -125,6 +133,9 @@ def _edited(edits: Edits, sent: dict[str, Any]) -> Edits:
     """The edits with each field that was sent put in its place."""
     edits = replace(edits, comment=sent.get("comment", edits.comment))
     edits = replace(edits, all_language=sent.get("all_language", edits.all_language))
+    if "criterion_comments" in sent:
+        said = sent["criterion_comments"].items()
+        edits = edits.with_own(CRITERION, (Annotation(CRITERION, text=t, about=k) for k, t in said))
     if "notes" in sent:
         edits = edits.with_own(NOTE, (annotation_from(NOTE, note) for note in sent["notes"]))
     if "verdicts" in sent:
@@ -159,6 +170,7 @@ def _release(release: Release) -> Any:
     given = released_feedback(release)
     parts = {
         "released_at": release.released_at,
+        "levels": [vars(one) | {"comment": given.comment_on(one.key)} for one in given.levels],
         "evidence": evidence_fields(given.evidence),
         "language": given.of(LANGUAGE),
         "requirements": checklist_fields(given),

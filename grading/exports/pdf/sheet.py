@@ -67,7 +67,14 @@ def sheet_of(feedback: Feedback, name: str) -> Sheet:
         if line.met != Met.UNREAD
     ]
     before = {
-        COMMENT: [("", feedback.comment)],
+        COMMENT: [
+            ("", feedback.comment),
+            *(
+                ("", f"{level.name}: {said}")
+                for level in feedback.levels
+                if (said := feedback.comment_on(level.key))
+            ),
+        ],
         KINDS[STRENGTH].heading: [("", praise.text) for praise in feedback.of(STRENGTH)],
         KINDS[STEP].heading: [("", f"{n}. {s.text}") for n, s in enumerate(feedback.steps, 1)],
         KINDS[ANSWER].heading: checklist,

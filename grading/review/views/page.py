@@ -46,7 +46,7 @@ def preview(request: SignedIn, submission_id: int) -> HttpResponse:
         "marking": marking,
         "assignment": marking.assignment,
         "author": Preferences.of(request).author(marking.submission),
-        "feedback": marking.feedback(),
+        "feedback": marking.feedback(suggested=not Preferences.of(request).hide_suggestions),
         "review_url": back,
     }
     return render(request, "review/preview.html", context)

@@ -15,6 +15,7 @@ from rapidfuzz import fuzz
 from accounts.errors import Refused
 from assignments.models import PromptVersion
 from grading.feedback.annotations import (
+    CRITERION,
     EVIDENCE,
     LANGUAGE,
     NOTE,
@@ -229,6 +230,24 @@ class Step(_Change):
         return edits.with_own(STEP, (step for step in own.values() if step != found))
 
 
+class CommentOn(_Change):
+    """Rewords or removes the comment on one criterion, which then stops following its score."""
+
+    key: str
+    value: str
+
+    def fits(self, version: PromptVersion) -> bool:
+        return any(criterion.key == self.key for criterion in version.rubric)
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        others = [one for one in edits.of(CRITERION) if one.about != self.key]
+        unedited = edits.with_own(CRITERION, others)
+        if self.value == _shown(unedited, marking).comment_on(self.key):
+            return unedited
+        own = Annotation(CRITERION, text=self.value, about=self.key)
+        return edits.with_own(CRITERION, [*others, own])
+
+
 class Restore(_Change):
     """Goes back to what the machine found or wrote."""
 
@@ -257,12 +276,14 @@ Change = (
     | RemoveNote
     | Strength
     | Step
+    | CommentOn
     | Restore
 )
 
 
 def _shown(edits: Edits, marking: Marking) -> Feedback:
-    return marking.composer.feedback(edits, Audience.TEACHER)
+    scores = marking.scored(Audience.TEACHER, suggested=True)
+    return marking.composer.feedback(edits, Audience.TEACHER, scores)
 
 
 def _found_kind(key: str) -> str:

@@ -4,12 +4,12 @@ import secrets
 from typing import Any
 
 from accounts.models import User
+from grading.feedback.advice.steps import MAX_STEPS
 from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, Annotation
 from grading.feedback.content import Feedback, Met
 from grading.feedback.highlights import marks_of
 from grading.feedback.kinds import KINDS, Audience
 from grading.feedback.labels import VERDICTS
-from grading.feedback.next_steps import MAX_STEPS
 from grading.feedback.plain_text import feedback_text
 from grading.review.authors import choice_part, colleague
 from grading.review.preferences import Preferences
@@ -20,8 +20,9 @@ from grading.review.workspace.language_panel import language_groups
 
 def review_context(marking: Marking, preferences: Preferences, teacher: User) -> dict[str, Any]:
     """The context for every part of the review page that a save can change."""
-    feedback, assignment = marking.feedback(Audience.TEACHER), marking.assignment
-    task, released = assignment.version.task, marking.feedback()
+    assignment, suggested = marking.assignment, not preferences.hide_suggestions
+    feedback = marking.feedback(Audience.TEACHER, suggested=suggested)
+    task, released = assignment.version.task, marking.feedback(suggested=suggested)
     missing = [line for line in feedback.requirements if line.met == Met.NO]
     used = marking.points_used()
     return {

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from assignments.rubrics.criteria import CriterionSpec
 from documents.items import Essay, Failure
+from grading.feedback.advice.wording import Voice
 from grading.feedback.composing import Composer
 from grading.feedback.content import Edits
 from grading.feedback.kinds import Audience
@@ -22,6 +23,7 @@ from mlcore.task import Criterion, Scale, Task, Writing
 from sourcemark.commands.grade.inputs import read_essays, read_task, tell
 from sourcemark.commands.grade.outputs import WRITERS, Graded
 from sourcemark.commands.grade.rubric import Scored, read_rubric, read_scores
+from sourcemark.commands.grade.scores import as_scored
 
 if TYPE_CHECKING:
     from mlcore.assessor import Assessor
@@ -43,7 +45,7 @@ def main(arguments: list[str], assessor: "Assessor | None" = None) -> int:
     items = list(read_essays(options.inputs, options.essay_column))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # whatever the console's code page
-    results = _grade(assessor or _new_assessor(), task, rubric, scored, items)
+    results = _grade(assessor or _new_assessor(), task, rubric, scored, items, options.level)
     WRITERS[options.format](task, rubric, results)
     return int(not items or any(isinstance(item, Failure) for item in items))
 
@@ -65,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     either("--rubric", type=Path, metavar="FILE", help="Word, Excel, CSV, PDF or text")
     add("--rubric-answer", action="append", default=[], metavar="ID=CHOICE", help="if it asks")
     add("--writing", type=Writing, choices=list(Writing), help="if the prompt leaves it unclear")
+    add("--level", type=Voice, choices=list(Voice), default=Voice.STANDARD, help="of the wording")
     add("--scored", type=Path, metavar="CSV", help="a table of essays with the teacher's score")
     add("--essay-column", metavar="HEADER", help="for a table where that is unclear")
     add("--format", choices=list(WRITERS), default="table")
@@ -84,6 +87,7 @@ def _grade(
     rubric: Sequence[CriterionSpec],
     scored: Sequence[Scored],
     items: Sequence[Essay | Failure],
+    voice: Voice,
 ) -> Iterator[Graded | Failure]:
     texts = list(dict.fromkeys(text for scores in scored for text, _ in scores))
     if texts:
@@ -105,11 +109,15 @@ def _grade(
     points = assessor.main_points(task)
     showings = (Showing.OFF if essay.ocr else Showing.CORRECTIONS for essay in essays)
     composers = (
-        Composer(task, found.text, found, points, language=showing)
+        Composer(task, found.text, found, points, language=showing, voice=voice)
         for found, showing in zip(findings, showings, strict=True)
     )
-    feedback = (composer.feedback(Edits(), Audience.TEACHER) for composer in composers)
-    graded = map(Graded, essays, findings, zip(*suggestions, strict=True), feedback)
+    by_essay = list(zip(*suggestions, strict=True))
+    feedback = (
+        composer.feedback(Edits(), Audience.TEACHER, as_scored(rubric, suggested))
+        for composer, suggested in zip(composers, by_essay, strict=True)
+    )
+    graded = map(Graded, essays, findings, by_essay, feedback)
     return (next(graded) if isinstance(item, Essay) else item for item in items)
 
 

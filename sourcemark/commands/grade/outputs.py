@@ -127,7 +127,7 @@ def _record(task: Task, rubric: Rubric, result: Graded | Failure) -> dict[str, A
         "text": found.text,
         "ocr": essay.ocr,
         "warnings": list(essay.warnings),
-        **described(rubric, result.suggestions),
+        **described(rubric, result.suggestions, result.feedback),
         "flags": [flag.code for flag in found.flags],
         "flag_reasons": [flag.reason for flag in found.flags],
         **{

@@ -5,6 +5,8 @@ from typing import Any
 
 from assignments.rubrics.criteria import CriterionSpec, level_reached
 from assignments.rubrics.totals import total, worth
+from grading.feedback.advice.reading import Scored
+from grading.feedback.content import Feedback
 from mlcore.findings import Rung, Suggestion
 
 Suggestions = Sequence[Suggestion | None]
@@ -23,11 +25,25 @@ def whole(rubric: Sequence[CriterionSpec], suggestions: Suggestions) -> Suggesti
     return Suggestion(score, raw_score, low, high, weakest)
 
 
-def described(rubric: Sequence[CriterionSpec], suggestions: Suggestions) -> dict[str, Any]:
+def as_scored(rubric: Sequence[CriterionSpec], suggestions: Suggestions) -> list[Scored]:
+    """The suggestions as the scores that advice follows. A criterion's name serves as its key."""
+    return [
+        Scored.of(spec.name, spec.name, spec.for_scoring, spec.levels, suggestion.score)
+        for spec, suggestion in zip(rubric, suggestions, strict=True)
+        if suggestion
+    ]
+
+
+def described(
+    rubric: Sequence[CriterionSpec], suggestions: Suggestions, feedback: Feedback
+) -> dict[str, Any]:
     return {
         **_numbers(whole(rubric, suggestions)),
         "out_of": _number(round(sum(worth(rubric)), 2) if rubric[1:] else rubric[0].maximum),
-        "criteria": list(map(_criterion, rubric, suggestions)),
+        "criteria": [
+            {**_criterion(spec, suggestion), "comment": feedback.comment_on(spec.name) or None}
+            for spec, suggestion in zip(rubric, suggestions, strict=True)
+        ],
     }
 
 

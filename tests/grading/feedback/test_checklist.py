@@ -59,5 +59,5 @@ def test_a_mismatch_is_the_first_step_and_is_never_praised():
     )
     told = feedback(wrong)
     assert (told.steps[0].code, told.steps[0].span) == ("check_facts", (0, 28))
-    assert told.steps[0].text.endswith(reason)
+    assert reason in told.steps[0].text
     assert told.strength is None

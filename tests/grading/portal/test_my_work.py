@@ -115,10 +115,12 @@ def test_nothing_a_teacher_does_before_release_changes_a_students_page(
     assert seen() == before
 
 
-def test_check_this_is_a_question(client, ana, assignment):
+def test_what_the_machine_is_unsure_of_is_not_put_to_the_student(client, ana, assignment):
     unsure = (Answer(True, 0.9, 0, 32), Answer(False, 0.4, 33, 60, unsure=True))
     make_assessed(assignment, ana, by_student=True, answers=unsure)
-    assert "Have you answered this?" in feedback_page(client, assignment)
+    page = feedback_page(client, assignment)
+    assert "Not checked" in page
+    assert page.count("Give a counterargument") == 1
 
 
 def test_a_draft_waits_for_its_feedback_and_says_if_none_comes(client, ana, assignment):

@@ -1,0 +1,122 @@
+"""The steps that several causes lead to. Each says where, why and how."""
+
+from dataclasses import replace
+
+from grading.feedback.advice.reading import Reading, overlap, span_of
+from grading.feedback.advice.wording import joined, quoted
+from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag, sound
+from grading.feedback.language import commonest_slip
+from mlcore.evidence.points import used_points
+from mlcore.findings import Part
+from mlcore.sources import cite
+from mlcore.task import Passage, Writing
+from mlcore.text import Span, word_count
+
+_ONE_BLOCK = 150  # words, above which an essay needs paragraphs
+_LONG_PARAGRAPH = 220
+_SOURCE_CHARACTERS = 60
+
+
+def step(code: str, at: Span | None, *sentences: str) -> Annotation:
+    return Annotation(STEP, *(at or (None, None)), joined(*sentences), code)
+
+
+def pointing(essay: Reading, code: str, phrase: str, at: Span | None, pointer: str) -> Annotation:
+    """Return a step of one phrase, and of another that points at the essay if there is a place."""
+    return step(code, at, essay.say(phrase), essay.say(pointer, at) if at else "")
+
+
+def reread(essay: Reading, passage: Passage | None) -> str:
+    if passage is None:
+        return ""
+    opening = quoted(essay.task.quote(passage), _SOURCE_CHARACTERS)
+    return essay.say("reread", place=cite(essay.task, passage), opening=opening)
+
+
+def state_position(essay: Reading) -> Annotation:
+    opening = essay.sentences(essay.paragraphs[0] if essay.paragraphs else None)
+    at = next(iter(opening), None) if not essay.unusable else None
+    return pointing(essay, "state_position", "state_position", at, "opens_with")
+
+
+def add_evidence(essay: Reading) -> Annotation:
+    at = _unsupported_claim(essay)
+    if not essay.task.has_article:
+        return pointing(essay, "add_evidence", "add_example", at, "back_up")
+    phrase = "add_more_evidence" if sound(essay.marked.evidence) else "add_evidence"
+    found = pointing(essay, "add_evidence", phrase, at, "back_up")
+    # A main point that was missed need not support the claim, so the two are not offered together.
+    return found if at else replace(found, text=joined(found.text, reread(essay, _missed(essay))))
+
+
+def _unsupported_claim(essay: Reading) -> Span | None:
+    """Return a reason whose paragraph has no evidence."""
+    evidence = [span_of(one) for one in essay.marked.evidence]
+    if not essay.task.has_article:
+        evidence = essay.parts(Part.SUPPORT)
+    frame = essay.parts(Part.POSITION, Part.CONCLUSION)
+    bare = [p for p in essay.paragraphs if not any(overlap(p, s) for s in (*evidence, *frame))]
+    claims = (c for c in essay.sure_parts(Part.CLAIM) if any(overlap(c, p) for p in bare))
+    return next(iter(essay.sentences(next(claims, None))), None)
+
+
+def _missed(essay: Reading) -> Passage | None:
+    """Return a main point that is not used, from an article that is not used if there is one."""
+    sources = [one.source for one in essay.marked.evidence if one.source]
+    used = used_points(essay.task, essay.points, sources)
+    missed = [point for point, seen in zip(essay.points, used, strict=True) if not seen]
+    articles = {source.article for source in sources}
+    return min(missed, key=lambda point: point.article in articles, default=None)
+
+
+def unexplained(essay: Reading) -> Span | None:
+    """Return a detail after which the student says nothing of their own.
+
+    The models can miss an explanation, so there must be no sentence that could be one.
+    """
+    evidence = [span_of(one) for one in essay.marked.evidence]
+    frame = essay.parts(Part.LEAD, Part.POSITION, Part.CLAIM, Part.CONCLUSION)
+    for detail in essay.details:
+        at = span_of(detail)
+        if Tag.UNEXPLAINED not in detail.tags or any(overlap(at, part) for part in frame):
+            continue
+        end = next((p.end for p in essay.doc.paragraphs if p.end >= at.end), at.end)
+        after = [one for one in essay.doc.sentences if at.end <= one.start < end][:2]
+        if all(any(overlap(one, other) for other in evidence) for one in after):
+            return at
+    return None
+
+
+def explain_evidence(essay: Reading) -> Annotation:
+    if at := unexplained(essay):
+        return step("explain_evidence", at, essay.say("explain_evidence", at))
+    at = next(map(span_of, essay.details), None)
+    return pointing(essay, "explain_evidence", "explain_further", at, "start_with")
+
+
+def is_one_block(essay: Reading) -> bool:
+    long = word_count(essay.doc.text) > _ONE_BLOCK
+    return essay.writing == Writing.ESSAY and len(essay.paragraphs) == 1 and long
+
+
+def add_conclusion(essay: Reading, code: str) -> Annotation:
+    return pointing(essay, code, "add_conclusion", next(reversed(essay.body), None), "ends_with")
+
+
+def organise(essay: Reading) -> Annotation:
+    if is_one_block(essay):
+        return step("organise", None, essay.say("make_paragraphs"))
+    longest = max(essay.paragraphs, key=lambda span: span.end - span.start, default=None)
+    if longest and word_count(essay.doc[longest]) > _LONG_PARAGRAPH:
+        at = essay.sentences(longest)[0]
+        return step("organise", at, essay.say("split_paragraph", at))
+    middle = essay.sentences(essay.paragraphs[1] if essay.paragraphs[2:] else None)
+    return pointing(essay, "organise", "organise", next(iter(middle), None), "start_with")
+
+
+def fix_language(essay: Reading) -> Annotation | None:
+    """Return a step on the commonest kind of slip, which points at the first that is shown."""
+    if not (found := commonest_slip(essay.marked.of(LANGUAGE), essay.marked.text)):
+        return None
+    mark, check, words = found
+    return step("fix_language", span_of(mark), essay.say("fix_language", words, check=check))

@@ -1,0 +1,39 @@
+"""Words advice for a class's age or level. The sentences themselves are in wording.toml."""
+
+import tomllib
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+
+QUOTED_CHARACTERS = 70
+_INNER_QUOTES = str.maketrans('“”"', "‘’'")
+
+
+class Voice(StrEnum):
+    SIMPLE = "simple"
+    STANDARD = "standard"
+    ADVANCED = "advanced"
+
+
+@cache
+def phrases() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def say(voice: Voice, phrase: str, **blanks: str) -> str:
+    """Return a phrase with its blanks filled. The standard wording stands in for a missing one."""
+    wordings = phrases()[phrase]
+    return wordings.get(voice, wordings[Voice.STANDARD]).format(**blanks)
+
+
+def quoted(words: str, most: int = QUOTED_CHARACTERS) -> str:
+    """Return enough of the words to find them by. The sentence around them brings the full stop."""
+    words = " ".join(words.split()).translate(_INNER_QUOTES).rstrip(".,;: ")
+    if len(words) > most:
+        words = words[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
+    return f"“{words}”"
+
+
+def joined(*sentences: str) -> str:
+    """Join sentences. A quotation that ends in a question or exclamation needs no full stop."""
+    return " ".join(filter(None, sentences)).replace("?”.", "?”").replace("!”.", "!”")
