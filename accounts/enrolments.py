@@ -16,7 +16,8 @@ from accounts.locks import lock_student
 from accounts.models import Classroom, Role, Student, User
 from documents.identity.names import same_name
 
-_DETAILS = ("name", *ROSTER_IDS, "machine_scores", "language_marks")
+ACCOMMODATIONS = ("machine_scores", "language_marks")  # switches that follow them to a new class
+_DETAILS = ("name", *ROSTER_IDS, *ACCOMMODATIONS)
 
 
 def enrolments_of(student: Student) -> QuerySet[Student]:

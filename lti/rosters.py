@@ -10,6 +10,7 @@ from django.utils import timezone
 from pylti1p3.names_roles import NamesRolesProvisioningService
 
 from accounts.classes import MAX_ROSTER
+from accounts.enrolments import ACCOMMODATIONS
 from accounts.errors import Refused
 from accounts.identities import Outsider, connect_student, user_for
 from accounts.locks import lock_classroom
@@ -177,8 +178,9 @@ def _new_enrolment(newcomer: Newcomer) -> Student:
         move_student(student=student, to=classroom)
         return student
     person = user_for(_outsider(newcomer))
-    opted_out = person and person.enrolments.filter(machine_scores=False).exists()
-    return classroom.students.create(name=newcomer.name, machine_scores=not opted_out)
+    others = list(person.enrolments.all()) if person else []
+    switches = {name: all(getattr(one, name) for one in others) for name in ACCOMMODATIONS}
+    return classroom.students.create(name=newcomer.name, **switches)
 
 
 def _returning(newcomer: Newcomer) -> Student | None:

@@ -161,8 +161,10 @@ def test_choosing_twice_sets_one_assignment_and_repoints_the_link(activity, laun
 def test_a_copied_course_gets_its_own_class_and_assignment_and_the_same_students(activity, launch):
     copied = {"course": "course-2", "link": "link-2", "custom": {"activity": activity.key.hex}}
     assert "not ready" in launch("2", **copied).text
+    activity.course.classroom.students.filter(sis_id="S2").update(language_marks=False)
     launch("1", **copied)
     copy = Activity.objects.get(link_id="link-2").assignment
+    assert copy.classroom.students.get(language_marks=False).name == "Ana Rivera"
     assert copy.version == activity.assignment.version
     assert copy.classroom != activity.assignment.classroom
     page = launch("2", **copied)
