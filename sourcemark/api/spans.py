@@ -54,7 +54,11 @@ class PinSerializer(Fields):
 
 
 class NoteSerializer(RemarkSerializer):
-    pin = PinSerializer(required=False, allow_null=True)
+    pin = PinSerializer(required=False, help_text="Only on a note that is pinned to a picture.")
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        fields = super().to_representation(instance)
+        return {name: value for name, value in fields.items() if value or name != "pin"}
 
 
 class AdviceSerializer(RemarkSerializer):

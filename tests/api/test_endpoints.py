@@ -5,8 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from rest_framework.throttling import UserRateThrottle
 
+from assignments.files import store_file
 from assignments.models import Prompt
+from documents.pictures import Picture
 from grading.setup.assigning import assign
+from grading.submissions.pages import store_pages
 from grading.submissions.services import Work, hand_in
 from tests.making import ARTICLE, ESSAY, confirm, make_assessed, run_jobs
 
@@ -138,6 +141,16 @@ def test_a_review_is_saved_whole_or_not_at_all(api, submission, assignment):
     assert (saved["confirmed"], saved["scores"], saved["notes"]) == (True, {key: 2}, [note])
     assert api.patch(url, saved).json() == saved
     assert api.patch(url, {"version": 0, "comment": "Stale"}).status_code == 409
+
+
+def test_a_pinned_note_can_be_read_and_sent_back(api, submission):
+    original = store_file(name="a.png", data=b"")
+    store_pages([Picture(b"", 3, 4)], original=original, name="a", read={}, submission=submission)
+    pin = {"page": submission.pages.get().pk, "x": 100, "y": 200}
+    url = f"{V1}submissions/{submission.pk}/review/"
+    saved = api.patch(url, {"notes": [{"text": "Here", "pin": pin}]}).json()
+    assert saved["notes"][0]["pin"] == pin
+    assert api.patch(url, saved).json() == saved
 
 
 def test_release_follows_confirmation_and_can_be_taken_back(api, submission, assignment):
