@@ -17,7 +17,7 @@ Id = Annotated[str, Meta(min_length=1, max_length=255, pattern=r"^[^\x00]*$")]
 
 
 class Person(Struct, kw_only=True):
-    """A launch and a roster describe people in the same words, bar their ids and roles."""
+    """Someone whom a launch or a roster describes. The two differ only in ids and roles."""
 
     name: str | None = None
     given_name: str | None = None
@@ -26,7 +26,7 @@ class Person(Struct, kw_only=True):
 
     @property
     def full_name(self) -> str:
-        """Empty if the platform withholds names."""
+        """The person's name, or nothing if the platform withholds names."""
         parts = [self.name] if self.name else [self.given_name, self.family_name]
         return clean_line(" ".join(filter(None, parts)))[:200]
 

@@ -29,7 +29,7 @@ _PAGE_SIZE = 100  # Moodle pages a roster only when given a limit
 
 @transaction.atomic
 def create_teacher(outsider: Outsider) -> User:
-    """A teacher's account with no password. It takes no email, which the LMS has not verified."""
+    """Creates a teacher with no password, and with no email since the LMS has not verified it."""
     teacher = User.objects.create_user(f"lms-{secrets.token_hex(4)}", name=outsider.name)
     connect(user=teacher, outsider=outsider)
     return teacher

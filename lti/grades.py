@@ -1,4 +1,4 @@
-"""Decides which grade each student is owed in the gradebook, and queues it.
+"""Decides which grade each student should have in the gradebook, and queues it.
 
 Only a release is ever sent, and a release holds only confirmed scores.
 """

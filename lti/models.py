@@ -89,7 +89,7 @@ class Course(models.Model):
 
 
 class Newcomer(models.Model):
-    """A student in the LMS who may be on the roster already. The teacher says."""
+    """A student in the LMS who may be on the roster already, until the teacher decides."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="newcomers")
     subject = models.CharField(max_length=255)

@@ -136,7 +136,7 @@ def platform_errors(name: object) -> Iterator[None]:
 
 
 def _reason(response: requests.Response) -> str:
-    """The platform's own words. Each nests them differently in its JSON."""
+    """The error message in a platform's reply. Each nests it differently in its JSON."""
     found: Any = None
     with suppress(requests.JSONDecodeError):
         found = response.json()

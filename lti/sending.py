@@ -18,13 +18,13 @@ from accounts.errors import Refused
 from accounts.models import Identity
 from grading.models import Job
 from grading.queue import claiming
-from grading.queue.runner import Kind, Postponed
+from grading.queue.runner import JobKind, Postponed
 from lti.claims import RESULT_SCOPE, SCORE_SCOPE
 from lti.grades import JOB, still_released
 from lti.models import Activity, Grade
 from lti.outgoing import TIMEOUT_SECONDS, Connector, PlatformError, platform_errors
 
-KINDS = {JOB: Kind("lti.sending.run", 4 * 3600)}  # an activity; each request has its own limit
+KINDS = {JOB: JobKind("lti.sending.run", 4 * 3600)}  # an activity; each request is limited too
 DELAYS = (5, 20, 60, 300, 900, 1800, 3600, 3600, 4 * 3600, 12 * 3600)  # seconds between tries
 
 State = Grade.State
@@ -68,7 +68,7 @@ def run(jobs: list[Job]) -> None:
 
 
 def _take(grades: QuerySet[Grade]) -> Grade | None:
-    """The grade as it now is, unless another worker is posting an earlier form of it."""
+    """Claims a grade for posting, unless another worker is posting an earlier form of it."""
     now = timezone.now()
     free = grades.filter(Q(posting_until=None) | Q(posting_until__lt=now))
     found = free.first()

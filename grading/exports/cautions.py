@@ -14,7 +14,7 @@ from grading.review.status import NEWER
 
 @dataclass(frozen=True)
 class Caution:
-    """`about` pairs each student whom it concerns with the route and id of the page to open."""
+    """A warning. `about` pairs each student concerned with the route and id of a page to open."""
 
     text: str
     about: list[tuple[Result, str, int]]

@@ -18,7 +18,7 @@ _WIDEST = 60
 
 
 def to_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With a byte-order mark, without which Excel misreads accents."""
+    """The rows as CSV, with the byte-order mark without which Excel misreads accents."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([_csv_cell(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")
@@ -31,7 +31,7 @@ def _csv_cell(cell: Cell) -> str:
 
 
 def to_xlsx(rows: Sequence[Sequence[Cell]], title: str) -> bytes:
-    """The first row is the header."""
+    """The rows as a workbook of one sheet. The first row is the header."""
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "B2"

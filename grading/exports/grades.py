@@ -21,7 +21,7 @@ _MOST_ROWS = 21
 
 @dataclass(frozen=True)
 class Result:
-    """One student. `marking` is there only if confirmed, so nothing else can be exported."""
+    """One student's result. It has a `marking` only if confirmed, so no other can be exported."""
 
     student: Student
     name: str  # told apart from any namesake's
@@ -70,7 +70,7 @@ def overall(rubric: Sequence[Criterion], scores: Mapping[str, float]) -> float:
 
 
 def grade(assignment: Assignment, score: float) -> float:
-    """Out of `points_possible`. A score between two rows of the table lies between their grades."""
+    """The grade for a score, out of `points_possible`, interpolated between the table's rows."""
     scale = overall_scale(assignment.version.rubric)
     if not assignment.conversion:
         return assignment.points_possible * share(scale, score)
@@ -101,7 +101,7 @@ def table_scores(assignment: Assignment) -> list[float]:
 
 
 def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[float, float]) -> None:
-    """With no grades, each is the score's share of the points. So is an end that is left out.
+    """Saves the points and the grade table. A missing end gets its share of the points.
 
     When the points change, so in proportion does each grade that is given as it was.
     """
@@ -123,5 +123,5 @@ def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[flo
 
 
 def rounded(value: float) -> float:
-    """To two places, with halves going up as they do by hand."""
+    """Rounds to two places, with halves going up as they do by hand."""
     return float(Decimal(f"{value:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP))

@@ -34,7 +34,7 @@ def has_own_words(assignment: Assignment, text: str) -> bool:
 def place(
     item: UploadItem, student: Student | None, roll: Roll, onto: Submission | None = None
 ) -> None:
-    """Call in a transaction. With no student the essay becomes an anchor.
+    """Makes an item a submission, in the caller's transaction. With no student it is an anchor.
 
     Its pictures become further pages of `onto`, or of a draft that came in beside them.
     """
@@ -136,7 +136,7 @@ def _was_overtaken(upload: Upload, student: Student | None) -> bool:
 
 
 def _is_extra(item: UploadItem, student: Student, length: int) -> bool:
-    """Until the teacher chooses, a bibliography or a photo must not displace the essay."""
+    """Whether this is under half as long as the draft that counts, as a bibliography would be."""
     counting = item.upload.assignment.submissions.filter(student=student, counts=True)
     return (
         not item.upload.student_id and counting.filter(revision__word_count__gt=2 * length).exists()

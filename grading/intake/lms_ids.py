@@ -32,7 +32,7 @@ def ids_of(roll: Roll, key: int) -> list[LmsId]:
 
 @transaction.atomic
 def set_ids(*, assignment: Assignment, changes: Mapping[tuple[int, str], tuple[str, str]]) -> None:
-    """`changes` maps a student and an LMS to the id that the page showed, and the new one."""
+    """Saves ids. `changes` maps a student and an LMS to the id that was shown, and the new one."""
     lock_assignment(assignment.pk)
     roll = Roll(assignment, leavers=True)
     given = {(key, i.lms): i.given for key in roll.students for i in ids_of(roll, key)}

@@ -1,4 +1,4 @@
-"""Settling the essays that reached no student by themselves."""
+"""Gives students to the uploaded essays that could not be matched automatically."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -40,7 +40,7 @@ def unmatched(assignment: Assignment) -> QuerySet[UploadItem]:
 
 
 def not_handed_in(assignment: Assignment) -> QuerySet[Student]:
-    """Each has `sent_unreadable`, for one who tried."""
+    """The students with no draft and no excusal. `sent_unreadable` marks those who tried."""
     failed = items_of(assignment).filter(outcome=Outcome.FAILED, student=OuterRef("pk"))
     return (
         assignment.classroom.students.exclude(submissions__assignment=assignment)
@@ -95,7 +95,7 @@ def join_pages(*, assignment: Assignment, follows: Mapping[int, int]) -> None:
 
 
 def stack_order(item: UploadItem) -> tuple[int, list[str], int]:
-    """As the pages were photographed, whatever order a zip or a browser put them in."""
+    """A sort key for the order in which pages were photographed, which a zip may not keep."""
     return item.upload_id, page_order(item.name), item.pk
 
 
@@ -170,7 +170,7 @@ def discard(*, assignment: Assignment, ids: Iterable[int]) -> None:
 
 
 def _locked(assignment: Assignment, ids: Iterable[int] | None) -> list[UploadItem]:
-    """The lock that handing in takes, so that a second click finds nothing left to settle."""
+    """Locks the assignment and returns its unmatched items, so that a second click finds none."""
     lock_assignment(assignment.pk)
     found = unmatched(assignment).select_related("upload")
     items = list(found if ids is None else found.filter(pk__in=list(ids)))

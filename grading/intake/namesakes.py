@@ -1,4 +1,4 @@
-"""An upload is filed as it is read, so a name can prove to be two people's after it is placed."""
+"""Undoes a match by name when a later file in the upload shows that two people have that name."""
 
 from assignments.models import Submission
 from documents.identity.hints import StudentHint
@@ -26,7 +26,7 @@ def _are_namesakes(one: StudentHint, other: StudentHint) -> bool:
 
 
 def _take_back(items: list[UploadItem]) -> None:
-    """Leaves them be if that would lose anything: a teacher's work, or an earlier upload's."""
+    """Unmatches the items, unless that would lose a teacher's work or an earlier upload's."""
     drafts = list(Submission.objects.filter(upload_items__in=items).distinct())
     all_items = UploadItem.objects.filter(submission__in=drafts)
     touched = any(hasattr(draft, "review") or draft.events.exists() for draft in drafts)

@@ -20,7 +20,7 @@ class Setback:
 
 
 @dataclass(frozen=True)
-class Progress:
+class IntakeProgress:
     reading: bool
     graded: int
     essays: int
@@ -39,7 +39,7 @@ def intake_jobs(assignment: Assignment) -> QuerySet[Job]:
     return assignment.jobs.filter(kind__in=["read", "assess", "refresh", "compare"])
 
 
-def progress_of(assignment: Assignment) -> Progress:
+def progress_of(assignment: Assignment) -> IntakeProgress:
     jobs = list(intake_jobs(assignment).order_by("id"))
     failed = [job for job in jobs if job.state == claiming.FAILED]
     owed = [job for job in jobs if job.state != claiming.FAILED and job.kind in ("read", "assess")]
@@ -47,7 +47,7 @@ def progress_of(assignment: Assignment) -> Progress:
     failed_essays = assignment.submissions.select_related("student").in_bulk(
         [job.subject for job in failed if job.kind == "assess"]
     )
-    return Progress(
+    return IntakeProgress(
         reading=any(job.kind == "read" for job in owed),
         graded=essays - sum(job.kind == "assess" for job in jobs),
         essays=essays,

@@ -1,4 +1,4 @@
-"""Putting a wrong match right."""
+"""Moves an essay that was matched to the wrong student."""
 
 from django.db import transaction
 
@@ -15,7 +15,7 @@ from grading.submissions.services import close_gap, next_draft
 
 @transaction.atomic
 def move_submission(*, submission: Submission, student: Student, by: User) -> None:
-    """The review and any LMS id go with it. Its release is withdrawn: that was to someone else."""
+    """Moves a draft, its review and any LMS id to another student, and withdraws its release."""
     assignment = submission.assignment
     lock_assignment(assignment.pk)
     before = lock_submission(submission.pk)

@@ -1,4 +1,4 @@
-"""Gives each thing that was read its place: a submission, a wait for the teacher, or a message."""
+"""Records each thing that was read as a submission, a question for the teacher or a failure."""
 
 import hashlib
 import re
@@ -31,8 +31,8 @@ _NAMELESS = re.compile(
 _SECOND_COPY = re.compile(r" ?\(\d+\)(?=\.zip|\.csv|\.xlsx|/)")
 
 
-def file_item(upload: Upload, found: Item, roll: Roll) -> None:
-    """Call in a transaction."""
+def record_item(upload: Upload, found: Item, roll: Roll) -> None:
+    """Records one thing that was read from an upload. Call in a transaction."""
     found = _as_paper(upload, found)
     if upload.student_id:
         found = _as_own_draft(upload, found)
@@ -63,7 +63,7 @@ def what_was_read(found: Essay | Failure) -> dict[str, Any]:
 
 
 def _as_paper(upload: Upload, found: Item) -> Item:
-    """Handwriting, even on a printed worksheet, is an essay with pictures and no text."""
+    """Turns handwriting, even on a printed worksheet, into an essay with pictures and no text."""
     if upload.anchors or not isinstance(found, Essay | Failure) or not found.pictures:
         return found
     if isinstance(found, Essay) and has_own_words(upload.assignment, found.text):
@@ -73,7 +73,7 @@ def _as_paper(upload: Upload, found: Item) -> Item:
 
 
 def _as_own_draft(upload: Upload, found: Item) -> Item:
-    """A student hands in one essay, and has no say in its score or in whose it is."""
+    """Limits a student's own upload to one essay, and drops any score or name in it."""
     if isinstance(found, Skipped):
         return found
     if first := upload.items.filter(submission__isnull=False).first():
@@ -166,7 +166,7 @@ def _earlier(item: UploadItem) -> QuerySet[UploadItem]:
 
 
 def _hint(found: Essay | Failure) -> StudentHint:
-    """In a table that names nobody, the id column is all there is to know a student by."""
+    """The clues to whose essay it is. In a table that names nobody, that is the id column."""
     from_id_column = found.id and not found.id.startswith(found.filename)
     if from_id_column and found.hint == StudentHint():
         return replace(found.hint, username=found.id)
@@ -178,7 +178,7 @@ def _identity(hint: StudentHint) -> str:
 
 
 def _origins(upload: Upload, essay: Essay, hint: StudentHint, student: Student | None) -> list[str]:
-    """What tells this file from a classmate's identical one. It outlasts a move."""
+    """Digests that tell this file from a classmate's identical one, even after it is moved."""
     if upload.anchors or upload.student_id:
         return [_digest("sent by", str(upload.student_id))]
     if _identity(hint):

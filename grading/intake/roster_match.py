@@ -19,8 +19,10 @@ from grading.models import UploadItem
 
 
 class Roll:
+    """Matches hints to the students of an assignment, and knows their LMS ids."""
+
     def __init__(self, assignment: Assignment, *, leavers: bool = False) -> None:
-        """`leavers` adds those who handed this in and are now in another class."""
+        """Reads the class. `leavers` adds those who handed this in and are now in another class."""
         self._assignment = assignment
         students = assignment.classroom.students.all()
         self.students = {student.pk: student for student in students}
@@ -33,7 +35,7 @@ class Roll:
         self.reread()
 
     def reread(self) -> None:
-        """Starts again from the matches that stand."""
+        """Rebuilds the matcher from the roster and the matches that are stored now."""
         self._matcher = Matcher(
             Candidate(key, s.name, s.email, s.username, self._given_ids(s), s.sis_id)
             for key, s in self.students.items()
@@ -42,19 +44,19 @@ class Roll:
         self.__dict__.pop("_waiting", None)
 
     def match(self, hint: StudentHint) -> Match:
-        """A name settles nothing while a file with that name and another id awaits the teacher."""
+        """Matches a hint, but not by name while a file with that name and another id waits."""
         found = self._matcher.match(hint)
         if found.key and found.by_name and any(map(hint.contradicts, self._waiting[found.key])):
             return Match(None, found.candidates)
         return found
 
     def student(self, hint: StudentHint) -> Student | None:
-        """Read afresh, since a roster can change while a long upload is read."""
+        """The matched student, read again since a roster can change during a long upload."""
         key = self.match(hint).key
         return self._assignment.classroom.students.filter(pk=key).first() if key else None
 
     def remember(self, hint: StudentHint, student_id: int | None) -> None:
-        """Takes in a match that was made after this was read."""
+        """Learns the ids from a match that was made after the roll was read."""
         if student_id in self.students:
             self._matcher.learn([(student_id, hint)])
 
@@ -62,7 +64,7 @@ class Roll:
         return self._matcher.sure_id(key, "canvas")
 
     def moodle_number(self, key: int) -> str:
-        """The teacher's word, or else the essay's, or else the latest worksheet's."""
+        """The number that the teacher typed, or else the essay's, or else the last worksheet's."""
         if self.came_with(key, "moodle") or key in self.typed_numbers:
             return self._matcher.sure_id(key, "moodle")
         number = self._from_worksheet.get(key, "")

@@ -1,4 +1,4 @@
-"""Scores that came in a table beside the essays. A "Grade" may be the school year, so we ask."""
+"""Imports scores from a table of essays, once the teacher says what the column is."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class ScoreColumn:
 
 
 def import_score(item: UploadItem) -> None:
-    """Does nothing until the item has a submission and the column has a criterion."""
+    """Confirms an item's score, once the item has a submission and its column has a criterion."""
     upload, submission, written = item.upload, item.submission, item.score
     if written is None or submission is None or not (criterion := _criterion(upload)):
         return
@@ -97,7 +97,7 @@ def describe_scores(*, upload: Upload, column: ScoreColumn | None) -> None:
 
 
 def _criterion(upload: Upload) -> Criterion | None:
-    """A table of anchors is sent for its scores, so with one criterion there is nothing to ask."""
+    """The criterion that the scores are for: the one chosen, or for anchors the only one."""
     rubric = upload.assignment.version.rubric
     plain = upload.anchors and len(rubric) == 1
     return next((c for c in rubric if c.key == upload.criterion_key or plain), None)

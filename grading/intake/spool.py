@@ -11,7 +11,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 
 
 class SpoolHandler(FileUploadHandler):
-    """A full disk is reported when a file is read, where a view can say so."""
+    """Writes all files to one spool. A full disk is raised on reading, where a view can say so."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

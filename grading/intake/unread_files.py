@@ -36,7 +36,7 @@ def opened(file: UnreadFile) -> Iterator[IO[bytes]]:
         yield whole
 
 
-def discard(files: QuerySet[UnreadFile]) -> None:
+def delete_unread(files: QuerySet[UnreadFile]) -> None:
     """Deletes unread files and their bytes. Call outside a transaction."""
     parts = {pk for pair in files.values_list("file", "rest") for pk in pair if pk}
     files.delete()

@@ -16,7 +16,7 @@ from assignments.models import Assignment
 from documents import limits
 from documents.cleaning import clean_line
 from grading.intake.scores import ScoreColumn, describe_scores
-from grading.intake.unread_files import delete_parts, discard, store_parts
+from grading.intake.unread_files import delete_parts, delete_unread, store_parts
 from grading.models import Lane, Upload, UploadItem
 from grading.queue import claiming
 from grading.submissions.services import delete_submission
@@ -101,14 +101,14 @@ def choose_essay_column(*, item: UploadItem, column: str) -> None:
 
 
 def abandon(*, upload: Upload) -> None:
-    """Gives up on the files that have not been read yet. What has been read stays."""
+    """Discards the files that have not been read yet. What has been read stays."""
     claiming.cancel("read", [upload.pk])
-    discard(upload.unread.all())
-    finish(upload)
+    delete_unread(upload.unread.all())
+    finish_reading(upload)
 
 
-def finish(upload: Upload) -> None:
-    """Ends a reading. Until now, placed items held their essays in case a namesake's followed."""
+def finish_reading(upload: Upload) -> None:
+    """Drops the copies that placed items kept in case a namesake's file undid their match."""
     upload.items.exclude(submission=None).update(held={}, original=None)
     if upload.student_id:
         _undo_if_sent_before(upload)
@@ -116,7 +116,7 @@ def finish(upload: Upload) -> None:
 
 @transaction.atomic
 def _undo_if_sent_before(upload: Upload) -> None:
-    """The very same pictures as a student's last draft do not use up another."""
+    """Deletes a student's new draft if it has the same pictures as their last, to spare a draft."""
     lock_assignment(upload.assignment_id)
     own = upload.assignment.submissions.filter(student=upload.student_id, by_student=True)
     match list(own.order_by("-number")[:2]):

@@ -2,15 +2,15 @@
 
 from django.conf import settings
 
-from grading.queue.runner import Kind
+from grading.queue.runner import JobKind
 
 KINDS = {
-    "read": Kind("grading.jobs.read.run", 86_400),  # an upload; each file has a limit of its own
-    "assess": Kind("grading.jobs.assess.run", batch=4),  # a submission
-    "refresh": Kind("grading.jobs.refresh.run"),  # an assignment
-    "compare": Kind("grading.jobs.compare.run"),  # an assignment
-    "article": Kind("grading.jobs.article.run", 3000),  # a file; OCR is slow
-    "pages": Kind("grading.jobs.pages.run", 7200),  # a submission; OCR is slow
-    "trial": Kind("grading.jobs.trial.run"),  # a trial of a prompt
-    "train": Kind("grading.jobs.train.run", settings.TRAINING_SECONDS),  # a scorer
+    "read": JobKind("grading.jobs.read.run", 86_400),  # an upload; each file has its own limit
+    "assess": JobKind("grading.jobs.assess.run", batch=4),  # a submission
+    "refresh": JobKind("grading.jobs.refresh.run"),  # an assignment
+    "compare": JobKind("grading.jobs.compare.run"),  # an assignment
+    "article": JobKind("grading.jobs.article.run", 3000),  # a file; OCR is slow
+    "pages": JobKind("grading.jobs.pages.run", 7200),  # a submission; OCR is slow
+    "trial": JobKind("grading.jobs.trial.run"),  # a trial of a prompt
+    "train": JobKind("grading.jobs.train.run", settings.TRAINING_SECONDS),  # a scorer
 }

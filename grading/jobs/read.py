@@ -15,10 +15,10 @@ from documents.items import Essay, Failure, Item, Skipped
 from documents.limits import MEGABYTE
 from documents.sandbox.isolation import read_with_time_limit
 from grading.intake.matching import match_again, name_failures
-from grading.intake.record_items import file_item
+from grading.intake.record_items import record_item
 from grading.intake.roster_match import Roll
-from grading.intake.unread_files import discard, opened
-from grading.intake.uploads import finish
+from grading.intake.unread_files import delete_unread, opened
+from grading.intake.uploads import finish_reading
 from grading.models import Job, UnreadFile, Upload
 from grading.queue import claiming
 
@@ -39,11 +39,11 @@ def run(jobs: list[Job]) -> None:
             with transaction.atomic():
                 if not _still_mine(job, upload, done / len(names)):
                     return
-                file_item(upload, found, roll)
+                record_item(upload, found, roll)
                 upload.unread.filter(pk=file.pk).update(items_read=F("items_read") + 1)
-        discard(upload.unread.filter(pk=file.pk))
+        delete_unread(upload.unread.filter(pk=file.pk))
     name_failures(upload.assignment, roll)
-    finish(upload)
+    finish_reading(upload)
 
 
 def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Iterator[Item]:
@@ -62,7 +62,7 @@ def _items(file: UnreadFile, names: list[str], writers: dict[str, str]) -> Itera
 
 
 def _still_mine(job: Job, upload: Upload, share: float) -> bool:
-    """Locks out other writers, and picks up what the teacher has changed meanwhile."""
+    """Whether the job is still claimed. Locks the assignment, and rereads the teacher's changes."""
     assignment = lock_assignment(upload.assignment_id)
     if assignment is None or not claiming.held(job).update(progress=share):
         return False

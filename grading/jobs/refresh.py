@@ -1,4 +1,4 @@
-"""Brings an assignment's suggestions up to date with the teacher's scores, reading no essay."""
+"""Brings an assignment's suggestions up to date with the teacher's scores."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple

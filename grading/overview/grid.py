@@ -1,4 +1,4 @@
-"""A class's students by its assignments."""
+"""The class page's grid: a row for each student and a column for each assignment."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from grading.review.status import STATUS, Status, counted
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     status: str
     label: str
     url: str = ""
@@ -22,18 +22,18 @@ class Cell:
     late: bool = False
 
 
-EXCUSED = Cell("excused", "Excused")
+EXCUSED = GridCell("excused", "Excused")
 
 
 def grid(
     students: Sequence[Student], assignments: Sequence[Assignment]
-) -> list[tuple[Student, list[Cell]]]:
+) -> list[tuple[Student, list[GridCell]]]:
     """Each student's cell in each assignment. Prefetch the assignments' `version__criteria`."""
     excusals = Excusal.objects.filter(assignment__in=assignments)
     cells = _handed_in(students, assignments)
     for place in excusals.values_list("student", "assignment"):  # their grade is not handed back
         cells[place] = replace(EXCUSED, url=cells[place].url) if place in cells else EXCUSED
-    missing = {a.pk: Cell("missing", missing_label(a.due_later)) for a in assignments}
+    missing = {a.pk: GridCell("missing", missing_label(a.due_later)) for a in assignments}
     return [
         (student, [cells.get((student.pk, a.pk), missing[a.pk]) for a in assignments])
         for student in students
@@ -42,7 +42,7 @@ def grid(
 
 def _handed_in(
     students: Sequence[Student], assignments: Sequence[Assignment]
-) -> dict[tuple[int, int], Cell]:
+) -> dict[tuple[int, int], GridCell]:
     submissions = counted().filter(assignment__in=assignments, student__in=students)
     keys = {a.pk: [criterion.key for criterion in a.version.rubric] for a in assignments}
     scores: dict[int, dict[str, float]] = defaultdict(dict)
@@ -57,5 +57,5 @@ def _handed_in(
         status = Status(state)
         shown = " · ".join(f"{value:g}" for value in values) if confirmed else ""
         url = reverse("review", args=[pk])
-        cells[student, assignment] = Cell(status.value, status.label, url, shown, late)
+        cells[student, assignment] = GridCell(status.value, status.label, url, shown, late)
     return cells

@@ -1,4 +1,4 @@
-"""A job's life as a row: queued, claimed, then finished, put back or failed."""
+"""Queues, claims and ends jobs, each of which is a row."""
 
 import uuid
 from collections.abc import Collection, Iterable, Mapping
@@ -68,7 +68,7 @@ def lanes_taken(asked: Collection[str]) -> set[str]:
 
 
 def claim(lanes: Collection[str], batches: Mapping[str, int], only: Q | None = None) -> list[Job]:
-    """The next batch, leased to the caller. `batches` has the most to take of each kind."""
+    """Leases the next batch to the caller. `batches` has the most to take of each kind."""
     wanted = ready().filter(only or Q(), lane__in=lanes_taken(lanes))
     while first := wanted.order_by("priority", "id").first():
         alike = (wanted & _alike(first)).filter(
@@ -112,7 +112,7 @@ def report_progress(job: Job, share: float) -> None:
 
 
 def finish(job: Job) -> bool:
-    """Deletes the job, in the transaction that stores its result. If false, store nothing."""
+    """Deletes the job, in the transaction that stores its result. False means store nothing."""
     if job.assignment_id:
         lock_assignment(job.assignment_id)
     return held(job).filter(pk=job.pk).delete()[0] > 0
@@ -139,7 +139,7 @@ def fail(jobs: QuerySet[Job], reason: str) -> None:
     jobs.update(state=FAILED, token=None, message=reason)
 
 
-def give_back(jobs: QuerySet[Job], reason: str) -> None:
+def retry_or_fail(jobs: QuerySet[Job], reason: str) -> None:
     """Ends an attempt that went wrong: the jobs wait again, or fail if that was their last."""
     fail(jobs.filter(attempts__gte=MAX_ATTEMPTS), reason)
     jobs.filter(attempts__lt=MAX_ATTEMPTS).update(state=WAITING, token=None)

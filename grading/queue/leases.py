@@ -37,14 +37,14 @@ class Sweeper:
         self._last_sweep: datetime | None = None
 
     def sweep(self) -> None:
-        """Gives back the jobs whose lease has gone unrenewed for a lease's worth of calls."""
+        """Requeues or fails each job whose lease is unrenewed after a lease's worth of calls."""
         running = Job.objects.filter(state=claiming.RUNNING)
         leases = running.values_list("pk", "token", "lease_until")
         self._unchanged = Counter({lease: self._unchanged[lease] + 1 for lease in leases})
         for (pk, token, until), beats in self._unchanged.items():
             if beats > BEATS_A_LEASE:
                 dead = running.filter(pk=pk, token=token, lease_until=until)
-                claiming.give_back(dead, claiming.STOPPED)
+                claiming.retry_or_fail(dead, claiming.STOPPED)
         self._end_waits_if_the_clock_went_back()
 
     def _end_waits_if_the_clock_went_back(self) -> None:

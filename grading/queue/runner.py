@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobKind:
     handler: str  # takes the claimed jobs; a dotted path, so that only its workers import it
     seconds: float = settings.JOB_SECONDS  # the time limit for a batch of the usual size
     batch: int = 1  # the most jobs to take at once
@@ -42,7 +42,7 @@ _seconds_left: dict[UUID | None, float] = {}  # for each batch in hand, by its t
 _changing = threading.Lock()
 
 
-def run_next(kinds: Mapping[str, Kind], lanes: Collection[str], only: Q | None = None) -> bool:
+def run_next(kinds: Mapping[str, JobKind], lanes: Collection[str], only: Q | None = None) -> bool:
     """Runs the next batch in these lanes, and says whether there was one."""
     batches = {name: kind.batch for name, kind in kinds.items()}
     if jobs := claiming.claim(lanes, batches, only):
@@ -50,13 +50,13 @@ def run_next(kinds: Mapping[str, Kind], lanes: Collection[str], only: Q | None =
     return bool(jobs)
 
 
-def hand_back_all() -> None:
-    """Hands back every batch in hand, at no cost in attempts, because the worker is stopping."""
+def put_back_all() -> None:
+    """Requeues every batch that is running, at no cost in attempts, as the worker is stopping."""
     for token in tuple(_seconds_left):
         claiming.put_back(Job(token=token))
 
 
-def _run(kinds: Mapping[str, Kind], jobs: list[Job]) -> None:
+def _run(kinds: Mapping[str, JobKind], jobs: list[Job]) -> None:
     logger.info("Starting %s.", ", ".join(map(str, jobs)))
     first = jobs[0]
     try:
@@ -70,7 +70,9 @@ def _run(kinds: Mapping[str, Kind], jobs: list[Job]) -> None:
         claiming.postpone(first, str(error), seconds=seconds)
     except Exception as error:
         logger.exception("Job %s failed on attempt %d.", first, first.attempts)
-        claiming.give_back(claiming.held(first), f"Something went wrong ({type(error).__name__}).")
+        claiming.retry_or_fail(
+            claiming.held(first), f"Something went wrong ({type(error).__name__})."
+        )
     else:
         claiming.held(first).delete()  # those that turned out to have nothing to store
         if first.message:
@@ -107,7 +109,7 @@ def _watched(job: Job, seconds: float) -> Iterator[None]:
 
 
 def _note_time_left(job: Job, seconds: float | None) -> None:
-    """Records it, and sets a timer that ends the process if C code blocks the watching thread."""
+    """Records a batch's time left, and sets a timer that ends the process if C code hangs it."""
     if seconds is None:
         del _seconds_left[job.token]
     else:
@@ -125,6 +127,6 @@ def _stop_worker(job: Job, seconds: float) -> None:
     with suppress(DatabaseError):
         close_old_connections()
         jobs = claiming.held(job)
-        (claiming.give_back if jobs.count() > 1 else claiming.fail)(jobs, reason)
-        hand_back_all()
+        (claiming.retry_or_fail if jobs.count() > 1 else claiming.fail)(jobs, reason)
+        put_back_all()
     os._exit(1)

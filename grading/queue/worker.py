@@ -29,7 +29,7 @@ _turn = threading.Lock()
 _restart = threading.Event()
 
 
-def start(kinds: Mapping[str, runner.Kind], lanes: Collection[str]) -> None:
+def start(kinds: Mapping[str, runner.JobKind], lanes: Collection[str]) -> None:
     takes = [None, _AWAITED & Q(size__lte=claiming.SMALL)]
     if Lane.READING in lanes:  # a student's photo, behind a teacher's zip of scans
         takes.append(_AWAITED & Q(lane=Lane.READING))
@@ -50,7 +50,10 @@ def restart_when_idle() -> None:
 
 
 def _work(
-    kinds: Mapping[str, runner.Kind], lanes: Collection[str], only: Q | None, alarm: threading.Event
+    kinds: Mapping[str, runner.JobKind],
+    lanes: Collection[str],
+    only: Q | None,
+    alarm: threading.Event,
 ) -> NoReturn:
     while True:
         if only:

@@ -24,7 +24,7 @@ _USED = f"This launch has been used already, or has expired. {launches.AGAIN}"
 @for_anyone
 @refusals_shown
 def arrive(request: HttpRequest, launch_id: int) -> HttpResponse:
-    """Works once, and only in the browser that posted the launch."""
+    """Signs in a launch's user. It works once, and only in the browser that posted the launch."""
     nonce = request.get_signed_cookie(LAUNCH_COOKIE, default="")
     unused = Launch.objects.filter(nonce=nonce, teacher=None, expires_at__gt=timezone.now())
     if (launch := unused.filter(pk=launch_id).first()) is None:

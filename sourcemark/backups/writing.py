@@ -62,7 +62,7 @@ def save_backup(path: Path) -> list[int]:
 
 
 def backup_chunks(lost: list[int] | None = None) -> Iterator[bytes]:
-    """The archive, a little at a time. Memory holds one stored file at most.
+    """Yields the archive in chunks. Memory holds one stored file at most.
 
     One lost object must not prevent every backup, so such a file's id is only added to `lost`.
     """

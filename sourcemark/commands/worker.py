@@ -94,5 +94,5 @@ def _warm_up() -> None:
 
 
 def _sign_off() -> None:
-    runner.hand_back_all()
+    runner.put_back_all()
     heartbeat.sign_off()

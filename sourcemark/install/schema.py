@@ -1,4 +1,4 @@
-"""How the database's tables stand against this release's migrations."""
+"""Compares the migrations that a database has had with this release's."""
 
 from collections.abc import Collection
 from functools import cache

@@ -1,4 +1,4 @@
-"""Deleting for good. What belongs to a row is found from the models, so new ones are covered."""
+"""Erases rows and their files. What belongs to a row is found from the models, new ones too."""
 
 from collections.abc import Container, Sequence
 
@@ -33,7 +33,7 @@ def belongings(*groups: Sequence[Model]) -> NestedObjects:
     return collector
 
 
-def files_of(found: NestedObjects) -> set[int]:
+def stored_file_ids(found: NestedObjects) -> set[int]:
     return {
         pk
         for model, rows in found.data.items()
@@ -77,7 +77,7 @@ def erase_enrolments(students: Sequence[Student], also: Container[int] = ()) -> 
 @transaction.atomic
 def erase(*groups: Sequence[Model]) -> None:
     found = belongings(*groups)
-    files = files_of(found)
+    files = stored_file_ids(found)
     submissions = [row for row in found.data.get(Submission, ()) if isinstance(row, Submission)]
     forget(submissions=submissions)
     claiming.cancel("assess", [submission.pk for submission in submissions])

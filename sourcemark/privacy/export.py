@@ -14,7 +14,7 @@ from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.feedback.plain_text import feedback_text
 from grading.review.state import released_feedback
-from sourcemark.privacy.erasure import belongings, files_of
+from sourcemark.privacy.erasure import belongings, stored_file_ids
 from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
 
 _SECRETS = ("password", "code_digest")
@@ -45,7 +45,7 @@ def export_student(student: Student, target: IO[bytes], also: Container[int] = (
             archive.writestr(f"{stem}.txt", essay.text)
             if release := getattr(essay, "release", None):
                 archive.writestr(f"{stem}-feedback.txt", feedback_text(released_feedback(release)))
-        for file in StoredFile.objects.filter(pk__in=files_of(found)).iterator(1):
+        for file in StoredFile.objects.filter(pk__in=stored_file_ids(found)).iterator(1):
             name = ".".join(map(_plain, file.name.rsplit(".", 1)))
             archive.writestr(f"files/{file.pk}-{name}", read_file(file))
 

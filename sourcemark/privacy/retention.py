@@ -41,7 +41,7 @@ def set_retention(*, months: int | None) -> None:
 
 
 def cutoff_for(months: int, now: datetime | None = None) -> datetime:
-    """Work from before this time is due."""
+    """The time before which work is due to be deleted."""
     return (now or timezone.now()) - relativedelta(months=months)
 
 

@@ -21,7 +21,7 @@ class UnmatchedUploads:
     perhaps: list[UploadItem] = field(default_factory=list)  # a like name, or a namesake's
 
     def including(self, ticked: Container[int]) -> list[UploadItem]:
-        """Those that are theirs, with those of the doubtful ones whose ids were ticked."""
+        """The files that are surely the student's, and the doubtful ones whose ids were ticked."""
         return self.theirs + [item for item in self.perhaps if item.pk in ticked]
 
 

@@ -40,7 +40,7 @@ class Channel(virtual.Channel):
         raise Empty
 
     def _queue_bind(self, *binding: object) -> None:
-        """Every reader of the file gets the message, so there is nothing to record."""
+        """Does nothing, since every reader of the file gets the message."""
 
 
 class Transport(virtual.Transport):

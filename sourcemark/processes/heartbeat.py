@@ -1,4 +1,4 @@
-"""A worker's or the scheduler's sign of life, for the pages, the System tab and health checks."""
+"""Records that a worker or the scheduler is alive, for pages and health checks."""
 
 import os
 import socket

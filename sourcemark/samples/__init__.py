@@ -1,1 +1,1 @@
-"""The demo’s article and essays, and what sets them up."""
+"""The sample sources and essays, and what sets up the demo with them."""

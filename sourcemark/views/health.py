@@ -1,4 +1,4 @@
-"""For load balancers and container health checks."""
+"""Health checks, for load balancers and containers."""
 
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse

@@ -82,7 +82,7 @@ def _register(model: type[Model]) -> None:
 
 
 def _guard(routes: Iterable[URLPattern | URLResolver]) -> None:
-    """Gives each route our rule, which sends a stranger to our own sign-in."""
+    """Limits each route to admins, and sends anyone who is signed out to our own sign-in."""
     for route in routes:
         if isinstance(route, URLResolver):
             _guard(route.url_patterns)

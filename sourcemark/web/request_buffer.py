@@ -15,7 +15,7 @@ class DiskFull(Error):  # type: ignore[misc]
 
 
 class _Buffer(OverflowableBuffer):  # type: ignore[misc]
-    """Discards once it cannot write, since a browser reads no reply until it has sent all."""
+    """Discards what it cannot write, since a browser reads no reply until it has sent it all."""
 
     failed = False
 

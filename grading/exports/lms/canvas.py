@@ -8,7 +8,7 @@ from grading.intake.roster_match import Roll
 
 
 def canvas_rows(assignment: Assignment, points: float, number: str = "") -> list[list[Cell]]:
-    """Canvas finds the assignment by its number, failing that by its title, or offers a new one.
+    """The file's rows. Canvas finds the assignment by number, then title, or offers a new one.
 
     It keeps an existing column's own points, so `points` must be those. A blank would erase a
     grade that was entered in Canvas, so a student who has none here has no row.

@@ -22,7 +22,7 @@ class Filled:
 
 
 def fill_worksheet(*, assignment: Assignment, data: bytes) -> Filled:
-    """Keeps only the rows that it fills.
+    """Fills in the grades and comments, and drops every row that it does not fill.
 
     Moodle strips the formatting from the comments in a worksheet, and would take the stripped
     ones back as changes.
@@ -53,6 +53,6 @@ def fill_worksheet(*, assignment: Assignment, data: bytes) -> Filled:
 
 
 def _as_html(text: str) -> str:
-    """Moodle shows the cell as HTML, so an entity can keep a spreadsheet from running it."""
+    """The text as HTML for Moodle. A leading entity keeps a spreadsheet from running it."""
     html = escape(text, quote=False).replace("\n", "<br>")
     return f"&#{ord(html[0])};{html[1:]}" if FORMULA.match(html) else html

@@ -97,7 +97,7 @@ def _number(cell: str) -> float | None:
 
 
 def _grade_places(titles: list[str], rows: list[list[str]]) -> tuple[int, int]:
-    """By their titles, or else the grade stands before a column that is one number throughout."""
+    """Finds the grade and maximum columns: by title, or else by the maximum's one steady number."""
     columns = [{cell.strip() for cell in column} for column in zip(*rows, strict=True)]
     numeric = [place for place, cells in enumerate(columns) if any(map(_number, cells))]
     named = [place for place in numeric if _MAXIMUM.search(titles[place])]
@@ -116,7 +116,7 @@ def _grade_places(titles: list[str], rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _comments_place(header: list[str], titles: list[str]) -> int | None:
-    """By its title, or else as the one column after the two "Last modified (…)" ones."""
+    """Finds the comments column: by title, or else after the two "Last modified (…)" columns."""
     dated = [place for place, title in enumerate(header) if re.search(r"[(（]", title)]
     if named := [place for place, title in enumerate(titles) if _COMMENTS.search(title)]:
         return named[-1]

@@ -48,7 +48,7 @@ def joined(pdfs: Iterable[bytes], *, two_sided: bool) -> bytes:
 
 @lru_cache(maxsize=1000)
 def has_font(letter: str) -> bool:
-    """Typst refuses to write an archival PDF with a missing letter in it, so that is the test."""
+    """Whether a font has this letter. Typst refuses to write an archival PDF if none does."""
     source, inputs = b'#text(font: "DejaVu Sans", sys.inputs.letter)', {"letter": letter}
     try:
         typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, pdf_standards="a-2b")
@@ -63,5 +63,5 @@ def printable(text: str) -> bool:
 
 @cache
 def _fonts() -> typst.Fonts:
-    """Ours, and the computer's own for the scripts whose fonts are too large to ship."""
+    """Our fonts, and the computer's own for the scripts whose fonts are too large to ship."""
     return typst.Fonts(include_embedded_fonts=False, font_paths=[_FOLDER / "typefaces"])

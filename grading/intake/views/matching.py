@@ -26,7 +26,7 @@ _AT_A_TIME = 40  # each has a list of the whole class
 
 
 @dataclass(frozen=True)
-class Row:
+class UnmatchedRow:
     item: UploadItem
     likely: list[Student]
     name: str
@@ -47,7 +47,7 @@ def match(request: SignedIn, assignment_id: int) -> HttpResponse:
     shown = waiting.filter(pk__in=[item.pk for item in first]).prefetch_related("pages")
     before = matching.pictures_before(assignment)
     rows = [
-        Row(
+        UnmatchedRow(
             item,
             [roll.students[key] for key in roll.match(item.hint).candidates[:5]],
             matching.proposed_name(item),

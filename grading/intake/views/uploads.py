@@ -30,7 +30,7 @@ _ITEMS_A_PAGE = 200
 
 
 def sent_files(request: HttpRequest) -> list[tuple[str, Any]]:
-    """Django drops folders from file names, so the page sends the paths apart."""
+    """The posted files with their paths, which are sent apart because Django drops folders."""
     files = request.FILES.getlist("files")
     try:
         paths = msgspec.json.decode(request.POST.get("paths", ""), type=list[str])

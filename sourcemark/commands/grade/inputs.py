@@ -26,7 +26,7 @@ _BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 def tell(message: str, *, passing: bool = False) -> None:
-    """A passing message is for a terminal only, where the next one replaces it."""
+    """Prints to standard error. A `passing` message is for a terminal, and the next replaces it."""
     if not passing or sys.stderr.isatty():
         print(message, end="\r" if passing else "\n", file=sys.stderr)
 

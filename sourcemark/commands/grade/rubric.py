@@ -17,7 +17,7 @@ _SHOWN_CHARACTERS = 100
 
 
 def read_rubric(path: Path, answers: Sequence[str]) -> tuple[CriterionSpec, ...]:
-    """Says what was understood. `answers` are written as ID=CHOICE."""
+    """Reads a rubric, and prints what was understood. `answers` are written as ID=CHOICE."""
     given = dict(answer.partition("=")[::2] for answer in answers)
     try:
         preview = importing.preview(importing.file_contents(path.name, read_bytes(path)), given)
@@ -40,7 +40,7 @@ def read_rubric(path: Path, answers: Sequence[str]) -> tuple[CriterionSpec, ...]
 def read_scores(
     path: Path | None, rubric: Sequence[CriterionSpec], essay_column: str | None
 ) -> list[Scored]:
-    """For each criterion. With several, each has the column that bears its name, if any."""
+    """Reads each criterion's scored essays. With several, each takes the column of its name."""
     if path is None or len(rubric) == 1:
         return [read_scored(path, criterion.scale, essay_column) for criterion in rubric]
     try:

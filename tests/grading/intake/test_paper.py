@@ -20,7 +20,7 @@ from grading.feedback.annotations import NOTE, Annotation, Pin
 from grading.feedback.content import Edits
 from grading.feedback.plain_text import feedback_text
 from grading.intake import matching
-from grading.intake.record_items import file_item
+from grading.intake.record_items import record_item
 from grading.intake.roster_match import Roll
 from grading.models import Job, Page
 from grading.review.services import release, save_edits
@@ -65,7 +65,7 @@ def scanned(assignment, texts, student=None):
             filename=name,
             pictures=(picture,),
         )
-        file_item(upload, found, Roll(assignment))
+        record_item(upload, found, Roll(assignment))
     return assignment.submissions.last()
 
 

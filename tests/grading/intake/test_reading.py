@@ -92,7 +92,7 @@ def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, mo
         run_jobs("reading")
     assert Job.objects.filter(kind="assess").count() == 2  # grading did not wait for the rest
 
-    claiming.give_back(Job.objects.filter(kind="read"), "")
+    claiming.retry_or_fail(Job.objects.filter(kind="read"), "")
     run_jobs("reading")
     assert outcomes(upload) == ["added", "added", "failed", "skipped", "skipped"]
 
@@ -100,7 +100,7 @@ def test_a_reader_that_dies_half_way_is_taken_up_where_it_stopped(assignment, mo
 def test_a_reader_that_has_lost_its_claim_stores_nothing(assignment):
     upload = accept(assignment, {"Ana Rivera.txt": essay(1)})
     stale = claiming.claim(["reading"], {})
-    claiming.give_back(Job.objects.filter(kind="read"), "")
+    claiming.retry_or_fail(Job.objects.filter(kind="read"), "")
     read.run(stale)
     assert outcomes(upload) == []
     run_jobs("reading")

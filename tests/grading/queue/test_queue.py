@@ -9,7 +9,7 @@ from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
 from grading.models import Job, Lane, Suggestion, Worker
 from grading.queue import claiming, leases, runner, waking
-from grading.queue.runner import Kind, Postponed
+from grading.queue.runner import JobKind, Postponed
 from grading.students.accommodations import set_waivers
 from grading.submissions.services import correct_text
 from mlcore.errors import ModelUnavailable
@@ -47,7 +47,7 @@ def claimed(lane=Lane.GRADING):
 
 
 def run_next(handler):
-    return runner.run_next({"assess": Kind(f"{__name__}.{handler}")}, [Lane.GRADING])
+    return runner.run_next({"assess": JobKind(f"{__name__}.{handler}")}, [Lane.GRADING])
 
 
 def lose_the_worker():

@@ -141,7 +141,7 @@ def test_a_run_that_dies_leaves_the_present_scorer(present, press, tab, train, l
     press()
     for _ in range(claiming.MAX_ATTEMPTS):
         [job] = claiming.claim([Lane.TRAINING], {})
-        claiming.give_back(claiming.held(job), claiming.STOPPED)
+        claiming.retry_or_fail(claiming.held(job), claiming.STOPPED)
     assert claiming.STOPPED in tab()
     assert learner.active_scorer() == present
     assert claiming.STOPPED in train()  # still in the history
