@@ -14,10 +14,11 @@ from grading.review.services import confirm_scores
 from grading.setup.assigning import assign
 from grading.submissions.services import Work, hand_in
 from lti import sending
-from mlcore.findings import Answer, Evidence, Features, Findings, Use
+from mlcore.findings import Answer, Element, Evidence, Features, Findings, Part, Use
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.task import Passage
 from mlcore.text import sentences
+from mlcore.text.cutting import paragraphs
 
 PASSWORD = "a long pass phrase"
 ARTICLE = (
@@ -28,6 +29,7 @@ ESSAY = (
     "I think the beavers should stay. The dams made floods a third smaller, which protects homes. "
     "That matters to everyone."
 )
+LONG_ESSAY = "\n\n".join([" ".join([ESSAY] * 5)] * 6)  # 600 words
 SPEC = PromptSpec(
     title="Beavers",
     instructions="Should the beavers stay? Use details from the article.",
@@ -91,6 +93,21 @@ def make_assessed(assignment, student, text=ESSAY, suggested=3, by_student=False
             scores = {"score": suggested, "raw_score": suggested, "low": low, "high": suggested}
             assessment.suggestions.create(criterion=criterion, model="general", **scores)
     return submission
+
+
+def make_long(assignment, student, text=LONG_ESSAY, **found):
+    """An essay of several paragraphs with its parts marked. The last answers requirement 2."""
+    parts, spans = paragraphs(text), sentences(text)
+    kinds = [Part.POSITION, *[Part.CLAIM] * (len(parts) - 2), Part.CONCLUSION]
+    marked = {
+        "elements": tuple(Element(k, *span, 0.9) for k, span in zip(kinds, parts, strict=True)),
+        "answers": (Answer(True, 0.95, *spans[0]), Answer(True, 0.9, *parts[-1])),
+        "evidence": tuple(
+            Evidence(*span, Passage(0, *sentences(ARTICLE)[1]), Use.PARAPHRASE, 0.9)
+            for span in spans[1::5]
+        ),
+    }
+    return make_assessed(assignment, student, text, **marked | found)
 
 
 def confirm(submission, score=3, **options):

@@ -64,7 +64,7 @@ _ANY_TAG = re.compile(r"</[a-z]\w*>|<br ?/?>|&#?\w+;", re.IGNORECASE)
 def identify(name: str, data: bytes) -> Kind:
     """The kind of a file. The name counts only where the content leaves it open."""
     if not data:
-        raise Unreadable("The file is empty. Ask for it again, or save it again.")
+        raise Unreadable("The file is empty. Save it again, and upload the new copy.")
     if data.startswith(_ZIP_STARTS):
         with damage_reported("file"):
             return _zipped_kind(Package(data))

@@ -13,6 +13,7 @@ from grading.feedback.content import Feedback, Met, PagePicture
 from grading.feedback.kinds import KINDS, Kind, Style
 
 COLOURS = 6  # static/css/highlights.css has this many; the labels tell any more apart
+LONGEST_UNDERLINE = 200  # characters: about two sentences
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Mark:
     @property
     def kind(self) -> Kind:
         return KINDS[self.annotation.kind]
+
+    @property
+    def style(self) -> Style:
+        """Its kind's, except that a whole paragraph is labelled and not underlined."""
+        long = self.kind.style == Style.UNDERLINED and self.end - self.start > LONGEST_UNDERLINE
+        return Style.LABELLED if long else self.kind.style
 
     @property
     def start(self) -> int:
@@ -146,7 +153,7 @@ def _html(segment: Segment) -> str:
     for mark in reversed(segment.marks):
         opens = mark.start == segment.start
         attributes = {
-            "class": f"{mark.kind.style} {mark.colour}",
+            "class": f"{mark.style} {mark.colour}",
             "id": opens and not mark.repeat and mark.id,
             "data-mark": mark.id,
             "data-twin": mark.twin,

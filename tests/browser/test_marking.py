@@ -15,8 +15,17 @@ from grading.review.state import marking_of
 from grading.setup.assigning import move_to_latest_version
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
-from tests.browsing import check_page
-from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, note
+from tests.browsing import DESKTOP, PHONE, check_page
+from tests.making import (
+    ESSAY,
+    SPEC,
+    confirm,
+    make_assessed,
+    make_assignment,
+    make_class,
+    make_long,
+    note,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -29,6 +38,14 @@ SELECT = """(paper, words) => {
   while (nodes.nextNode()) if (nodes.currentNode.data.includes(words)) last = nodes.currentNode;
   const at = last.data.lastIndexOf(words);
   getSelection().setBaseAndExtent(last, at, last, at + words.length);
+}"""
+
+FIRST_LETTER = """(mark) => {
+  const letter = new Range();
+  letter.setStart(document.createTreeWalker(mark, NodeFilter.SHOW_TEXT).nextNode(), 0);
+  letter.setEnd(letter.startContainer, 1);
+  const box = letter.getBoundingClientRect();
+  return [box.left + 1, box.top + box.height / 2];
 }"""
 
 
@@ -60,7 +77,9 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     expect(page.locator("#e1-source")).to_contain_class("chosen")
     page.locator("#chosen select").select_option("Quotation")
     expect(page.locator("#evidence select")).to_have_value("quotation")
-    page.locator("#e1-source").press("Enter")
+    page.locator("#evidence").get_by_text("Show source").press("Enter")
+    expect(page.locator("#e1-source")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator("#e1")).to_be_focused()
 
     page.locator("#essay-text").evaluate(SELECT, "Frogs like ponds. ")
@@ -84,10 +103,10 @@ def test_a_teacher_marks_a_class_from_the_home_page(page_as, teacher):
     page.locator("#essay-text").evaluate(SELECT, "ould sta")  # whole words are taken
     press(page, "Comment on these words")
     page.get_by_label("Your note on").fill("Say why.")
-    page.locator("#note-editor summary").click()
+    page.locator("#note-editor").get_by_text("Comment bank").click()
     press(page, "Save this one")
     press(page, "Done")
-    page.locator(".marks .saved-comments summary").click()
+    page.locator(".marks").get_by_text("Comment bank").click()
     page.get_by_role("button", name="Say why.", exact=True).click()
     expect(page.locator("#save-state")).to_have_text("Saved")
     assert page.locator("#essay-text").text_content() == AWKWARD
@@ -236,3 +255,49 @@ def test_a_share_of_requirements_follows_the_teachers_verdicts(page_as, teacher,
     check_page(page, "review-share")
     page.keyboard.type("c")
     expect(page.locator(".essays .given")).to_have_text("5")
+
+
+def test_a_long_essay_is_read_in_layers_and_keeps_its_place(page_as, assignment, students, teacher):
+    essay = make_long(assignment, students[0])
+    page = page_as(teacher)
+    page.goto(reverse("review", args=[essay.pk]))
+    evidence, pane, unpainted = page.locator("#e2"), page.locator(".essay"), "rgba(0, 0, 0, 0)"
+    expect(page.locator("#r1")).to_have_css("border-bottom-width", "3px")
+    expect(page.locator("#r2")).to_have_css("border-bottom-width", "0px")  # a whole paragraph
+    page.get_by_label("Argument").check()
+    page.reload()
+    expect(page.get_by_label("Evidence", exact=True)).not_to_be_checked()
+    expect(evidence).to_have_css("background-color", unpainted)
+    page.locator("#evidence .finding").first.click()
+    expect(evidence).not_to_have_css("background-color", unpainted)
+    expect(page.locator("#layers :checked")).to_have_count(2)
+    page.keyboard.press("j")
+    expect(evidence).to_be_focused()
+
+    pane.evaluate("pane => pane.scrollTop = 0")
+    for mark in (evidence, page.locator("#e1"), page.locator("#e3")):
+        x, y = mark.evaluate(FIRST_LETTER)
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 60, y, steps=3)
+        page.mouse.up()
+        selected = page.evaluate("getSelection().toString()")
+        assert selected and mark.text_content().startswith(selected)
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size)
+        page.locator("#e1").select_text()
+        before = page.locator("#essay-text").bounding_box()["y"]
+        page.get_by_role("button", name="Comment on these words").press("Enter")
+        expect(page.get_by_label("Your note on")).to_be_focused()
+        page.keyboard.type("Why?")
+        expect(page.locator("#save-state")).to_have_text("Saved")
+        assert page.locator("#essay-text").bounding_box()["y"] == before
+        page.locator("#note-done").press("Enter")
+
+    strength = page.get_by_label("One strength")
+    strength.fill("My own praise.")
+    press(page, "Write them afresh")
+    expect(strength).not_to_have_value("My own praise.")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(strength).to_have_value("My own praise.")
+    check_page(page, "review-long")

@@ -130,7 +130,7 @@ def _paragraphs(feedback: Feedback) -> list[list[Run]]:
     paragraphs: list[list[Run]] = []
     for segment in segments(feedback.text, essay_marks(feedback)):
         end, lines = segment.start + len(segment.text), segment.text.split("\n")
-        styles = [str(mark.kind.style) for mark in segment.marks]
+        styles = [str(mark.style) for mark in segment.marks]
         for place, line in enumerate(lines, 1):
             opening = [mark.label for mark in segment.opening if place == 1]
             closing = [m.label for m in segment.marks if m.end == end and place == len(lines)]

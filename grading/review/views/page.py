@@ -12,9 +12,10 @@ from assignments.models import Submission
 from grading.models import Job
 from grading.queue import claiming
 from grading.review.preferences import Preferences
+from grading.review.starter_comments import starter_comments
 from grading.review.state import marking_of
 from grading.review.workspace.navigation import Route, Walk
-from grading.review.workspace.page import review_context
+from grading.review.workspace.page import layers_of, review_context
 from grading.web.returning import go_back
 
 
@@ -23,16 +24,19 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
     submission = get_submission(request.user, submission_id)
     if submission.opened_at is None:
         Submission.objects.filter(pk=submission.pk).update(opened_at=timezone.now())
-    preferences, route = Preferences.of(request), Route.named(request.GET.get("route", ""))
+    preferences, route = Preferences.of(request), Route.of(request)
     drafts = submission.assignment.submissions.filter(student=submission.student_id or 0)
     notices = submission.copy_notices.select_related("other__student")
-    context = review_context(marking_of(submission), preferences, request.user) | {
+    marking = marking_of(submission)
+    context = review_context(marking, preferences, request.user) | {
         "walk": Walk(request.user, submission, route, preferences),
         "save_url": route.to(submission.pk, "review-save"),
         "preview_url": route.to(submission.pk, "review-preview"),
         "excused": submission.assignment.excusals.filter(student=submission.student_id).exists(),
         "drafts": list(drafts.order_by("number")),
         "copies": [(notice, preferences.author(notice.other)) for notice in notices],
+        "layers": layers_of(marking),
+        "starter_comments": starter_comments(marking.assignment.version.rubric),
         "saved_comments": list(request.user.saved_comments.all()),
     }
     return render(request, "review/workspace.html", context)
@@ -41,7 +45,7 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
 @for_teachers
 def preview(request: SignedIn, submission_id: int) -> HttpResponse:
     marking = marking_of(get_submission(request.user, submission_id))
-    back = Route.named(request.GET.get("route", "")).to(submission_id)
+    back = Route.of(request).to(submission_id)
     context = {
         "marking": marking,
         "assignment": marking.assignment,

@@ -16,7 +16,7 @@ from assignments.access import get_submission
 from assignments.models import Submission
 from grading.review.preferences import Preferences
 from grading.review.state import marking_of
-from grading.review.workspace.navigation import Route, Walk
+from grading.review.workspace.navigation import QUEUE, Route, Walk
 from grading.review.workspace.page import review_context
 from grading.review.workspace.saved_comments import forget_comment, keep_comment
 from grading.review.workspace.saving import Saving, save, would_replace
@@ -45,7 +45,7 @@ def save_review(request: SignedIn, submission_id: int) -> HttpResponse:
         return JsonResponse({"error": str(conflict), **reply}, status=409)
     except Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=400)
-    route = Route.named(request.GET.get("route", ""))
+    route = Route.of(request)
     if saving.is_outdated(marking):
         messages.warning(request, _NEW_PROMPT)
         return JsonResponse({"version": marking.version, "next": route.to(submission.pk)})
@@ -65,10 +65,11 @@ def _onward(request: SignedIn, submission: Submission, route: Route) -> str:
         return route.to(submission.pk)
     if onward := Walk(request.user, submission, route, Preferences.of(request)).onward():
         return onward
-    messages.success(request, "Confirmed. That was the last essay waiting for review.")
-    if route == Route.QUEUE:
+    among = "in this list " if route.table else ""
+    messages.success(request, f"Confirmed. That was the last essay {among}waiting for review.")
+    if route.name == QUEUE:
         return reverse("home")
-    return reverse("assignment", args=[submission.assignment_id])
+    return route.table or reverse("assignment", args=[submission.assignment_id])
 
 
 @for_teachers

@@ -7,6 +7,7 @@ browser sends.
 """
 
 from dataclasses import replace
+from functools import reduce
 from typing import Annotated, Any
 
 import msgspec
@@ -24,6 +25,7 @@ from grading.feedback.annotations import (
     Annotation,
     Pin,
     Tag,
+    of_kind,
 )
 from grading.feedback.content import Edits, Feedback, Met
 from grading.feedback.kinds import KINDS, Audience
@@ -32,6 +34,7 @@ from grading.review.state import Marking
 from mlcore.findings import Slip, Use
 from mlcore.task import Passage
 
+ADVICE = (STRENGTH, STEP, CRITERION)  # the kinds that “Write them afresh” restores
 _MUCH_THE_SAME = 60  # of 100
 
 
@@ -251,12 +254,34 @@ class CommentOn(_Change):
 class Restore(_Change):
     """Goes back to what the machine found or wrote."""
 
-    value: str  # a kind, or "advice" for the strength and the steps
+    value: str  # a kind, or "advice" for all of `ADVICE`
 
     def apply(self, edits: Edits, marking: Marking) -> Edits:
         if self.value == "advice":
-            return edits.restored(STRENGTH).restored(STEP)
+            return reduce(Edits.restored, ADVICE, edits)
         return edits.restored(_found_kind(self.value))
+
+
+class PutBack(_Change):
+    """Undoes a `Restore` of the advice. The page keeps one ready to send."""
+
+    annotations: tuple[Annotation, ...]
+    replaces: tuple[str, ...]
+
+    @classmethod
+    def of(cls, edits: Edits) -> "PutBack":
+        own = tuple(one for one in edits.annotations if one.kind in ADVICE)
+        return cls(own, tuple(kind for kind in edits.replaces if kind in ADVICE))
+
+    def onto(self, shift: Shift) -> None:
+        moved = ((one, *shift.span(*one.span)) for one in self.annotations)
+        self.annotations = tuple(replace(one, start=start, end=end) for one, start, end in moved)
+
+    def apply(self, edits: Edits, marking: Marking) -> Edits:
+        for kind in ADVICE:
+            put = Edits.with_only if kind in self.replaces else Edits.with_own
+            edits = put(edits, kind, of_kind(kind, self.annotations))
+        return edits
 
 
 Change = (
@@ -278,6 +303,7 @@ Change = (
     | Step
     | CommentOn
     | Restore
+    | PutBack
 )
 
 

@@ -3,12 +3,14 @@
 import secrets
 from typing import Any
 
+import msgspec
+
 from accounts.models import User
 from grading.feedback.advice.steps import MAX_STEPS
 from grading.feedback.annotations import EVIDENCE, LANGUAGE, NOTE, STEP, Annotation
 from grading.feedback.content import Feedback, Met
 from grading.feedback.highlights import marks_of
-from grading.feedback.kinds import KINDS, Audience
+from grading.feedback.kinds import KINDS, Audience, Layer
 from grading.feedback.labels import VERDICTS
 from grading.feedback.plain_text import feedback_text
 from grading.review.authors import choice_part, colleague
@@ -16,6 +18,7 @@ from grading.review.preferences import Preferences
 from grading.review.standings import standings
 from grading.review.state import Marking
 from grading.review.workspace.language_panel import language_groups
+from grading.review.workspace.operations import PutBack
 
 
 def review_context(marking: Marking, preferences: Preferences, teacher: User) -> dict[str, Any]:
@@ -54,10 +57,23 @@ def review_context(marking: Marking, preferences: Preferences, teacher: User) ->
         "not_found": [line for line in missing if line.estimated],
         "missing": [line for line in missing if not line.estimated],
         "steps": _step_boxes(feedback),
+        "put_back": msgspec.json.encode(PutBack.of(marking.edits)).decode(),
         "feedback_text": feedback_text(released),
         "uses": KINDS[EVIDENCE].names,
         "verdicts": {met: VERDICTS[met] for met in (Met.YES, Met.PARTLY, Met.NO)},
     }
+
+
+def layers_of(marking: Marking) -> list[Layer]:
+    """The layers that this essay can have highlights in. The first two start out showing."""
+    version, findings = marking.assignment.version, marking.composer.findings
+    possible = {
+        Layer.EVIDENCE: version.article_list,
+        Layer.REQUIREMENTS: version.requirement_list,
+        Layer.ARGUMENT: findings and findings.elements,
+        Layer.LANGUAGE: findings and not marking.why_no_language,
+    }
+    return [layer for layer, there in possible.items() if there and marking.submission.revision]
 
 
 def _step_boxes(feedback: Feedback) -> list[Annotation]:

@@ -16,7 +16,7 @@ export async function openNote({ start, end, key }, place = "this place") {
   box.value = item?.querySelector("[data-note]").textContent ?? "";
   editor.querySelector("[data-place]").textContent = key ? place : `“${wordsAt(byId("essay-text"), start, end)}”`;
   editor.hidden = false;
-  box.focus();
+  box.focus({ preventScroll: true });
 }
 
 on("click", "#add-note", (button) => openNote(takeSelection(button)));

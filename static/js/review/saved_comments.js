@@ -11,7 +11,7 @@ async function change(panel, fields, done) {
     .catch(() => ({ error: "The server did not take that. Try again." }));
   panel.querySelector("[role=status]").textContent = reply.error ?? done;
   if (reply.error) return;
-  for (const list of document.querySelectorAll("[data-comments-for] ul")) list.outerHTML = reply.html;
+  for (const list of document.querySelectorAll("[data-comments-for] .own")) list.outerHTML = reply.html;
   panel.querySelector("[data-keep]").focus();
 }
 

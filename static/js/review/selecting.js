@@ -1,6 +1,7 @@
 // Words selected in the essay or an article, and the tools that act on them.
 
 import { byId, on } from "./dom.js";
+import { showLayer } from "./layers.js";
 import { spanOfRange, wordsAt } from "./offsets.js";
 import { save } from "./saving.js";
 
@@ -45,6 +46,7 @@ for (const type of ["mouseup", "dragend"]) {
 
 on("click", "[data-mark-as]", (button) => {
   const { start, end } = takeSelection(button);
+  showLayer(button.dataset.shows);
   save({ change: button.dataset.markAs, key: button.dataset.key, start, end });
 });
 

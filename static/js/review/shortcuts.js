@@ -1,11 +1,14 @@
 // Marking from the keyboard. Single keys work only outside text boxes, and can be turned off.
 
 import { byId, on, workspace } from "./dom.js";
+import { stepThrough } from "./linking.js";
 import { confirmScores, criteria, isConfirming, points, setScore } from "./scoring.js";
 
 const PAUSE_MILLISECONDS = 1200; // keys closer together than this belong together
 const KEYS = {
   c: confirmScores,
+  j: () => stepThrough(1),
+  k: () => stepThrough(-1),
   n: () => byId("next")?.click(),
   p: () => byId("previous")?.click(),
   w: () => byId("comment").focus(),

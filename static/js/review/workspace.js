@@ -1,5 +1,6 @@
 // The review workspace. Each module listens for its own part of the page.
 
+import "./afresh.js";
 import "./copying.js";
 import "./editing.js";
 import "./leaving.js";

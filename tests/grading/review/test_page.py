@@ -5,14 +5,17 @@ from django.urls import reverse
 
 from assignments.files import store_file
 from assignments.rubrics.criteria import CriterionSpec
+from assignments.rubrics.shipped import RUBRICS
 from documents.pictures import Picture
 from grading.models import CopyNotice, Job
 from grading.queue import claiming
 from grading.review.services import release
+from grading.review.starter_comments import COMMENTS, starter_comments
 from grading.students.accommodations import set_waivers
 from grading.submissions.pages import store_pages
 from grading.submissions.services import Work, hand_in
 from mlcore.findings import Answer, Flag
+from mlcore.task import Basis, Trait
 from tests.making import SPEC, confirm, make_assessed, make_assignment
 
 pytestmark = pytest.mark.services
@@ -109,3 +112,12 @@ def test_saved_comments_are_each_teachers_own(owner_client, workspace, submissio
     assert [c.text for c in submission.assignment.teacher.saved_comments.all()] == ["Cite <it>"]
     assert "Cite &lt;it&gt;" in workspace(submission) and "Not mine" not in workspace(submission)
     assert outsider.saved_comments.exists()
+
+
+def test_the_comment_bank_starts_with_comments_for_each_criterion(workspace, classroom, students):
+    criteria = (*RUBRICS["argument"].criteria, CriterionSpec("Flair", 0, 3, basis=Basis.OTHER))
+    assignment = make_assignment(classroom, replace(SPEC, criteria=criteria))
+    bank = dict(starter_comments(assignment.version.rubric))
+    assert len(set(bank.values())) == len(criteria)
+    assert "Start a new paragraph" in workspace(make_assessed(assignment, students[0]))
+    assert COMMENTS.keys() == set(Trait)

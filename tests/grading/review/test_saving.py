@@ -272,3 +272,15 @@ def test_the_outline_lists_the_parts_that_were_not_removed(
     send(essay, change("RemoveMark", 33, 92, value="element"))
     page = owner_client.get(reverse("review", args=[essay.pk])).text
     assert re.findall(r'class="part-(\w+)"', page) == ["position"]
+
+
+def test_writing_afresh_can_be_undone(owner_client, send, submission):
+    [removed, *_] = marking_of(submission).feedback().steps
+    own = {"change": "Strength", "value": "Mine."}
+    send(submission, own, {"change": "Step", "key": removed.topic, "value": ""})
+    before = marking_of(submission).edits
+    undo = owner_client.get(reverse("review", args=[submission.pk])).context["put_back"]
+    send(submission, {"change": "Restore", "value": "advice"})
+    assert marking_of(submission).edits == Edits() != before
+    send(submission, json.loads(undo))
+    assert marking_of(submission).edits == before
