@@ -13,6 +13,7 @@ from accounts.access import SignedIn, for_anyone, for_users
 from accounts.addresses import public_url
 from accounts.errors import Refused
 from accounts.identities import Outsider, connect
+from accounts.refusals import refusal_as_message
 from accounts.sign_in import open_enrolments, sign_in
 from accounts.sso.admission import admit, identify
 from accounts.sso.client import claims_from, redirect_to
@@ -50,7 +51,7 @@ def connect_account(request: SignedIn) -> HttpResponse:
     """Connects a school account to a user who has since given their password or code."""
     user = request.user
     until, *details = request.session.get(_UNKNOWN) or [0]
-    try:
+    with refusal_as_message(request):
         if until < time.time():
             raise Refused("There is no school account waiting to be connected.")
         if user.is_launched_admin or len(open_enrolments(request)) < user.enrolments.count():
@@ -61,8 +62,6 @@ def connect_account(request: SignedIn) -> HttpResponse:
         del request.session[_UNKNOWN]
         connect(user=user, outsider=outsider)
         messages.success(request, "You can now sign in with your school account.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("home")
 
 

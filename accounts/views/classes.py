@@ -14,6 +14,7 @@ from accounts.errors import Refused
 from accounts.forms.classes import ClassNameForm, NewClassForm, RosterForm, StudentForm
 from accounts.forms.staff import ColleagueForm
 from accounts.models import Classroom, Identity, Student
+from accounts.refusals import refusal_as_message
 from accounts.staff import staff
 
 
@@ -121,13 +122,11 @@ def add_co_teacher(request: SignedIn, classroom_id: int) -> HttpResponse:
 def remove_co_teacher(request: SignedIn, classroom_id: int, teacher_id: int) -> HttpResponse:
     classroom = get_classroom(request.user, classroom_id)
     teacher = get_object_or_404(classroom.teachers.all(), pk=teacher_id)
-    try:
+    with refusal_as_message(request):
         remove_teacher(classroom=classroom, teacher=teacher)
         messages.success(request, f"{teacher} no longer teaches {classroom}.")
         if teacher == request.user:
             return redirect("classes")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("class-settings", classroom.pk)
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_student
 from accounts.enrolments import join, look_alikes, person_of, separate
 from accounts.errors import Refused
+from accounts.refusals import refusal_as_message
 
 
 @for_teachers
@@ -17,14 +18,12 @@ from accounts.errors import Refused
 def join_students(request: SignedIn, student_id: int) -> HttpResponse:
     student = get_student(request.user, student_id)
     offered = {str(one.pk): one for one in look_alikes(student, classrooms_of(request.user))}
-    try:
+    with refusal_as_message(request):
         if (other := offered.get(request.POST.get("other", ""))) is None:
             raise Refused("That student can no longer be joined with this one.")
         with transaction.atomic():
             join(student=other, person=person_of(student))
         messages.success(request, f"{student} now finds the work of both classes in one place.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("student", student_id)
 
 

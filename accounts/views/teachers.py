@@ -16,6 +16,7 @@ from accounts.classes import hand_over_classes
 from accounts.errors import Refused
 from accounts.forms.staff import ColleagueForm, DetailsForm
 from accounts.models import User
+from accounts.refusals import refusal_as_message
 from accounts.sessions import sign_out_everywhere
 
 
@@ -57,7 +58,7 @@ def reset(request: SignedIn, teacher_id: int) -> HttpResponse:
 @require_POST
 def change_access(request: SignedIn, teacher_id: int) -> HttpResponse:
     user = _teacher(teacher_id)
-    try:
+    with refusal_as_message(request):
         match request.POST.get("make"):
             case "admin" | "teacher" as role:
                 staff.set_admin(user=user, admin=role == "admin")
@@ -65,8 +66,6 @@ def change_access(request: SignedIn, teacher_id: int) -> HttpResponse:
             case "active" | "deactivated" as state:
                 staff.set_active(user=user, active=state == "active")
                 messages.success(request, f"{user}’s account is now {state}.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     stepped_down = user == request.user and not (user.is_admin and user.is_active)
     return redirect("/") if stepped_down else redirect("teacher", teacher_id)
 
@@ -75,15 +74,13 @@ def change_access(request: SignedIn, teacher_id: int) -> HttpResponse:
 @require_POST
 def hand_over(request: SignedIn, teacher_id: int) -> HttpResponse:
     user, form = _teacher(teacher_id), ColleagueForm(request.POST)
-    try:
+    with refusal_as_message(request):
         if not form.is_valid():
             raise Refused("Choose an active colleague to take the classes.")
         colleague = form.cleaned_data["colleague"]
         count = hand_over_classes(teacher=user, to=colleague)
         classes = f"{count} class{pluralize(count, 'es')}"
         messages.success(request, f"{colleague} now teaches {user}’s {classes}.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("teacher", teacher_id)
 
 

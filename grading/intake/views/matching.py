@@ -13,6 +13,7 @@ from django.utils.html import format_html_join
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from accounts.models import Student
+from accounts.refusals import refusal_as_message
 from assignments.access import get_assignment
 from assignments.models import Assignment
 from grading.intake import matching
@@ -37,10 +38,8 @@ class UnmatchedRow:
 def match(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             messages.success(request, _act(request, assignment))
-        except Refused as error:
-            messages.error(request, str(error))
         return redirect("match", assignment.pk)
     roll, waiting = Roll(assignment), matching.unmatched(assignment)
     first = sorted(waiting.only("name", "upload"), key=matching.stack_order)[:_AT_A_TIME]

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.refusals import refusal_as_message
 from assignments.access import get_assignment
 from documents import limits
 from grading.intake import directions, matching, scores, uploads
@@ -70,10 +71,8 @@ def upload(request: SignedIn, assignment_id: int) -> HttpResponse:
 def report(request: SignedIn, upload_id: int) -> HttpResponse:
     upload = uploads.get_upload(request.user, upload_id)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             _answer(request, upload)
-        except Refused as error:
-            messages.error(request, str(error))
         return redirect("upload-report", upload.pk)
     finished, assignment = upload.finished, upload.assignment
     counts = Counter(upload.items.values_list("outcome", flat=True))
