@@ -4,6 +4,7 @@ from django.urls import include, path
 
 _VIEW_MODULES = [
     "grading.review.views.bulk",
+    "grading.review.views.checks",
     "grading.review.views.decisions",
     "grading.review.views.preferences",
     "grading.review.views.saving",
@@ -18,6 +19,7 @@ _VIEW_MODULES = [
     "grading.portal.views.my_work",
     "grading.portal.views.my_writing",
     "grading.portal.views.paper",
+    "grading.portal.views.responding",
     "sourcemark.web.admin_site",
     "assignments.views.library",
     "assignments.views.pictures",

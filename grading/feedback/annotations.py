@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
+from accounts.versions import version_of
 from mlcore.task import Passage
 
 # The kinds that code refers to by name. `kinds.KINDS` describes these and all the others.
@@ -64,6 +65,11 @@ class Annotation:
     @property
     def span(self) -> tuple[int | None, int | None]:
         return self.start, self.end
+
+    @property
+    def key(self) -> str:
+        """Identifies these very words in this place, for a student's tick or reply."""
+        return version_of(self.text, self.span, str(self.pin))
 
     @property
     def topic(self) -> str:

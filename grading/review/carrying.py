@@ -1,6 +1,7 @@
 """Carries a teacher's verdicts on requirements to a student's next draft."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import msgspec
 from django.db.models import QuerySet
@@ -23,6 +24,7 @@ def carry_verdicts(draft: Submission) -> None:
         return
     edits = msgspec.convert(earlier.review.edits, Edits)
     carried = _still_holding(edits.verdicts, edits.of(ANSWER), earlier.text, draft.text)
+    carried = replace(carried, guessed=tuple(k for k in edits.guessed if k in carried.verdicts))
     if carried.verdicts:
         Review.objects.create(submission=draft, revision=draft.revision, edits=to_json(carried))
 

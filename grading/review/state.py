@@ -16,7 +16,7 @@ from grading.feedback.advice.wording import Voice
 from grading.feedback.annotations import EVIDENCE, Annotation, sound
 from grading.feedback.checklist import checklist
 from grading.feedback.composing import Composer
-from grading.feedback.content import Checked, Edits, Feedback, Level, PagePicture
+from grading.feedback.content import Checked, Edits, Feedback, Level, Met, PagePicture
 from grading.feedback.kinds import Audience
 from grading.feedback.language import Showing
 from grading.models import Assessment, Job, Release, Review, Score, Suggestion
@@ -96,6 +96,12 @@ class Marking:
         """The checklist alone, which a table can show without loading the essay."""
         requirements = [(r.key, r.text) for r in self.assignment.version.requirement_list]
         return checklist(requirements, self.answers, self.edits.verdicts, self.waived)
+
+    @property
+    def unresolved(self) -> list[Checked]:
+        """The requirements that the machine has read for, and left to the teacher."""
+        left = (Met.UNSURE, Met.UNREAD) if self.answers else ()
+        return [line for line in self.requirements if line.met in left]
 
     @cached_property
     def evidence(self) -> tuple[Annotation, ...]:

@@ -136,7 +136,7 @@ def test_a_review_is_saved_whole_or_not_at_all(api, submission, assignment):
     assert api.patch(url, {"comment": "Lost", "scores": {key: 9}}).status_code == 400
     assert api.get(url).json()["comment"] == ""
 
-    note = {"text": "Why?", "start": 0, "end": 7, "pin": None}
+    note = {"text": "Why?", "start": 0, "end": 7}
     saved = api.patch(url, {"version": 0, "notes": [note], "scores": {key: 2}}).json()
     assert (saved["confirmed"], saved["scores"], saved["notes"]) == (True, {key: 2}, [note])
     assert api.patch(url, saved).json() == saved

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import processes
-from tests.browsing import check_page
+from tests.browsing import PHONE, check_page
 from tests.dark_sky import DARK_SKY, ESSAYS
 from tests.making import PASSWORD
 from tests.sending import docx, table
@@ -17,6 +17,7 @@ from tests.serving import started
 pytestmark = pytest.mark.browser
 
 GRADING = 180_000  # milliseconds, for a slow machine that is also loading the models
+SAMPLES = processes.ROOT / "sourcemark" / "samples" / "school-field-essays"
 COMMENT = "<b>Well argued</b> & clear."
 
 
@@ -83,6 +84,78 @@ def sign_in_student(page, code):
     press(page, "Sign in")
 
 
+def check_on_a_phone(page, name):
+    check_page(page, name)
+    page.set_viewport_size(PHONE)
+
+
+def hand_in(student, text):
+    """Returns the address of the draft's review."""
+    student.get_by_label("Your draft").fill(text)
+    press(student, "Hand in and get feedback")
+    expect(student.get_by_text("This feedback is automatic")).to_be_visible(timeout=GRADING)
+    return student.url.replace("/my/drafts/", "/submissions/")
+
+
+def score_and_release(teacher, score):
+    review = teacher.url
+    for criterion in teacher.locator(".criterion").all():
+        criterion.get_by_role("radio", name=score).check()
+    with teacher.expect_navigation():
+        press(teacher, "Confirm")
+    teacher.goto(review)
+    press(teacher, "Release")
+    expect(teacher.get_by_role("button", name="Take the release back")).to_be_visible()
+
+
+def draft_and_revise(teacher, student):
+    """A full-length essay goes from a phone to a laptop and back, twice."""
+    first = (SAMPLES / "Finn O'Brien.txt").read_text(encoding="utf-8").strip()
+    added = max((SAMPLES / "Grace Mensah.txt").read_text(encoding="utf-8").split("\n"), key=len)
+    student.set_viewport_size(PHONE)
+    student.goto("/my/1/write/")
+    teacher.goto(hand_in(student, first))
+    teacher.get_by_label("Your comment").fill(COMMENT)
+    teacher.get_by_label("On Evidence").fill("Use a second source.")
+    teacher.locator("#essay-text mark.evidence").first.select_text()
+    press(teacher, "Comment on these words")
+    teacher.get_by_label("Your note on").fill("Who counted this?")
+    teacher.locator("#note-done").click()
+    score_and_release(teacher, "2")
+
+    student.reload()
+    expect(student.locator(".level", has_text="Use a second source.")).to_be_visible()
+    follow(student, "Write your next draft")
+    expect(student.get_by_text(COMMENT)).to_be_visible()
+    with student.expect_response("**/tick/"):
+        student.get_by_role("checkbox").first.check()
+    note = student.locator(".threads li", has_text="Who counted this?")
+    note.locator("summary").click()
+    note.get_by_role("textbox").fill("The PE teacher did.")
+    note.get_by_role("button", name="Send").click()
+    expect(note.get_by_role("status")).to_have_text("Sent to your teacher.")
+    check_on_a_phone(student, "journey-revising")
+    second_review = hand_in(student, f"{first}\n\n{added}")
+
+    teacher.goto("/assignments/1/")
+    expect(teacher.get_by_text("New replies from")).to_be_visible()
+    teacher.goto("/assignments/1/checks/")
+    check_page(teacher, "journey-checks")
+    teacher.goto(second_review)
+    expect(teacher.locator(".replies")).to_contain_text("The PE teacher did.")
+    expect(teacher.locator(".earlier", has_text=COMMENT)).to_contain_text("Ticked off")
+    expect(teacher.locator(".criterion").first).to_contain_text("you gave 2")
+    teacher.get_by_text("Show the changes").click()
+    expect(teacher.locator(".changes ins")).to_contain_text(added)
+    check_on_a_phone(teacher, "journey-second-review")
+    score_and_release(teacher, "3")
+
+    student.reload()
+    expect(student.locator(".since")).to_contain_text("3 out of 4; last time 2 out of 4")
+    expect(student.locator(".since")).to_contain_text(re.compile(r"details from \d sources?; last"))
+    check_page(student, "journey-progress")
+
+
 def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, tmp_path):
     texts = {essay.stem: essay.read_text(encoding="utf-8") for essay in ESSAYS}
     names = ["Amara Okafor", "Dev Patel", "Elif Demir", "Grace Mensah", "Kai Nguyen"]
@@ -137,7 +210,7 @@ def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, tmp_path):
         assert dev.goto(f"/my/drafts/{submission}/").status == 404
 
 
-def test_the_demo_grades_its_samples_and_the_api_example_runs(new_page, tmp_path):
+def test_the_demo_is_graded_and_revised_and_the_api_example_runs(new_page, tmp_path):
     with started("demo", tmp_path) as (url, printed):
         page = new_page(url)
         page.goto("/")
@@ -179,3 +252,4 @@ def test_the_demo_grades_its_samples_and_the_api_example_runs(new_page, tmp_path
         expect(student.locator("mark#r1")).to_contain_text("so sorry", timeout=GRADING)
         expect(student.get_by_text("I couldn’t find this part").first).to_be_visible()
         check_page(student, "demo-automatic-feedback")
+        draft_and_revise(page, student)

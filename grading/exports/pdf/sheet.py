@@ -98,7 +98,8 @@ def sheet_of(feedback: Feedback, name: str) -> Sheet:
 
 def _said(mark: Mark) -> str:
     text, quote = mark.annotation.text, mark.annotation.quote
-    return f"{text} {mark.kind.quote_intro} “{quote}”" if text and quote else text or quote
+    said = f"{text} {mark.kind.quote_intro} “{quote}”" if text and quote else text or quote
+    return f"{said} ({mark.annotation.cited})" if mark.annotation.cited else said
 
 
 def picture_file(page_id: int) -> str:

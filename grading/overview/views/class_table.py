@@ -10,7 +10,9 @@ from assignments.access import get_assignment
 from grading.models import Job
 from grading.overview.filters import ANCHORS, TableFilter
 from grading.overview.rows import ROWS_A_PAGE, anchor_rows, student_rows
+from grading.review.checks import open_checks
 from grading.review.preferences import Preferences
+from grading.review.revision import with_new_replies
 
 
 @for_teachers
@@ -40,6 +42,9 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
         "released": sum(row.sees_a_score for row in everyone),
         "to_release": sum(marking.to_release for marking in handed_in),
         "offers": " ".join(marking.offer for marking in handed_in if marking.to_release),
+        "checks": len(open_checks(handed_in)),
+        "checks_in_release": len(open_checks(m for m in handed_in if m.to_release)),
+        "replied": {draft.pk: preferences.author(draft) for draft in with_new_replies(assignment)},
         "to_review": [row.marking for row in by_name if row.marking and row.marking.to_review],
         "score_first": [row.marking for row in by_name if row.score_first],
         "anchors": assignment.submissions.filter(student=None).count(),

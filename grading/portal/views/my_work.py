@@ -9,10 +9,12 @@ from django.urls import path
 from accounts.access import SignedIn, for_students
 from accounts.sign_in import open_enrolments
 from assignments.models import Submission
+from grading.feedback.changes import word_changes
+from grading.feedback.progress import progress
 from grading.portal import writing
-from grading.portal.diff import progress, word_changes
-from grading.portal.drafts import draft_of, visible_submissions
+from grading.portal.drafts import Draft, Stage, draft_of, visible_submissions
 from grading.portal.overview import Standing, standings_of_all
+from grading.portal.responding import threads
 from grading.portal.transcribing import may_transcribe
 
 
@@ -91,6 +93,10 @@ def _task_page(request: SignedIn, standing: Standing) -> HttpResponse:
     return render(request, "my_work/task.html", {**frame(standing), "unsent": unsent})
 
 
+def _was_read(draft: Draft) -> bool:
+    return draft.stage in (Stage.RELEASED, Stage.AUTOMATIC)
+
+
 def _feedback_page(
     request: SignedIn, submission: Submission, *, changes: bool = False
 ) -> HttpResponse:
@@ -103,8 +109,11 @@ def _feedback_page(
         "draft": draft,
         "previous": previous,
         "may_transcribe": may_transcribe(submission, standing),
-        "progress": previous and progress(previous.feedback, draft.feedback),
+        "threads": threads(draft, standing),
     }
+    if previous and _was_read(previous) and _was_read(draft):
+        task = standing.assignment.version.task
+        context["progress"] = progress(task, previous.feedback, draft.feedback)
     if changes and previous:
         context["changes"] = word_changes(previous.feedback.text, draft.feedback.text)
         return render(request, "my_work/changes.html", context)

@@ -15,6 +15,7 @@ from documents.limits import MAX_OCR_PAGES, check_file_size
 from grading.portal import writing
 from grading.portal.drafts import draft_of, visible_submissions
 from grading.portal.overview import Standing
+from grading.portal.responding import threads, ticked
 from grading.portal.views.my_work import frame, get_standing
 
 
@@ -118,14 +119,20 @@ def _editor(
 ) -> HttpResponse:
     """Draws the editor. `other` is saved writing to be seen before `text` replaces it."""
     drafts = visible_submissions(standing.student).filter(assignment=standing.assignment)
-    latest = drafts.last()
+    latest, marked = (
+        draft_of(found) if found else None
+        for found in (drafts.last(), drafts.filter(release__isnull=False).last())
+    )
     context = {
         "text": text,
         "earlier": earlier,
         "unsaved": unsaved,
         "other": other,
         "version": writing.draft_version(standing.assignment, standing.student),
-        "latest": latest and draft_of(latest),
+        "latest": latest,
+        "ticked": latest and ticked(latest, standing),
+        "marked": marked,
+        "threads": marked and threads(marked, standing),
     }
     return render(request, "my_work/write.html", {**frame(standing), **context})
 

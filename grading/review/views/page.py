@@ -12,6 +12,7 @@ from assignments.models import Submission
 from grading.models import Job
 from grading.queue import claiming
 from grading.review.preferences import Preferences
+from grading.review.revision import earlier_draft, read_replies
 from grading.review.starter_comments import starter_comments
 from grading.review.state import marking_of
 from grading.review.workspace.navigation import Route, Walk
@@ -35,6 +36,8 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
         "excused": submission.assignment.excusals.filter(student=submission.student_id).exists(),
         "drafts": list(drafts.order_by("number")),
         "copies": [(notice, preferences.author(notice.other)) for notice in notices],
+        "earlier": earlier_draft(marking),
+        "replies": read_replies(submission),
         "layers": layers_of(marking),
         "starter_comments": starter_comments(marking.assignment.version.rubric),
         "saved_comments": list(request.user.saved_comments.all()),

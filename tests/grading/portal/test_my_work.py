@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.feedback.annotations import EVIDENCE, STEP, Annotation
+from grading.feedback.changes import word_changes
 from grading.feedback.content import Edits, Met
 from grading.models import Job
-from grading.portal.diff import word_changes
 from grading.queue import claiming
 from grading.review import services as reviews
 from grading.students.accommodations import set_waivers
@@ -141,9 +141,7 @@ def test_changes_show_new_words_and_newly_met_requirements(client, ana, assignme
     second = make_assessed(assignment, ana, text, by_student=True, answers=both)
     response = client.get(reverse("my-changes", args=[second.pk]))
     assert "I think they should <del>go.</del><ins>stay. Some disagree.</ins>" in response.text
-    assert [line.text for line in response.context["progress"].newly_met] == [
-        "Give a counterargument"
-    ]
+    assert "<strong>Give a counterargument:</strong> done; last time not yet." in response.text
 
 
 def test_a_rewritten_sentence_is_one_change():

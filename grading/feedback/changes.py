@@ -1,12 +1,10 @@
-"""What changed from one draft to the next."""
+"""The words that changed from one draft to the next."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from rapidfuzz.distance import Indel
-
-from grading.feedback.content import Checked, Feedback, Met
 
 _WORD = re.compile(r"\S+ ?|\s")  # with its space and punctuation, which alone would match anywhere
 
@@ -15,12 +13,6 @@ _WORD = re.compile(r"\S+ ?|\s")  # with its space and punctuation, which alone w
 class Change:
     kind: Literal["kept", "removed", "added"]
     text: str
-
-
-@dataclass(frozen=True)
-class Progress:
-    newly_met: tuple[Checked, ...]
-    no_longer_met: tuple[Checked, ...]
 
 
 def word_changes(before: str, after: str) -> list[Change]:
@@ -39,13 +31,3 @@ def word_changes(before: str, after: str) -> list[Change]:
         ]
         i, j = same.a + same.size, same.b + same.size
     return [change for change in changes if change.text]
-
-
-def progress(before: Feedback, after: Feedback) -> Progress:
-    """The requirements newly met and no longer met, of those that both drafts were checked for."""
-    was = {line.key: line.met for line in before.requirements}
-    short = (Met.NO, Met.PARTLY, Met.UNSURE)
-    return Progress(
-        tuple(r for r in after.requirements if r.met == Met.YES and was.get(r.key) in short),
-        tuple(r for r in after.requirements if r.met == Met.NO and was.get(r.key) == Met.YES),
-    )
