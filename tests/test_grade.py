@@ -8,6 +8,7 @@ import re
 import pytest
 
 from accounts.errors import Refused
+from grading.jobs.assessor import assessor
 from sourcemark.commands import grade
 from sourcemark.commands.grade.inputs import read_task
 from tests import processes
@@ -22,10 +23,11 @@ AMARA, _, _, DEV, ELIF, *_ = ESSAYS
 def run(tmp_path, capsys):
     (tmp_path / "prompt.txt").write_text(DARK_SKY.instructions)
 
-    def run(*arguments, scale="0-4", form="jsonl"):
+    def run(*arguments, scale="0-4", form="jsonl", fresh=False):
         common = ["--prompt", tmp_path / "prompt.txt", "--format", form]
         common += ["--scale", scale] if scale else []
-        status = grade.main([str(argument) for argument in [*common, *arguments]])
+        loaded = None if fresh else assessor()  # the models are slow to load
+        status = grade.main([str(argument) for argument in [*common, *arguments]], loaded)
         out = capsys.readouterr().out
         return status, [json.loads(line) for line in out.splitlines()] if form == "jsonl" else out
 
@@ -46,7 +48,7 @@ def test_each_input_gets_a_line_in_order_and_a_failure_stops_nothing(run, tmp_pa
     assert all("£45,000" in source for words, source in links.items() if "£45,000" in words)
     assert len(links) >= 2
 
-    assert run(*ARTICLE, AMARA) == (0, [amara])  # no curve
+    assert run(*ARTICLE, AMARA, fresh=True) == (0, [amara])  # no curve
 
 
 def test_a_packet_is_split_unasked_and_unseen_text_is_warned_of(run, tmp_path):
