@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
@@ -12,7 +13,8 @@ from accounts.models import User
 from accounts.tokens import user_for_token
 from assignments.files import read_file
 from assignments.models import Assignment
-from grading.models import TrainedScorer
+from grading.intake.roster_match import Roll
+from grading.models import Job, TrainedScorer
 from grading.review.state import markings, released_feedback
 from grading.review.status import Status
 from sourcemark import __version__
@@ -87,3 +89,32 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
     client.force_login(teacher)
     for one in (ana, ben, chloe):
         assert client.get(reverse("review", args=[one.submission.pk])).status_code == 200
+
+
+def with_changes(backup, changes):
+    """A copy of a backup. `changes` gives new values by table, then by the row's id."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(backup) as old, zipfile.ZipFile(copy, "w") as new:
+        for member in old.namelist():
+            data = old.read(member)
+            if values := changes.get(Path(member).stem):
+                rows = map(json.loads, data.splitlines())
+                data = "".join(json.dumps(row | values.get(row["id"], {})) + "\n" for row in rows)
+            new.writestr(member, data)
+    return copy
+
+
+def test_the_first_release_s_moodle_numbers_and_scans_are_carried_over():
+    """Ana's number came with her scanned essay, Ben's from a worksheet, and Chloé has none."""
+    changes = {
+        "assignments_submission": {1: {"moodle_id": "7731"}, 2: {"moodle_id": "7732"}},
+        "assignments_revision": {1: {"ocr": True}},
+        "grading_uploaditem": {1: {"stored_hint": {"lms": "moodle", "lms_id": "7731"}}},
+    }
+    restore(source=with_changes(STORED / "0.1.0" / "backup.zip", changes))
+    assignment = Assignment.objects.get()
+    roll = Roll(assignment)
+    assert [roll.moodle_number(key) for key in roll.students] == ["7731", "7732", ""]
+    kept = assignment.moodle_numbers.values_list("student__name", "from_worksheet")
+    assert list(kept) == [("Ben O'Neil", True)]
+    assert [job.subject for job in Job.objects.filter(kind="pages")] == [1]
