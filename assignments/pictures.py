@@ -35,9 +35,11 @@ def keep_picture(data: bytes) -> UUID:
 
 
 def picture_file(key: UUID | None) -> StoredFile | None:
+    if key is None:
+        return None
     if taken_up := PromptPicture.objects.filter(key=key).first():
         return taken_up.file
-    return StoredFile.objects.filter(key=key, name=_FILE_NAME).first() if key else None
+    return StoredFile.objects.filter(key=key, name=_FILE_NAME).first()
 
 
 def checked_pictures(pictures: Sequence[PictureSpec]) -> tuple[PictureSpec, ...]:

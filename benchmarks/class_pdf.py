@@ -46,11 +46,11 @@ def measure() -> None:
     from accounts.models import User
     from assignments.prompts import (
         ArticleSpec,
-        CriterionSpec,
         PromptSpec,
         RequirementSpec,
         create_prompt,
     )
+    from assignments.rubrics.criteria import CriterionSpec
     from grading.models import Assessment, Job
     from grading.review.services import confirm_scores
     from grading.setup.assigning import assign

@@ -43,7 +43,7 @@ def to_show(data: bytes) -> Picture:
         except UnidentifiedImageError:
             raise Unreadable("This is not a picture. Choose a PNG or a JPEG.") from None
         picture = Picture.of(next(_pages(image)))
-    plain = image.format == "JPEG" and all(name.startswith("jfif") for name in image.info)
+    plain = image.format == "JPEG" and all(str(name).startswith("jfif") for name in image.info)
     ours = plain and image.mode == "RGB" and image.size == (picture.width, picture.height)
     return replace(picture, data=data) if ours else picture
 

@@ -22,7 +22,7 @@ def choice_part(key: str) -> str:
 
 def parts(edits: Edits) -> dict[str, set[object]]:
     """What the edits hold, by part: the comment, a verdict, a chosen score or a kind of mark."""
-    found: dict[str, set[object]] = {"comment": {edits.comment} - {""}}
+    found: dict[str, set[object]] = {"comment": {edits.comment} if edits.comment else set()}
     found |= {choice_part(key): {value} for key, value in edits.pending_scores.items()}
     for key, met in edits.verdicts.items():
         found[f"verdict:{key}"] = {(met, *(a for a in edits.of(ANSWER) if a.about == key))}

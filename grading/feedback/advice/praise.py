@@ -31,7 +31,8 @@ def strength(essay: Reading, steps: Sequence[Annotation] = ()) -> Annotation | N
 
 def _strengths(essay: Reading) -> Iterator[Annotation]:
     def praise(code: str, phrase: str, at: Span | None) -> Annotation:
-        return Annotation(STRENGTH, *(at or (None, None)), joined(essay.say(phrase, at)), code)
+        start, end = at or (None, None)
+        return Annotation(STRENGTH, start, end, joined(essay.say(phrase, at)), code)
 
     def scored_low(trait: Trait, below: float = LOW) -> bool:
         share = essay.share_of(trait)

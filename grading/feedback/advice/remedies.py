@@ -18,7 +18,8 @@ _SOURCE_CHARACTERS = 60
 
 
 def step(code: str, at: Span | None, *sentences: str) -> Annotation:
-    return Annotation(STEP, *(at or (None, None)), joined(*sentences), code)
+    start, end = at or (None, None)
+    return Annotation(STEP, start, end, joined(*sentences), code)
 
 
 def pointing(essay: Reading, code: str, phrase: str, at: Span | None, pointer: str) -> Annotation:
