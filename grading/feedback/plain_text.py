@@ -5,7 +5,7 @@ from django.utils.text import Truncator
 from grading.feedback import labels
 from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH, Annotation
-from grading.feedback.content import Feedback, Met
+from grading.feedback.content import Feedback, Level, Met
 from grading.feedback.kinds import KINDS
 
 _QUOTED_CHARACTERS = 160
@@ -30,16 +30,14 @@ def feedback_text(feedback: Feedback) -> str:
         worded = (annotation for annotation in feedback.of(kind) if annotation.text)
         return [f"{n}. {pointed(annotation)}" for n, annotation in enumerate(worded, 1)]
 
+    def scored(level: Level) -> str:
+        score = f"{level.name}: {level.score:g} out of {level.maximum:g}."
+        # A description need not end in a full stop, so the comment after one starts a new line.
+        said = "\n".join(filter(None, [level.description, feedback.comment_on(level.key)]))
+        return joined(score, said)
+
     sections = {
-        "": [
-            joined(
-                f"{level.name}: {level.score:g} out of {level.maximum:g}.",
-                level.description,
-                feedback.comment_on(level.key),
-            )
-            for level in feedback.levels
-        ]
-        + [f"Total: {feedback.total}"] * bool(feedback.total),
+        "": [*map(scored, feedback.levels)] + [f"Total: {feedback.total}"] * bool(feedback.total),
         labels.COMMENT: [feedback.comment] if feedback.comment else [],
         KINDS[STRENGTH].heading: [pointed(praise) for praise in feedback.of(STRENGTH)],
         KINDS[STEP].heading: numbered(STEP),

@@ -34,7 +34,8 @@ def test_feedback_as_text_quotes_what_it_points_at(submission, teacher):
     confirm(submission, 3)
     text = feedback_text(marking_of(submission).feedback())
     assert text.startswith(
-        "Use of evidence: 3 out of 4. Specific\n\nFrom your teacher\nWell argued."
+        "Use of evidence: 3 out of 4. Specific\nYour next steps show how to move up.\n\n"
+        "From your teacher\nWell argued."
     )
     assert "2. Give a counterargument – I couldn’t find this" in text
     assert "1. Who is everyone? (“That matters to everyone" in text
