@@ -72,7 +72,7 @@ def make_assessed(assignment, student, text=ESSAY, suggested=3, by_student=False
     task, spans = assignment.version.task, sentences(text)
     answers = [Answer(True, 0.95, *spans[0])] + [Answer(False, 0.05)] * len(task.requirements)
     evidence = [
-        Evidence(*span, Passage(0, *sentences(article)[:2][-1]), Use.PARAPHRASE, 0.9)
+        Evidence(*span, Passage(0, *sentences(article)[:2][-1]), Use.PARAPHRASE, 0.95)
         for article in task.articles[:1]
         for span in spans[-2:-1]
     ]
@@ -103,7 +103,7 @@ def make_long(assignment, student, text=LONG_ESSAY, **found):
         "elements": tuple(Element(k, *span, 0.9) for k, span in zip(kinds, parts, strict=True)),
         "answers": (Answer(True, 0.95, *spans[0]), Answer(True, 0.9, *parts[-1])),
         "evidence": tuple(
-            Evidence(*span, Passage(0, *sentences(ARTICLE)[1]), Use.PARAPHRASE, 0.9)
+            Evidence(*span, Passage(0, *sentences(ARTICLE)[1]), Use.PARAPHRASE, 0.95)
             for span in spans[1::5]
         ),
     }

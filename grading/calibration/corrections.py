@@ -40,7 +40,7 @@ def _records(assignment: Assignment, reviews: Iterable[Review]) -> Iterator[Reco
                 f"{review.submission_id}-{requirement.key}",
                 edits.verdicts.get(requirement.key),
             )
-            if requirement.key in edits.guessed:
+            if requirement.key in edits.in_bulk:
                 continue
             answer = next((a for a in edits.of(ANSWER) if a.about == requirement.key), None)
             if met == Met.NO:

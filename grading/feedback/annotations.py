@@ -17,6 +17,7 @@ class Tag(StrEnum):
     VAGUE = "vague"  # evidence that only gestures at its detail
     UNEXPLAINED = "unexplained"  # evidence with no comment of the writer's own
     MISMATCH = "mismatch"  # evidence that disagrees with its source, and so does not count
+    LOOSE = "loose"  # evidence that may only share the article's subject, so advice leaves it out
     REWRITTEN = "rewritten"  # a teacher's step that no longer says what the machine's did
 
 
@@ -84,6 +85,11 @@ def of_kind(kind: str, annotations: Iterable[Annotation]) -> tuple[Annotation, .
 def sound(evidence: Iterable[Annotation]) -> tuple[Annotation, ...]:
     """Return the evidence that counts."""
     return tuple(one for one in evidence if Tag.MISMATCH not in one.tags)
+
+
+def sure(evidence: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    """Return the evidence that is surely a specific detail, rightly reported."""
+    return tuple(one for one in sound(evidence) if {Tag.LOOSE, Tag.VAGUE}.isdisjoint(one.tags))
 
 
 def evidence_tags(*, specific: bool, explained: bool, mismatch: bool) -> tuple[Tag, ...]:

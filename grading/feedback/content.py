@@ -43,9 +43,7 @@ class Edits:
     verdicts: Mapping[str, Met] = field(default_factory=dict)  # by requirement key
     pending_scores: Mapping[str, float] = field(default_factory=dict)  # chosen, not yet confirmed
     all_language: bool = False  # the student sees every language mark, and not only a few
-    guessed: tuple[
-        str, ...
-    ] = ()  # verdicts that took the machine's guess in bulk: they teach nothing
+    in_bulk: tuple[str, ...] = ()  # keys of the verdicts given to many at once, which teach nothing
 
     def of(self, kind: str) -> tuple[Annotation, ...]:
         return of_kind(kind, self.annotations)
@@ -71,8 +69,8 @@ class Edits:
         verdicts = {k: v for k, v in {**self.verdicts, key: met}.items() if v}
         answers = [answer for answer in self.of(ANSWER) if answer.about != key]
         answers += [Annotation(ANSWER, *span, about=key) for span in spans if span != (None, None)]
-        guessed = tuple(other for other in self.guessed if other != key)
-        return replace(self.with_own(ANSWER, answers), verdicts=verdicts, guessed=guessed)
+        in_bulk = tuple(other for other in self.in_bulk if other != key)
+        return replace(self.with_own(ANSWER, answers), verdicts=verdicts, in_bulk=in_bulk)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from grading.feedback.annotations import (
 )
 from grading.feedback.language import NAMES, found_marks
 from mlcore.findings import Findings, Part, Use
+from mlcore.requirements.details import SURE
 
 
 class Style(StrEnum):
@@ -75,6 +76,7 @@ class Kind:
 def _evidence(findings: Findings) -> Iterator[Annotation]:
     for one in findings.evidence:
         tags = evidence_tags(specific=one.specific, explained=one.explained, mismatch=one.mismatch)
+        tags += (Tag.LOOSE,) * (one.confidence < SURE)
         yield Annotation(
             EVIDENCE, one.start, one.end, one.mismatch_reason, one.use, source=one.source, tags=tags
         )

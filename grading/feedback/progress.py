@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grading.feedback.annotations import ELEMENT, Annotation, Tag, sound
+from grading.feedback.annotations import ELEMENT, Annotation, Tag, sure
 from grading.feedback.content import Feedback, Met
 from mlcore.findings import Part, Use
 from mlcore.requirements.naming import Packet
@@ -76,7 +76,7 @@ def _evidence(task: Task, before: Feedback, after: Feedback) -> Iterator[Differe
     packet = Packet(task)
 
     def used(feedback: Feedback) -> tuple[int, int]:
-        own = [one for one in sound(feedback.evidence) if one.code != Use.COPIED]
+        own = sure(feedback.evidence)
         sources = {packet.source_of(one.source) for one in own if one.source}
         return len({one.source or one.start for one in own}), len(sources)
 
@@ -87,7 +87,7 @@ def _evidence(task: Task, before: Feedback, after: Feedback) -> Iterator[Differe
     was, now = used(before), used(after)
     if was != now or not now[0]:
         trend = Trend.BETTER if now > was else Trend.WORSE if now < was else Trend.SAME
-        yield Difference(trend, "Evidence", described(*now), described(*was))
+        yield Difference(trend, "From the reading", described(*now), described(*was))
     faults = {"Facts that do not match the reading": _misread, "Copied sentences": _copied}
     for subject, count in faults.items():
         then, left = count(before.evidence), count(after.evidence)

@@ -24,7 +24,7 @@ def carry_verdicts(draft: Submission) -> None:
         return
     edits = msgspec.convert(earlier.review.edits, Edits)
     carried = _still_holding(edits.verdicts, edits.of(ANSWER), earlier.text, draft.text)
-    carried = replace(carried, guessed=tuple(k for k in edits.guessed if k in carried.verdicts))
+    carried = replace(carried, in_bulk=tuple(k for k in edits.in_bulk if k in carried.verdicts))
     if carried.verdicts:
         Review.objects.create(submission=draft, revision=draft.revision, edits=to_json(carried))
 

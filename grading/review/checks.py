@@ -48,16 +48,18 @@ def open_checks(essays: Iterable[Marking]) -> list[Check]:
 
 @transaction.atomic
 def settle(
-    *, submission: Submission, by: User, verdicts: Mapping[str, Met | None], version: int
+    *,
+    submission: Submission,
+    by: User,
+    chosen: Mapping[str, Met],
+    in_bulk: Mapping[str, Met],
+    version: int,
 ) -> None:
-    """Gives verdicts by requirement key, at the words that were found. None takes the guess."""
+    """Gives verdicts by requirement key, each at the words that the machine found."""
     marking = locked_marking(submission, version)
-    edits = marking.edits
+    edits, verdicts = marking.edits, {**in_bulk, **chosen}
     for line in marking.unresolved:
         if line.key in verdicts:
-            check, chosen = Check(marking, line), verdicts[line.key]
-            edits = edits.judged(line.key, chosen or check.leaning, check.answer.places)
-            edits = edits if chosen else replace(edits, guessed=(*edits.guessed, line.key))
-    store_edits(marking, by, edits)
-    guesses = sum(met is None for met in verdicts.values())
-    record(submission, by, f"Checks settled: {len(verdicts)}, of which {guesses} by the best guess")
+            edits = edits.judged(line.key, verdicts[line.key], Check(marking, line).answer.places)
+    store_edits(marking, by, replace(edits, in_bulk=(*edits.in_bulk, *in_bulk)))
+    record(submission, by, f"Checks settled: {len(chosen)} one by one, {len(in_bulk)} in bulk")

@@ -12,8 +12,8 @@ from mlcore.requirements.naming import SOURCE_NOUNS, Packet
 from mlcore.requirements.notes import counted, listed, share
 
 # The evidence marks include sentences that only share the article's subject. A requirement
-# counts those above `_SURE`, and is "check this" if it needs some from above `_LIKELY`.
-_SURE, _LIKELY = 0.93, 0.85
+# counts those above `SURE`, and is "check this" if it needs some from above `_LIKELY`.
+SURE, _LIKELY = 0.93, 0.85
 _DETAILS = (
     r"details?|pieces?|facts?|examples?|quot\w+|statistics?|things|points|reasons|references?"
     r"|evidence|moments|ideas"
@@ -81,7 +81,7 @@ def _enough(wanted: Wanted, packet: Packet, evidence: Sequence[Evidence]) -> Ans
             len(details) >= wanted.details and len(used) >= wanted.sources and wanted.named <= used
         )
 
-    sure, likely = _details(evidence, _SURE), _details(evidence, _LIKELY)
+    sure, likely = _details(evidence, SURE), _details(evidence, _LIKELY)
     unsure = suffices(likely) and not suffices(sure)
     details = likely if unsure else sure
     note = share(len(details), wanted.details, "detail")
@@ -106,7 +106,7 @@ def _enough(wanted: Wanted, packet: Packet, evidence: Sequence[Evidence]) -> Ans
 
 def _explained(evidence: Sequence[Evidence], *, every: bool) -> Answer:
     """Met when half of the details are explained, or nearly all if each one must be."""
-    details = _details(evidence, _SURE) or _details(evidence, _LIKELY)
+    details = _details(evidence, SURE) or _details(evidence, _LIKELY)
     if not details:
         return Answer(False, 0.1, note="I found no detail to explain")
     comments = [one.comment for one in details if one.comment]

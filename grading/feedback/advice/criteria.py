@@ -29,12 +29,14 @@ def lowest_first(essay: Reading) -> Iterator[Annotation]:
 
 def _step(essay: Reading, scored: Scored) -> Annotation | None:
     match scored.trait:
+        case Trait.CLAIM if essay.lacks_position:
+            return remedies.state_position(essay)
         case Trait.CLAIM if essay.position:
             return step(
                 "sharpen_position", essay.position, essay.say("sharpen_position", essay.position)
             )
         case Trait.CLAIM:
-            return remedies.state_position(essay)
+            return step("sharpen_position", None, essay.say("check_position"))
         case Trait.EVIDENCE if essay.detail_count < _ENOUGH_DETAILS:
             return remedies.add_evidence(essay)
         case Trait.EVIDENCE:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grading.feedback.advice.wording import Voice, quoted, say
-from grading.feedback.annotations import ELEMENT, Annotation, Tag, of_kind, sound
+from grading.feedback.annotations import ELEMENT, Annotation, Tag, of_kind, sound, sure
 from grading.feedback.content import Checked, Feedback, Met
 from mlcore.findings import Findings, Part, Use
 from mlcore.requirements.classifier import ASPECTS, Aspect
@@ -16,8 +16,7 @@ from mlcore.task import Basis, Criterion, Passage, Scale, Task, Trait, Writing
 from mlcore.text import Doc, Span, word_count
 from mlcore.writing import writing_of
 
-# Advice names a finding to the student only above these. The teacher sees them all.
-_SURE_EVIDENCE, _SURE_PART = 0.85, 0.6
+_SURE_PART = 0.6  # advice names a part of the argument only above this
 _MUCH_COPIED = 0.25  # of the essay's characters
 _UNREADABLE = frozenset({"not_english", "shuffled", "keyword_list"})
 _TAKES_A_SIDE = re.compile(
@@ -132,16 +131,12 @@ class Reading:
         """The evidence that is specific, accurate, not copied and sure. The surest comes first."""
         found = self.findings.evidence if self.findings else ()
         chance = {(one.start, one.end): one.confidence for one in found}
-        rated = ((chance.get(span_of(one), 1.0), one) for one in sound(self.marked.evidence))
-        return [
-            one
-            for sureness, one in sorted(rated, key=lambda pair: -pair[0])
-            if sureness >= _SURE_EVIDENCE and Tag.VAGUE not in one.tags and one.code != Use.COPIED
-        ]
+        own = (one for one in sure(self.marked.evidence) if one.code != Use.COPIED)
+        return sorted(own, key=lambda one: -chance.get(span_of(one), 1.0))
 
     @property
     def detail_count(self) -> int:
-        return len({one.source or one.start for one in sound(self.marked.evidence)})
+        return len({one.source or one.start for one in sure(self.marked.evidence)})
 
     def is_own(self, span: Span) -> bool:
         """Whether nothing in a span is copied or misread."""

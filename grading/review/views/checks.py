@@ -1,11 +1,9 @@
 """The page on which an assignment's unresolved checks are settled together."""
 
-from collections import defaultdict
-from contextlib import suppress
 from itertools import groupby
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import path
@@ -47,29 +45,43 @@ def checks(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 
 def _settle(request: SignedIn, found: list[Check]) -> None:
-    shown, sent = set(request.POST.get("shown", "").split()), request.POST
-    by_essay: dict[int, dict[str, Met | None]] = defaultdict(dict)
-    for check in found:
-        met = Met(sent[check.name]) if sent.get(check.name) in _CHOICES else None
-        if check.name in shown and (met or ("guesses" in sent and check.leaning)):
-            by_essay[check.marking.submission.pk][check.line.key] = met
-    essays, settled = {check.marking.submission.pk: check.marking for check in found}, 0
-    for pk, verdicts in by_essay.items():
-        with suppress(Conflict, Gone):  # a colleague got there first, and their decision stands
-            essay = essays[pk]
+    shown, settled = set(request.POST.get("shown", "").split()), 0
+    unchanged = [check for check in found if check.name in shown]
+    stale = len(shown) - len(unchanged)
+    for _, of_one_essay in groupby(unchanged, lambda check: check.marking.offer):
+        same = list(of_one_essay)
+        essay, (chosen, in_bulk) = same[0].marking, _verdicts(request.POST, same)
+        if not (count := len(chosen) + len(in_bulk)):
+            continue
+        try:
             settle(
                 submission=essay.submission,
                 by=request.user,
-                verdicts=verdicts,
+                chosen=chosen,
+                in_bulk=in_bulk,
                 version=essay.version,
             )
-            settled += len(verdicts)
+            settled += count
+        except (Conflict, Gone):  # a colleague got there first, and their decision stands
+            stale += count
     messages.success(request, f"Settled {settled} check{pluralize(settled)}.")
-    stale = (
-        len(shown - {check.name for check in found}) + sum(map(len, by_essay.values())) - settled
-    )
     if stale:
-        messages.warning(request, f"{stale} changed while you were looking, and were left alone.")
+        messages.warning(request, f"{stale} changed while you were looking: not settled.")
+
+
+def _verdicts(sent: QueryDict, checks: list[Check]) -> tuple[dict[str, Met], dict[str, Met]]:
+    """The verdicts that were chosen one by one, and those that were given to all the rest."""
+    chosen, in_bulk = {}, {}
+    for check in checks:
+        key = check.line.key
+        own, rest = sent.get(check.name, ""), sent.get(f"rest:{key}", "")
+        if own in _CHOICES:
+            chosen[key] = Met(own)
+        elif rest in _CHOICES:
+            in_bulk[key] = Met(rest)
+        elif "guesses" in sent and check.leaning:
+            in_bulk[key] = check.leaning
+    return chosen, in_bulk
 
 
 urlpatterns = [path("assignments/<int:assignment_id>/checks/", checks, name="checks")]

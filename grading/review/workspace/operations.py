@@ -109,7 +109,8 @@ class MarkEvidence(_Change):
         evidence = marking.composer.marked(EVIDENCE, edits)
         covered = [e for e in evidence if (e.start or 0) < end and start < (e.end or 0)]
         before = covered[0] if covered else Annotation(EVIDENCE, code=Use.PARAPHRASE)
-        marked = replace(before, start=start, end=end)
+        sure = tuple(tag for tag in before.tags if tag != Tag.LOOSE)
+        marked = replace(before, start=start, end=end, tags=sure)
         return edits.with_only(EVIDENCE, [*(e for e in evidence if e not in covered), marked])
 
 

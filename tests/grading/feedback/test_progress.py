@@ -25,7 +25,7 @@ def said(before, after):
 def test_details_are_counted_with_their_sources_and_misread_ones_apart():
     assert said(draft(MISREAD), draft(DETAILS)) == {
         Trend.BETTER: [
-            "Evidence: 4 details from 2 sources; last time none",
+            "From the reading: 4 details from 2 sources; last time none",
             "Facts that do not match the reading: none; last time 1",
         ]
     }
@@ -36,6 +36,6 @@ def test_what_did_not_get_better_is_said_too_and_what_was_not_checked_is_not():
     after = draft(verdicts=(Met.NO, Met.PARTLY, Met.YES, Met.YES), score=3)
     assert said(before, after) == {
         Trend.BETTER: ["Claim: 3 out of 4; last time 2 out of 4"],
-        Trend.SAME: ["Part 1: not yet, as last time", "Evidence: none, as last time"],
+        Trend.SAME: ["Part 1: not yet, as last time", "From the reading: none, as last time"],
         Trend.WORSE: ["Part 2: partly done; last time done"],
     }

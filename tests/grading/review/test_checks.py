@@ -41,6 +41,12 @@ def test_checks_are_settled_together_and_a_guess_teaches_nothing(essays, assignm
     assert len(list(corrections(Assignment.objects.all()))) == 1
 
 
+def test_the_rest_of_a_requirement_take_one_verdict(essays, assignment, owner_client):
+    url, key = reverse("checks", args=[assignment.pk]), assignment.version.requirement_list[1].key
+    owner_client.post(url, {"shown": owner_client.get(url).context["shown"], f"rest:{key}": "met"})
+    assert [verdicts(essay) for essay in essays] == [[Met.UNSURE, Met.YES]] * 2
+
+
 def test_a_review_that_changed_meanwhile_is_left_alone(essays, assignment, owner_client, teacher):
     url = reverse("checks", args=[assignment.pk])
     shown = owner_client.get(url).context["shown"]

@@ -256,7 +256,7 @@ def test_typing_is_saved_when_the_prompt_changes_under_the_page(visit, save, sub
 
 
 def test_a_mismatch_counts_once_the_teacher_accepts_it(send, assignment, students, owner_client):
-    wrong = Evidence(33, 92, Passage(0, 40, 94), Use.PARAPHRASE, 0.9, mismatch=True)
+    wrong = Evidence(33, 92, Passage(0, 40, 94), Use.PARAPHRASE, 0.95, mismatch=True)
     essay = make_assessed(assignment, students[0], evidence=(wrong,))
     assert "Disagrees with the source" in owner_client.get(reverse("review", args=[essay.pk])).text
     assert marking_of(essay).evidence == ()
