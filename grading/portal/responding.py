@@ -83,5 +83,5 @@ def reply(*, submission: Submission, standing: Standing, key: str, text: str, ve
 
 
 def _said(feedback: Feedback) -> dict[str, Annotation]:
-    comment = {"Comment": Annotation(NOTE, text=feedback.comment)} if feedback.comment else {}
+    comment = {"The comment": Annotation(NOTE, text=feedback.comment)} if feedback.comment else {}
     return comment | {f"Note {number}": note for number, note in enumerate(feedback.notes, 1)}
