@@ -12,6 +12,7 @@ from accounts.errors import Refused
 from accounts.links import password_path
 from grading.models import Assessment, Job, Lane, Worker
 from grading.queue import claiming
+from lti.keys import current_key
 from mlcore.hub import ModelSettings
 from mlcore.pipeline.versions import step_versions
 from sourcemark.commands.migrate import migrate
@@ -80,6 +81,7 @@ def test_an_upgrade_reads_outdated_essays_again_and_touches_no_review(assignment
     old = making.make_assessed(assignment, students[0], versions=current | {"flags": "older"})
     making.make_assessed(assignment, students[1], versions=current)
     making.confirm(old, 1)
+    current_key()  # as any installation has, from its first `migrate`
     before = contents()
     migrate()
     migrate()

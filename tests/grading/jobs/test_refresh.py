@@ -18,7 +18,7 @@ from grading.setup.assigning import assign
 from grading.students.accommodations import set_machine_scores, set_waivers
 from grading.submissions.services import Work, hand_in
 from mlcore.assessor import Assessor
-from mlcore.task import Basis, Trait
+from mlcore.task import Basis, RequirementKind, Trait
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
 pytestmark = pytest.mark.services
@@ -29,6 +29,7 @@ ESSAYS = (
     "I believe they must stay because the dams slow the river down and there is less flooding.",
 )
 UNCHECKED = replace(SPEC, requirements=())  # spares loading the reader
+OPINION = RequirementSpec("State your opinion", kind=RequirementKind.CONTENT)  # the reader decides
 
 
 def graded(assignment, count=3):
@@ -117,7 +118,7 @@ def test_scores_cross_classes_but_not_teachers_until_pooled(client, classroom, o
 
 
 def test_a_waived_requirement_costs_nothing_in_a_suggestion_or_an_example(classroom):
-    requirements = (SPEC.requirements[0], RequirementSpec("Invite Sam to your birthday party"))
+    requirements = (OPINION, RequirementSpec("Invite Sam to your birthday party"))
     assignment = make_assignment(classroom, replace(SPEC, requirements=requirements))
     [essay] = graded(assignment, 1)
     _, unmet = assignment.version.requirement_list
@@ -146,7 +147,7 @@ def test_an_opted_out_students_score_teaches_nothing(classroom):
 def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles):
     criteria = [CriterionSpec(basis.value, 0, 4, basis=basis) for basis in Basis]
     criteria.append(CriterionSpec("Handwriting", 0, 4, teacher_only=True))
-    spec = replace(SPEC, articles=articles, requirements=SPEC.requirements[:1])
+    spec = replace(SPEC, articles=articles, requirements=(OPINION,))
     assignment = make_assignment(classroom, replace(spec, criteria=tuple(criteria)))
     scored, other = graded(assignment, 2)
     for _ in ("with no score", "with one"):
