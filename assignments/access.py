@@ -35,6 +35,17 @@ def current_assignments(teacher: User) -> QuerySet[Assignment]:
     return assignments_of(teacher).filter(classroom__archived=False)
 
 
+def sections_of(teacher: User, assignment: Assignment) -> list[Assignment]:
+    """An assignment and those set with it, if the teacher teaches them and they share a version."""
+    if assignment.together is None:
+        return [assignment]
+    found = assignments_of(teacher).filter(together=assignment.together, version=assignment.version)
+    sections = list(found.select_related("classroom").order_by("classroom__name", "pk"))
+    for section in sections:
+        section.version = assignment.version  # which holds its rubric and task once read
+    return sections
+
+
 def submissions_of(teacher: User) -> QuerySet[Submission]:
     return Submission.objects.filter(assignment__classroom__teachers=teacher)
 

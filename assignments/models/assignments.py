@@ -18,6 +18,8 @@ class Assignment(models.Model):
     version = models.ForeignKey(PromptVersion, models.PROTECT, related_name="assignments")
     # Scores given here teach this teacher's scorer, whichever co-teacher gave them.
     teacher = models.ForeignKey(User, models.PROTECT, related_name="assignments")
+    # The same in the sections of an assignment that was set for several classes.
+    together = models.UUIDField(null=True, blank=True, db_index=True)
     title = models.CharField(max_length=200)
     due_at = models.DateTimeField(null=True, blank=True)
     student_drafts = models.PositiveSmallIntegerField(

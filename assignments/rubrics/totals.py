@@ -1,7 +1,7 @@
 """A rubric's total, as a teacher counts it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -16,6 +16,11 @@ class Bounded(Protocol):
 class Weighted(Bounded, Protocol):
     @property
     def weight(self) -> float: ...
+
+
+class Keyed(Weighted, Protocol):
+    @property
+    def key(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,13 @@ def shown_total(rubric: Sequence[Weighted], scores: Sequence[float | None]) -> T
     """None while a score is lacking, or where one criterion's score says it all."""
     given = [score for score in scores if score is not None]
     return total(rubric, given) if len(given) == len(rubric) > 1 else None
+
+
+def total_by_key(rubric: Sequence[Keyed], scores: Mapping[str, float]) -> Total | None:
+    """The total, or a lone criterion's score out of its top. None while a score is lacking."""
+    if len(rubric) == 1 and rubric[0].key in scores:
+        return Total(scores[rubric[0].key], rubric[0].maximum)
+    return shown_total(rubric, [scores.get(criterion.key) for criterion in rubric])
 
 
 def worth(rubric: Sequence[Weighted]) -> list[float]:

@@ -1,6 +1,6 @@
 """The Hand back tab: the grade table, and every download."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import wraps
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
-from assignments.access import get_assignment
+from assignments.access import get_assignment, sections_of
 from assignments.models import Assignment
 from grading.exports import cells, gradebooks, grades
 from grading.exports.cautions import cautions, unread_files_of_nobody
@@ -26,6 +26,7 @@ from grading.intake.roster_match import Roll
 from grading.review.preferences import Preferences
 from grading.web.downloads import attachment, attachment_in_steps
 from grading.web.numbers import typed_number
+from grading.web.sections import chosen_sections
 
 _CSV = "text/csv; charset=utf-8"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -76,6 +77,12 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
         "cautions": cautions(assignment, results),
         "unread_files": unread_files_of_nobody(assignment),
         "unreleased": sum(r.marking.to_release for r in results if r.marking),
+        "other_sections": [
+            (section, sum(bool(r.marking) for r in theirs), len(theirs), cautions(section, theirs))
+            for section in sections_of(request.user, assignment)
+            if section != assignment
+            for theirs in [grades.results(section)]
+        ],
         "fits": fits,
         "scale": grades.overall_scale(assignment.version.rubric),
         "points": request.POST.get("points", f"{assignment.points_possible:g}"),
@@ -101,22 +108,25 @@ def _field(score: float) -> str:
     return f"grade-{score:g}"
 
 
-def _name(assignment: Assignment, ending: str) -> str:
-    return f"{assignment.classroom} - {assignment.title} - {ending}"
+def _name(assignment: Assignment, ending: str, sections: Sized = ()) -> str:
+    whose = f"{len(sections)} sections" if len(sections) > 1 else assignment.classroom
+    return f"{whose} - {assignment.title} - {ending}"
 
 
 @for_teachers
 @_with_assignment
 def grades_csv(request: SignedIn, assignment: Assignment) -> HttpResponse:
-    data = cells.to_csv(gradebooks.class_rows(assignment))
-    return attachment(data, _name(assignment, "grades.csv"), _CSV)
+    sections = chosen_sections(request, assignment)
+    data = cells.to_csv(gradebooks.section_rows(sections))
+    return attachment(data, _name(assignment, "grades.csv", sections), _CSV)
 
 
 @for_teachers
 @_with_assignment
 def grades_xlsx(request: SignedIn, assignment: Assignment) -> HttpResponse:
-    data = cells.to_xlsx(gradebooks.class_rows(assignment), "Grades")
-    return attachment(data, _name(assignment, "grades.xlsx"), _XLSX)
+    sections = chosen_sections(request, assignment)
+    data = cells.to_xlsx(gradebooks.section_rows(sections), "Grades")
+    return attachment(data, _name(assignment, "grades.xlsx", sections), _XLSX)
 
 
 @for_teachers
@@ -146,8 +156,9 @@ def moodle(request: SignedIn, assignment: Assignment) -> HttpResponse:
 @for_teachers
 @_with_assignment
 def feedback_pdf(request: SignedIn, assignment: Assignment) -> HttpResponseBase:
-    pdf = ClassPdf(assignment, request.GET.get("paper", "a4"), "two-sided" in request.GET)
-    name = _name(assignment, "feedback.pdf")
+    sections = chosen_sections(request, assignment)
+    pdf = ClassPdf(assignment, request.GET.get("paper", "a4"), "two-sided" in request.GET, sections)
+    name = _name(assignment, "feedback.pdf", sections)
     return attachment_in_steps(request, pdf, pdf.join, name, "application/pdf")
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from assignments.models import Assignment, Submission
 from grading.models import UploadItem
 from grading.review.status import (
     FAILED,
     FLAGGED,
-    NEWER,
+    NEWER_TO_SEE,
     TO_RELEASE,
     TO_REVIEW,
     UNCONFIRMED,
@@ -65,9 +65,7 @@ def tallies(assignments: Iterable[Assignment]) -> list[Tally]:
     items = UploadItem.objects.filter(upload__assignment__in=assignments, outcome__in=_UNSETTLED)
     unsettled = dict(items.order_by().values_list("upload__assignment").annotate(Count("pk")))
     drafts = Submission.objects.filter(assignment__in=assignments, counts=False)
-    newer = (
-        drafts.filter(NEWER, Q(opened_at=None) | TO_RELEASE).order_by().values_list("assignment")
-    )
+    newer = drafts.filter(NEWER_TO_SEE).order_by().values_list("assignment")
     revised = dict(newer.annotate(Count("student", distinct=True)))
     return [
         Tally(a, unsettled.get(a.pk, 0), revised.get(a.pk, 0), **counts.get(a.pk, {}))

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from assignments.models import PromptVersion
 from grading.feedback.labels import FLAGS
+from grading.models import Job
 from grading.overview.rows import Row
 from grading.review.status import Status
 
@@ -17,14 +18,16 @@ _STATUSES: dict[str, tuple[str, Callable[[Row], object]]] = {
     "to-review": (Status.TO_REVIEW.label, lambda row: row.marking and row.marking.to_review),
     "first": ("Best to score first", lambda row: row.score_first),
     "unopened": ("Unopened", lambda row: row.unopened),
-    "waiting": (Status.WAITING.label, lambda row: row.status[0] == Status.WAITING),
-    "failed": (Status.FAILED.label, lambda row: row.status[0] == Status.FAILED),
+    "waiting": (Status.WAITING.label, lambda row: row.grading not in ("", Job.State.FAILED)),
+    "failed": (Status.FAILED.label, lambda row: row.grading == Job.State.FAILED),
+    "unconfirmed": ("Not confirmed", lambda row: row.unconfirmed),
     "confirmed": ("Confirmed, to release", lambda row: row.marking and row.marking.to_release),
     "released": (Status.RELEASED.label, lambda row: row.status[0] == Status.RELEASED),
     "late": ("Late", lambda row: row.marking and row.marking.submission.late),
     "missing": ("Missing", lambda row: row.status[0] == "missing"),
     "excused": ("Excused", lambda row: row.excused),
     "newer-draft": ("Has a newer draft", lambda row: row.newer_draft),
+    "redrafted": ("Has a newer draft to see", lambda row: any(d.to_see for d in row.others)),
     ANCHORS: ("Anchor essays", lambda row: row.student_id is None),
 }
 _STATUS_ORDER = ["failed", "to-review", "waiting", "confirmed", "released", "missing", "excused"]

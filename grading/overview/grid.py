@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from accounts.models import Student
 from assignments.models import Assignment, Excusal
+from assignments.rubrics.totals import total_by_key
 from grading.models import Score
 from grading.overview.rows import missing_label
 from grading.review.status import STATUS, Status, counted
@@ -18,7 +19,7 @@ class GridCell:
     status: str
     label: str
     url: str = ""
-    scores: str = ""  # confirmed ones only, in the rubric's order
+    total: str = ""  # of confirmed scores, such as "14 of 20"
     late: bool = False
 
 
@@ -44,7 +45,7 @@ def _handed_in(
     students: Sequence[Student], assignments: Sequence[Assignment]
 ) -> dict[tuple[int, int], GridCell]:
     submissions = counted().filter(assignment__in=assignments, student__in=students)
-    keys = {a.pk: [criterion.key for criterion in a.version.rubric] for a in assignments}
+    rubrics = {a.pk: a.version.rubric for a in assignments}
     scores: dict[int, dict[str, float]] = defaultdict(dict)
     given = Score.objects.filter(review__submission__in=submissions)
     for pk, key, value in given.values_list("review__submission", "criterion_key", "value"):
@@ -53,9 +54,8 @@ def _handed_in(
     cells = {}
     columns = ("pk", "student", "assignment", "late", STATUS, "review__confirmed_at")
     for pk, student, assignment, late, state, confirmed in submissions.values_list(*columns):
-        values = [scores[pk][key] for key in keys[assignment] if key in scores[pk]]
         status = Status(state)
-        shown = " · ".join(f"{value:g}" for value in values) if confirmed else ""
+        shown = str(total_by_key(rubrics[assignment], scores[pk]) or "") if confirmed else ""
         url = reverse("review", args=[pk])
         cells[student, assignment] = GridCell(status.value, status.label, url, shown, late)
     return cells

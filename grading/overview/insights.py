@@ -12,12 +12,10 @@ from grading.review.state import Marking, markings
 from mlcore.evidence.points import used_points
 from mlcore.task import Passage
 
+Revised = tuple[Marking, Marking]  # a student's first draft and their latest
+
 MOST_COLUMNS = 13
 SHADES = 4
-_NOT_DRAWN = (
-    *("created_at", "opened_at", "revision__text", "revision__set_aside"),
-    *("assessment__flags", "assessment__model_names", "assessment__others"),
-)
 STATES = {
     Met.YES: ("met", "good"),
     Met.PARTLY: ("partly met", "middling"),
@@ -40,7 +38,7 @@ class Group:
 
     @property
     def query(self) -> str:
-        return "?students=" + ",".join(map(str, sorted(self.students)))
+        return "students=" + ",".join(map(str, sorted(self.students)))
 
 
 @dataclass(frozen=True)
@@ -63,8 +61,13 @@ class Point:
     bar: list[Group]
 
 
-def essays_of(assignment: Assignment) -> tuple[list[Marking], list[tuple[Marking, Marking]]]:
+def essays_of(sections: Iterable[Assignment]) -> tuple[list[Marking], list[Revised]]:
     """Each student's draft that counts, and the first and latest drafts of those with several."""
+    found = [_essays_of(section) for section in sections]
+    return [e for essays, _ in found for e in essays], [p for _, pairs in found for p in pairs]
+
+
+def _essays_of(assignment: Assignment) -> tuple[list[Marking], list[Revised]]:
     handed_in = assignment.submissions.filter(student__isnull=False)
     drafts: dict[int | None, list[int]] = defaultdict(list)
     wanted = set()
@@ -73,7 +76,7 @@ def essays_of(assignment: Assignment) -> tuple[list[Marking], list[tuple[Marking
         if counts:
             wanted.add(pk)
     ends = [(ids[0], ids[-1]) for ids in drafts.values() if len(ids) > 1]
-    chosen = handed_in.filter(pk__in=wanted.union(*ends)).defer(*_NOT_DRAWN)
+    chosen = handed_in.filter(pk__in=wanted.union(*ends))
     found = {marking.submission.pk: marking for marking in markings(assignment, chosen)}
     pairs = [(found[first], found[last]) for first, last in ends if {first, last} <= found.keys()]
     return (
@@ -173,9 +176,7 @@ def main_points(
     return sorted(found, key=lambda point: point.uses)
 
 
-def draft_bars(
-    assignment: Assignment, pairs: Sequence[tuple[Marking, Marking]]
-) -> dict[str, list[Group]]:
+def draft_bars(assignment: Assignment, pairs: Sequence[Revised]) -> dict[str, list[Group]]:
     """Who has more, as many or fewer of each thing in their latest draft than in their first."""
     measures: dict[str, Callable[[Marking], int]] = {}
     if assignment.version.requirement_list:

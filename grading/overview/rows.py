@@ -12,6 +12,7 @@ from grading.intake.roster_match import told_apart
 from grading.review.preferences import Preferences
 from grading.review.standings import ScoreStanding, standings
 from grading.review.state import Marking, markings
+from grading.review.status import NEWER_TO_SEE
 
 ROWS_A_PAGE = 100  # any ordinary class fits on one
 
@@ -24,10 +25,12 @@ class OtherDraft:
     number: int
     confirmed: bool
     released: bool
+    to_see: bool  # newer, and unopened or ready to release
 
 
 @dataclass
 class Row:
+    assignment: Assignment
     name: str
     student_id: int | None
     marking: Marking | None
@@ -68,6 +71,21 @@ class Row:
     @property
     def sees_a_score(self) -> bool:
         return bool(self.marking and self.marking.release) or any(d.released for d in self.others)
+
+    @property
+    def unconfirmed(self) -> bool:
+        return bool(self.marking and not self.marking.confirmed)
+
+    @property
+    def grading(self) -> str:
+        """The state of the job that an unconfirmed essay waits for, if any."""
+        job = self.marking and self.marking.job
+        return job.state if job and self.unconfirmed else ""
+
+    @property
+    def scorers(self) -> list[str]:
+        """What made the suggestions that are showing."""
+        return sorted({one.model for one in self.standings if one.suggestion and not one.score})
 
     @property
     def rescoring(self) -> bool:
@@ -111,6 +129,7 @@ def student_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
     def row(student_id: int, name: str) -> Row:
         marking = handed_in.get(student_id)
         return Row(
+            assignment=assignment,
             name=preferences.name(student_id, name),
             student_id=student_id,
             marking=marking,
@@ -134,14 +153,15 @@ def missing_label(due_later: bool) -> str:
 
 def _other_drafts(assignment: Assignment) -> dict[int, list[OtherDraft]]:
     drafts, found = assignment.submissions.filter(counts=False), defaultdict(list)
-    columns = ("student", "pk", "number", "review__confirmed_at", "release")
-    for student, pk, number, confirmed, release in drafts.order_by("number").values_list(*columns):
-        found[student].append(OtherDraft(pk, number, bool(confirmed), bool(release)))
+    columns = ("student", "pk", "number", "review__confirmed_at", "release", NEWER_TO_SEE)
+    for student, pk, number, *states in drafts.order_by("number").values_list(*columns):
+        found[student].append(OtherDraft(pk, number, *map(bool, states)))
     return found
 
 
 def anchor_rows(assignment: Assignment, preferences: Preferences) -> list[Row]:
     anchors = markings(assignment, assignment.submissions.filter(student=None), text=False)
     return [
-        Row(preferences.author(m.submission), None, m, standings(m, preferences)) for m in anchors
+        Row(assignment, preferences.author(m.submission), None, m, standings(m, preferences))
+        for m in anchors
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import groupby
 
 from django.db import transaction
 from django.utils import timezone
@@ -175,12 +176,14 @@ def release(*, submission: Submission, by: User, version: Version | None = None)
 def release_all(*, candidates: Iterable[Marking], by: User) -> int:
     """Releases those that are settled, new to their student and unchanged since they were read.
 
-    They are of one assignment. Returns how many were released.
+    Returns how many were released.
     """
     due = [marking for marking in candidates if marking.to_release and not marking.held_back]
+    sections = [list(essays) for _, essays in groupby(due, lambda marking: marking.assignment)]
     return sum(
-        _release_unchanged(due[start : start + _RELEASED_AT_ONCE], by)
-        for start in range(0, len(due), _RELEASED_AT_ONCE)
+        _release_unchanged(essays[start : start + _RELEASED_AT_ONCE], by)
+        for essays in sections
+        for start in range(0, len(essays), _RELEASED_AT_ONCE)
     )
 
 

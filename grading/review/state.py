@@ -1,6 +1,7 @@
 """One submission as it stands: findings, the teacher's edits, scores and status, in one place."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -254,6 +255,11 @@ def markings(
         )
 
     return [marking(submission) for submission in found]
+
+
+def markings_in(sections: Iterable[Assignment]) -> list[Marking]:
+    """Each student's draft that counts, in several assignments, without its text."""
+    return [marking for section in sections for marking in markings(section, text=False)]
 
 
 def marking_of(submission: Submission) -> Marking:

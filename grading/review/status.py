@@ -35,6 +35,7 @@ NEWER = Exists(
         number__lt=OuterRef("number"),
     )
 )
+NEWER_TO_SEE = Q(NEWER) & (Q(opened_at=None) | TO_RELEASE)
 STATUS = Case(
     When(release__isnull=False, then=Value(Status.RELEASED)),
     When(_CONFIRMED, then=Value(Status.CONFIRMED)),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import astuple
 from datetime import datetime
+from uuid import uuid4
 
 import msgspec
 from django.db import transaction
@@ -38,24 +39,38 @@ def assign(
     title: str = "",
     due_at: datetime | None = None,
     student_drafts: int = 0,
+    version: PromptVersion | None = None,
+    also_for: Iterable[Classroom] = (),
 ) -> Assignment:
+    """Sets a prompt, by default its newest version. Each class in `also_for` gets a section."""
     _refuse_retired(prompt)
     assignment = classroom.assignments.create(
-        version=prompt.latest,
+        version=version or prompt.latest,
         teacher=by,
         title=clean_line(title) or prompt.title,
         due_at=due_at,
         student_drafts=student_drafts,
     )
     request_refresh(assignment)  # derives the main points
+    for other in also_for:
+        reuse(assignment=assignment, classroom=other, by=by, together=True)
     return assignment
 
 
 @transaction.atomic
-def reuse(*, assignment: Assignment, classroom: Classroom, by: User) -> Assignment:
-    """Sets the same version and settings for another class, with nothing about the students."""
+def reuse(
+    *, assignment: Assignment, classroom: Classroom, by: User, together: bool = False
+) -> Assignment:
+    """Sets the same version and settings for another class, with nothing about the students.
+
+    With `together`, the two are sections of one assignment.
+    """
     _refuse_retired(assignment.version.prompt)
-    copy = Assignment.objects.get(pk=assignment.pk)
+    copy = _locked(assignment)
+    if together and copy.together is None:
+        assignment.together = copy.together = uuid4()
+        copy.save(update_fields=["together"])
+    copy.together = copy.together if together else None
     copy.pk, copy._state.adding = None, True
     copy.classroom, copy.teacher = classroom, by
     copy.save()

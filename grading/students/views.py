@@ -17,6 +17,7 @@ from accounts.models import Classroom
 from assignments.access import get_assignment
 from grading.models import Release
 from grading.portal.overview import standings
+from grading.portal.score_history import charts
 from grading.review.state import marking_of, released_feedback
 from grading.students import accommodations
 from grading.students.accommodations import set_excused, set_machine_scores
@@ -53,6 +54,7 @@ def student_page(request: SignedIn, student_id: int) -> HttpResponse:
     context = {
         "student": student,
         "form": form,
+        "charts": charts([student]),
         "has_work": has_work(student),
         "also_in": [one.classroom for one in enrolments if one != student],
         "look_alikes": look_alikes(student, classrooms_of(request.user)),

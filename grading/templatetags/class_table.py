@@ -1,6 +1,7 @@
 """Tags for the class table."""
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -26,3 +27,12 @@ def sort_heading(
     query["sort"] = f"-{column}" if order == column else column
     html = '<th scope="col" aria-sort="{}"><a href="?{}">{}</a></th>'
     return format_html(html, direction, query.urlencode(), label)
+
+
+@register.simple_tag(takes_context=True)
+def essay_url(context: template.Context, submission_id: int) -> str:
+    """The link to an essay. From a filtered or sorted table, it takes the table's list along."""
+    if not context["own_list"]:
+        return reverse("review", args=[submission_id])
+    ids = [context["assignment"].pk, submission_id]
+    return reverse("review-from-table", args=ids, query=context["request"].GET)

@@ -35,7 +35,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!bar.hidden) return;
   const action = event.submitter?.getAttribute("formaction") ?? form.action;
-  const address = `${action}?${new URLSearchParams(new FormData(form))}`;
+  const address = `${action}?${new URLSearchParams(new FormData(form, event.submitter))}`;
   bar.removeAttribute("value");
   bar.hidden = false;
   status.textContent = "Making each student’s pages. Keep this page open.";

@@ -13,6 +13,7 @@ const GONE = "This prompt has been deleted.";
 let unsaved = "unsaved" in form.dataset;
 let latest = Promise.resolve();
 let pause;
+let trialPause;
 
 // One request at a time, since each may renumber the rows that the next one names.
 function inTurn(step) {
@@ -24,6 +25,12 @@ function inTurn(step) {
 }
 
 const update = (id, button = "look", upload = null) => inTurn(() => swap(id, button, upload));
+
+// Any change may outdate the result of "Try it", which the server then takes away.
+function checkTrial() {
+  clearTimeout(trialPause);
+  if (form.querySelector("[data-result]")) trialPause = setTimeout(update, PAUSE_MILLISECONDS, "trial");
+}
 
 // The page is left only once the server is known to take the form, so a lapsed sign-in loses nothing.
 async function save() {
@@ -77,12 +84,14 @@ window.addEventListener("submit", (event) => {
   button.disabled = true; // a double click must not remove two rows
   (id ? update(id, button.value) : inTurn(save)).then(() => {
     button.disabled = false;
+    if (id) checkTrial();
     if (document.activeElement === document.body) (document.getElementById(button.id) ?? button).focus();
   });
 });
 
 form.addEventListener("input", ({ target }) => {
   unsaved = true;
+  checkTrial();
   if (target.type === "file") {
     update(target.dataset.updates, "look", target);
   } else if (target.dataset.updates) {

@@ -59,6 +59,8 @@ def test_an_admin_writes_tries_publishes_and_sets_a_prompt(page_as, admin, class
     run_jobs(Lane.DRAFTS)
     expect(page.get_by_text("General scorer (provisional)")).to_be_visible()
     check_page(page, "prompt-editor")
+    page.get_by_label("Highest").fill("8")
+    expect(page.locator("#trial")).to_contain_text("Try it again")
 
     signed_in = page.context.cookies()
     page.context.clear_cookies(name="sessionid")

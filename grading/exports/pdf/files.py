@@ -22,18 +22,26 @@ class _Handouts:
 
     students_a_part = 1
 
-    def __init__(self, assignment: Assignment, paper: str = "a4", two_sided: bool = False) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        paper: str = "a4",
+        two_sided: bool = False,
+        sections: Sequence[Assignment] = (),
+    ) -> None:
         if paper not in PAPERS:
             raise Refused("Choose A4 or Letter paper.")
         self.assignment, self.paper, self.two_sided = assignment, paper, two_sided
-        self.due = [(r, r.marking) for r in results(assignment, text=True) if r.marking]
+        every = (r for section in sections or [assignment] for r in results(section, text=True))
+        self.due = [(r, r.marking) for r in every if r.marking]
         if not self.due:
             raise Refused("There is no feedback to hand back until you confirm an essay’s score.")
         self._parts = [self.due[:1]]
         for one in self.due[1:]:
             part = [*self._parts[-1], one]
             pictures = sum(len(marking.pages) for _, marking in part)
-            if len(part) <= self.students_a_part and pictures <= _PICTURES_A_PART:
+            one_class = part[0][1].assignment == one[1].assignment
+            if one_class and len(part) <= self.students_a_part and pictures <= _PICTURES_A_PART:
                 self._parts[-1] = part
             else:
                 self._parts.append([one])
@@ -44,8 +52,9 @@ class _Handouts:
     def __iter__(self) -> Iterator[bytes]:
         for part in self._parts:
             sheets = [sheet_of(marking.feedback(), result.name) for result, marking in part]
+            section = part[0][1].assignment
             job = {
-                "subtitle": f"{self.assignment.title} · {self.assignment.classroom}",
+                "subtitle": f"{section.title} · {section.classroom}",
                 "paper": PAPERS[self.paper],
                 "two_sided": self.two_sided,
                 "sheets": sheets,

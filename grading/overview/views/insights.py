@@ -1,8 +1,8 @@
-"""The Insights tab: a class's work, as pictures that lead to the students behind them."""
+"""The Insights tab: what to reteach, then pictures that lead to the students behind them."""
 
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.urls import path
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -11,8 +11,10 @@ from assignments.access import get_assignment
 from documents.identity.names import name_order
 from grading.feedback.content import Met
 from grading.overview import insights
+from grading.overview.views.reteach import problem_cards, send_comment
 from grading.review.preferences import Preferences
 from grading.review.state import Marking
+from grading.web.sections import ALL_SECTIONS, chosen_sections, in_scope, wants_all
 
 _SIGNS = {
     Met.YES: "✓",
@@ -33,8 +35,10 @@ _CELLS = {
 @for_teachers
 def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    version = assignment.version
-    counted, pairs = insights.essays_of(assignment)
+    version, sections = assignment.version, chosen_sections(request, assignment)
+    counted, pairs = insights.essays_of(sections)
+    if request.method == "POST" and send_comment(request, counted):
+        return redirect(request.get_full_path())
     essays = [essay for essay in counted if essay.assessment or essay.review]
     users = insights.users_of_sources(essays)
     bars = insights.requirement_bars(assignment, essays)
@@ -43,6 +47,12 @@ def show(request: SignedIn, assignment_id: int) -> HttpResponse:
     named = [(preferences.author(essay.submission), essay) for essay in essays]
     context = {
         "assignment": assignment,
+        "sections": sections,
+        "table": in_scope(request, "assignment", assignment.pk),
+        "table_with": reverse("assignment", args=[assignment.pk])
+        + (f"{ALL_SECTIONS}&" if wants_all(request) else "?"),
+        "problems": problem_cards(request, sections, essays),
+        "ticked": request.POST.getlist("essay"),
         "suggested": suggested,
         "count": len(essays),
         "unread": len(counted) - len(essays),

@@ -13,13 +13,15 @@ from documents.identity.names import name_order
 from grading.review.preferences import Preferences
 from grading.review.services import accept_in_bulk, needs_a_look
 from grading.review.standings import standings
-from grading.review.state import Marking, markings
+from grading.review.state import Marking, markings_in
+from grading.web.sections import chosen_sections, in_scope
 
 
 @for_teachers
 def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    unconfirmed = [m for m in markings(assignment, text=False) if not m.confirmed]
+    sections = chosen_sections(request, assignment)
+    unconfirmed = [m for m in markings_in(sections) if not m.confirmed]
     if request.method == "POST":
         offered = set(request.POST.get("offers", "").split())
         chosen = [marking for marking in unconfirmed if _offer(marking) in offered]
@@ -27,7 +29,7 @@ def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
         messages.success(request, f"Accepted the suggestions for {count} essay{pluralize(count)}.")
         if changed := len(offered) - count:
             messages.warning(request, f"{changed} changed while you were looking: not accepted.")
-        return redirect("assignment", assignment.pk)
+        return redirect(in_scope(request, "assignment", assignment.pk))
 
     preferences = Preferences.of(request)
     named = sorted(
@@ -36,6 +38,7 @@ def accept(request: SignedIn, assignment_id: int) -> HttpResponse:
     )
     context = {
         "assignment": assignment,
+        "sections": sections,
         "included": [(name, m, standings(m, preferences)) for name, m, why in named if not why],
         "left_out": [line for line in named if line[2]],
         "offers": " ".join(_offer(marking) for _, marking, why in named if not why),

@@ -17,6 +17,7 @@ from grading.feedback.labels import VERDICTS
 from grading.review.checks import Check, open_checks, settle
 from grading.review.preferences import Preferences
 from grading.review.state import markings
+from grading.web.sections import chosen_sections, in_scope
 
 _CHOICES = {met: VERDICTS[met] for met in (Met.YES, Met.PARTLY, Met.NO)}
 
@@ -24,10 +25,11 @@ _CHOICES = {met: VERDICTS[met] for met in (Met.YES, Met.PARTLY, Met.NO)}
 @for_teachers
 def checks(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    found = open_checks(markings(assignment))
+    sections = chosen_sections(request, assignment)
+    found = open_checks(essay for section in sections for essay in markings(section))
     if request.method == "POST":
         _settle(request, found)
-        return redirect("assignment", assignment.pk)
+        return redirect(in_scope(request, "assignment", assignment.pk))
     author = Preferences.of(request).author
     named = sorted(
         ((author(check.marking.submission), check) for check in found),
@@ -35,6 +37,7 @@ def checks(request: SignedIn, assignment_id: int) -> HttpResponse:
     )
     context = {
         "assignment": assignment,
+        "sections": sections,
         "count": len(found),
         "groups": [list(rows) for _, rows in groupby(named, lambda row: row[1].line.number)],
         "shown": " ".join(check.name for check in found),

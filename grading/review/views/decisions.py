@@ -13,9 +13,11 @@ from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from accounts.versions import Gone
 from assignments.access import get_assignment, get_submission
+from assignments.models import Submission
 from grading.review import services as reviews
-from grading.review.state import markings
+from grading.review.state import markings_in
 from grading.web.returning import go_back
+from grading.web.sections import chosen_sections
 
 
 @for_teachers
@@ -56,7 +58,7 @@ def withdraw(request: SignedIn, submission_id: int) -> HttpResponse:
 @require_POST
 def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    essays = markings(assignment, text=False)
+    essays = markings_in(chosen_sections(request, assignment))
     shown = set(request.POST.get("offers", "").split())
     count = reviews.release_all(candidates=[m for m in essays if m.offer in shown], by=request.user)
     messages.success(request, f"Released {count} essay{pluralize(count)}.")
@@ -73,7 +75,8 @@ def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
 @require_POST
 def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    released = list(assignment.submissions.filter(release__isnull=False))
+    sections = chosen_sections(request, assignment)
+    released = list(Submission.objects.filter(assignment__in=sections, release__isnull=False))
     staying = 0
     for submission in released:
         with suppress(Gone):

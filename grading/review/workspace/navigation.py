@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -91,7 +91,8 @@ class Walk:
     @property
     def _peers(self) -> QuerySet[Submission]:
         if self.route.essays:
-            return submissions_of(self.teacher).filter(pk__in=self.route.essays, counts=True)
+            listed = submissions_of(self.teacher).filter(pk__in=self.route.essays)
+            return listed.filter(Q(counts=True) | Q(student=None))
         anchor = self.submission.student_id is None
         peers = Submission.objects.filter(student=None) if anchor else counted()
         return peers.filter(assignment=self.submission.assignment_id)

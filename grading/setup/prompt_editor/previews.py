@@ -7,13 +7,14 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.errors import Refused
 from accounts.models import User
 from assignments.prompts import PromptSpec, checked
 from documents import limits
 from grading.feedback.content import Feedback
 from grading.models import ArticleFile, Job, Lane, Suggestion, Trial
 from grading.queue import claiming, delays
-from grading.setup.prompt_editor.form import ArticleRow
+from grading.setup.prompt_editor.form import ArticleRow, Sheet
 from grading.submissions.services import checked_text
 from mlcore import findings
 
@@ -44,6 +45,7 @@ class TrialState:
     result: TrialResult | None = None
     pending: bool = False
     news: str = ""
+    outdated: bool = False  # the prompt or the essay has changed since
 
 
 @transaction.atomic
@@ -75,17 +77,18 @@ def collect_article(row: ArticleRow, owner: User) -> None:
 
 @transaction.atomic
 def start_trial(*, owner: User, spec: PromptSpec, essay: str) -> Trial:
-    spec = checked(replace(spec, title="Trial", pictures=()))  # it need not have a title yet
     trial = Trial.objects.create(
-        owner=owner, spec=msgspec.to_builtins(spec), essay=checked_text(essay)
+        owner=owner, spec=msgspec.to_builtins(_to_try(spec)), essay=checked_text(essay)
     )
     claiming.enqueue("trial", trial.pk, lane=Lane.DRAFTS)  # behind students' drafts
     return trial
 
 
-def trial_state(trial_id: str, owner: User) -> TrialState:
-    job = Job.objects.filter(kind="trial", subject=_id(trial_id)).first()
-    trial = Trial.objects.filter(owner=owner, pk=_id(trial_id)).first()
+def trial_state(sheet: Sheet, owner: User) -> TrialState:
+    job = Job.objects.filter(kind="trial", subject=_id(sheet.trial)).first()
+    trial = Trial.objects.filter(owner=owner, pk=_id(sheet.trial)).first()
+    if trial and not _is_of(trial, sheet):
+        return TrialState(outdated=True)
     if trial and trial.result:
         return TrialState(msgspec.convert(trial.result, TrialResult))
     if trial and job:
@@ -99,6 +102,18 @@ def discard_old_previews() -> None:
         if ids := list(old.values_list("pk", flat=True)):
             claiming.cancel(kind, ids)
             old.delete()
+
+
+def _to_try(spec: PromptSpec) -> PromptSpec:
+    return checked(replace(spec, title="Trial", pictures=()))  # it need not have a title yet
+
+
+def _is_of(trial: Trial, sheet: Sheet) -> bool:
+    try:
+        typed = _to_try(sheet.spec()), checked_text(sheet.essay)
+    except Refused:
+        return False
+    return typed == (msgspec.convert(trial.spec, PromptSpec), trial.essay)
 
 
 def _delay(job: Job) -> str:

@@ -7,9 +7,10 @@ from django import forms
 from django.contrib import messages
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, classrooms_of, for_teachers, get_classroom
@@ -18,7 +19,7 @@ from accounts.models import Classroom
 from accounts.versions import Conflict
 from assignments.access import get_assignment, prompts_for
 from assignments.changes import changes
-from assignments.models import Assignment, Prompt
+from assignments.models import Assignment, Prompt, PromptVersion
 from grading.feedback.articles import overlaps, sentences_of
 from grading.intake.matching import unsettled
 from grading.models import Review
@@ -57,12 +58,24 @@ class PromptField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class AssignForm(SettingsForm):
-    field_order = ["prompt"]
+    field_order = ["prompt", "also_for"]
     prompt = PromptField(Prompt.objects.none(), empty_label="Choose a prompt")
+    also_for = forms.ModelMultipleChoiceField(
+        Classroom.objects.none(),
+        label="Set it for these classes too",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="You can then mark them, see their Insights and export them together.",
+    )
 
-    def __init__(self, prompts: QuerySet[Prompt], *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, prompts: QuerySet[Prompt], others: QuerySet[Classroom], *args: Any, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.fields["prompt"].queryset = prompts  # type: ignore[attr-defined]
+        self.fields["also_for"].queryset = others  # type: ignore[attr-defined]
+        if not others:
+            del self.fields["also_for"]
 
 
 @for_teachers
@@ -70,13 +83,32 @@ def assign(request: SignedIn, classroom_id: int) -> HttpResponse:
     classroom = get_classroom(request.user, classroom_id)
     prompts = prompts_for(request.user).exclude(status=Prompt.Status.RETIRED)
     chosen = {"prompt": request.GET.get("prompt")}
-    form = AssignForm(prompts.select_related("owner"), request.POST or None, initial=chosen)
+    if version := _version_asked_for(request, prompts):
+        prompts = prompts.filter(pk=version.prompt_id)
+    others = _other_classes(request, classroom)
+    form = AssignForm(prompts.select_related("owner"), others, request.POST or None, initial=chosen)
     if form.is_valid():
-        assignment = assigning.assign(classroom=classroom, by=request.user, **form.cleaned_data)
-        messages.success(request, f"“{assignment}” is set for {classroom}.")
+        assignment = assigning.assign(
+            classroom=classroom, by=request.user, version=version, **form.cleaned_data
+        )
+        classes = get_text_list([classroom, *form.cleaned_data.get("also_for", ())], "and")
+        messages.success(request, f"“{assignment}” is set for {classes}.")
         return redirect("assignment", assignment.pk)
-    context = {"classroom": classroom, "form": form, "any": prompts.exists()}
+    context = {"classroom": classroom, "form": form, "any": prompts.exists(), "version": version}
     return render(request, "assigning/assign.html", context)
+
+
+def _version_asked_for(request: SignedIn, prompts: QuerySet[Prompt]) -> PromptVersion | None:
+    """The version whose page the teacher came from, where that was not the newest."""
+    if "version" not in request.GET:
+        return None
+    try:
+        versions = PromptVersion.objects.filter(prompt__in=prompts)
+        return versions.get(
+            prompt=int(request.GET.get("prompt", "")), number=int(request.GET["version"])
+        )
+    except (ValueError, OverflowError, PromptVersion.DoesNotExist) as error:
+        raise Http404 from error
 
 
 @for_teachers
@@ -101,7 +133,7 @@ def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
             for article in version.article_list
             for sentences in [sentences_of(article).items()]
         ],
-        "classrooms": _other_classes(request, assignment),
+        "classrooms": _other_classes(request, assignment.classroom),
         "essays": assignment.submissions.count(),
         "unsent": assigning.unsent_drafts(assignment).count(),
         "unplaced": unsettled(assignment).count(),
@@ -150,12 +182,17 @@ def move(request: SignedIn, assignment_id: int) -> HttpResponse:
 @require_POST
 def reuse(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
-    classrooms = {str(c.pk): c for c in _other_classes(request, assignment)}
+    classrooms = {str(c.pk): c for c in _other_classes(request, assignment.classroom)}
     classroom = classrooms.get(request.POST.get("classroom", ""))
     if classroom is None:
         return _refuse(request, assignment, "Choose another of your classes.")
     try:
-        copy = assigning.reuse(assignment=assignment, classroom=classroom, by=request.user)
+        copy = assigning.reuse(
+            assignment=assignment,
+            classroom=classroom,
+            by=request.user,
+            together="together" in request.POST,
+        )
     except Refused as error:
         return _refuse(request, assignment, str(error))
     return _back(request, copy, f"Set for {classroom}. Check its due date.")
@@ -175,8 +212,8 @@ def delete(request: SignedIn, assignment_id: int) -> HttpResponse:
     return redirect("class", assignment.classroom_id)
 
 
-def _other_classes(request: SignedIn, assignment: Assignment) -> QuerySet[Classroom]:
-    return classrooms_of(request.user).filter(archived=False).exclude(pk=assignment.classroom_id)
+def _other_classes(request: SignedIn, classroom: Classroom) -> QuerySet[Classroom]:
+    return classrooms_of(request.user).filter(archived=False).exclude(pk=classroom.pk)
 
 
 def _back(request: SignedIn, assignment: Assignment, news: str) -> HttpResponse:

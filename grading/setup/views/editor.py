@@ -69,7 +69,7 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
         "sheet": sheet,
         "problems": {button: problem},
         "focus": focus,
-        "trial": previews.trial_state(sheet.trial, request.user),
+        "trial": previews.trial_state(sheet, request.user),
         "makes_version": prompt and is_in_use(prompt.latest, request.user),
         "grades": grades.values_list("grade_level", flat=True).distinct(),
         "panel": panel,

@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -198,3 +199,18 @@ def test_names_are_in_one_order_and_namesakes_are_told_apart(visit, teacher):
     assert [row.name for row in rows] == ["de Souza", "Émile", "Fay (no. 1)", "Fay (fay2)", "Zoe"]
     grid = visit("class", classroom).context["grid"]
     assert [student.pk for student, _ in grid] == [row.student_id for row in rows]
+
+
+def test_next_follows_the_tables_filters_and_order(owner_client, table, essays):
+    _, ben, cy = essays
+    listed = table("status=to-review&sort=-name")
+    [start] = re.findall(r'href="([^"]+)">Review 2 essays in this list', listed.text)
+    walk = owner_client.get(unescape(start), follow=True).context["walk"]
+    assert (walk.submission, walk.total, walk.previous) == (cy, 2, "")
+    confirm(cy)  # it leaves the filter, and keeps its place in the list
+    after = owner_client.get(walk.next).context["walk"]
+    assert (after.submission, after.position, after.left, after.next) == (ben, 2, 1, "")
+    scores = {ben.assignment.version.rubric[0].key: 2}
+    body = {"version": 0, "confirm": {"scores": scores}}
+    saved = owner_client.post(walk.route.to(ben.pk, "review-save"), body, "application/json")
+    assert saved.json()["next"] == listed.wsgi_request.get_full_path()

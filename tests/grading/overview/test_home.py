@@ -1,12 +1,15 @@
 """The home page, the marking queue and the class grid."""
 
+import re
+from html import unescape
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from grading.feedback.content import Edits
-from grading.models import Job, Upload, UploadItem
+from grading.models import Job, Release, Review, Upload, UploadItem
 from grading.queue import claiming
 from grading.review import services as reviews
 from grading.submissions.services import Work, hand_in
@@ -73,8 +76,8 @@ def test_the_grid_shows_confirmed_scores_and_never_a_suggestion(owner_client, as
     later.excusals.create(student=students[2])
 
     grid = owner_client.get(reverse("class", args=[assignment.classroom_id])).context["grid"]
-    assert [[(cell.label, cell.scores) for cell in cells] for _, cells in grid] == [
-        [("Missing", ""), ("Confirmed", "0")],
+    assert [[(cell.label, cell.total) for cell in cells] for _, cells in grid] == [
+        [("Missing", ""), ("Confirmed", "0 of 4")],
         [("Missing", ""), ("To review", "")],
         [("Excused", ""), ("Missing", "")],
     ]
@@ -117,4 +120,35 @@ def test_a_long_grid_is_shown_a_page_of_students_at_a_time(owner_client, assignm
     url = reverse("class", args=[assignment.classroom_id])
     assert 'href="?rows=2#grid"' in owner_client.get(url).text
     [(student, [cell]), *_] = owner_client.get(f"{url}?rows=2").context["grid"]
-    assert (student, cell.scores) == (students[2], "3")
+    assert (student, cell.total) == (students[2], "3 of 4")
+
+
+def test_each_count_is_the_length_of_the_list_that_it_opens(owner_client, teacher):
+    assignment = make_assignment(make_class(teacher, names="ABCDEFG"))
+    flags = (Flag("repetition", "Twice."),)
+    essays = [
+        make_assessed(assignment, s, flags=flags) for s in assignment.classroom.students.all()
+    ]
+    _, ready, rescored, seen, unseen, reopened, _ = essays
+    for essay in essays[1:6]:
+        confirm(essay)
+    for essay in (seen, unseen, reopened):
+        reviews.release(submission=essay, by=teacher)
+    pending = Edits(pending_scores={assignment.version.rubric[0].key: 1})
+    reviews.save_edits(submission=rescored, by=teacher, edits=pending)
+    opened, _ = (make_assessed(assignment, e.student, "A new draft.") for e in (seen, unseen))
+    owner_client.get(reverse("review", args=[opened.pk]))
+    Review.objects.filter(submission=reopened).update(confirmed_at=None)  # as by a new criterion
+    claiming.enqueue("assess", reopened.pk, assignment=assignment)
+
+    links = re.findall(r'href="([^"]+\?[^"]+)">(\d+) ([^<]+)<', owner_client.get("/").text)
+    said = {label: int(count) for _, count, label in links}
+    listed = {label: len(owner_client.get(unescape(to)).context["rows"]) for to, _, label in links}
+    expected = {"flagged": 3, "being graded": 1, "to review": 2, "to release": 2}
+    assert said == listed == expected | {"with a newer draft to see": 1}
+
+    table = owner_client.get(reverse("assignment", args=[assignment.pk]))
+    assert "Release all confirmed (1)" in table.text and "1 confirmed essay is not" in table.text
+    release_all = reverse("release-all", args=[assignment.pk])
+    done = owner_client.post(release_all, {"offers": table.context["offers"]}, follow=True)
+    assert "Released 1 essay." in done.text and Release.objects.filter(submission=ready).exists()

@@ -1,5 +1,7 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -129,3 +131,12 @@ def test_deleting_needs_confirmation_and_takes_the_files(owner_client, submissio
     assert "Nothing was deleted" in post(owner_client, "delete", submission.assignment)
     assert "is deleted" in post(owner_client, "delete", submission.assignment, sure="on")
     assert [m.objects.count() for m in (Assignment, Submission, StoredFile, Job)] == [0] * 4
+
+
+def test_an_earlier_versions_page_sets_that_version(owner_client, submission, teacher):
+    first, other = submission.assignment.version, make_class(teacher, name="8C")
+    edit_prompt(prompt=first.prompt, spec=replace(SPEC, instructions="Should they go?"))
+    page = owner_client.get(reverse("prompt", args=[first.prompt_id]), {"version": 1}).text
+    [link] = re.findall(r'href="([^"]+)">Set version 1 for 8C', page)
+    owner_client.post(unescape(link), {"prompt": first.prompt_id, "student_drafts": 0})
+    assert other.assignments.get().version == first

@@ -183,6 +183,13 @@ def test_a_trial_shows_highlights_and_a_suggestion(editing):
     assert "Their dams slowed the river and cut floods by a third.</li>" in page
 
 
+def test_a_trial_is_dropped_once_the_rubric_changes(editing):
+    editing.press("try", essay=ESSAY)
+    assert "Reading the essay" in editing.press("look", title="Renamed")
+    page = editing.press("look", **{"criterion-maximum": "6"})
+    assert "Try it again" in page and "Reading the essay" not in page
+
+
 def test_a_failed_trial_says_why(editing):
     editing.press("try", essay=ESSAY)
     claiming.fail(Job.objects.filter(kind="trial"), claiming.STOPPED)
