@@ -163,7 +163,7 @@ def _admit(course: Course, newcomers: Sequence[Newcomer]) -> int:
 
 
 def _surely_one(newcomer: Newcomer, student: Student) -> bool:
-    """An email is not enough: in many LMSs people set their own."""
+    """Whether a name and a lasting id agree. Not an email, which in many LMSs anyone can set."""
     return _share_an_id(newcomer, student) and same_name(newcomer.name, student.name)
 
 
@@ -184,7 +184,7 @@ def _new_enrolment(newcomer: Newcomer) -> Student:
 
 
 def _returning(newcomer: Newcomer) -> Student | None:
-    """Their earlier enrolment, if they left this class with work."""
+    """The newcomer's earlier enrolment, if they left this class with work."""
     person = user_for(_outsider(newcomer))
     return leavers_from(newcomer.course.classroom).filter(user=person).first() if person else None
 

@@ -14,6 +14,7 @@ from accounts.enrolments import enrol, enrolments_of, look_alikes
 from accounts.errors import Refused
 from accounts.forms.classes import StudentForm
 from accounts.models import Classroom
+from accounts.refusals import refusal_as_message
 from assignments.access import get_assignment
 from grading.models import Release
 from grading.portal.overview import standings
@@ -90,7 +91,7 @@ def student_draft(request: SignedIn, student_id: int, submission_id: int) -> Htt
 def accommodate(request: SignedIn, student_id: int, assignment_id: int) -> HttpResponse:
     student = get_student(request.user, student_id)
     assignment = get_assignment(request.user, assignment_id)
-    try:
+    with refusal_as_message(request):
         changed = accommodations.accommodate(
             assignment=assignment,
             student=student,
@@ -103,8 +104,6 @@ def accommodate(request: SignedIn, student_id: int, assignment_id: int) -> HttpR
         if changed and scored.exists():
             advice = "Their score was given before this change. Check that it is still fair."
             messages.warning(request, advice)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("student", student_id)
 
 
@@ -159,11 +158,9 @@ def remove(request: SignedIn, student_id: int) -> HttpResponse:
 def excuse(request: SignedIn, assignment_id: int, student_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     student = get_student(request.user, student_id)
-    try:
+    with refusal_as_message(request):
         excused = request.POST.get("excused") == "on"
         set_excused(assignment=assignment, student=student, excused=excused)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return go_back(request, "assignment", assignment.pk)
 
 

@@ -32,7 +32,7 @@ BATCH = 8
 
 
 def main(arguments: list[str], assessor: "Assessor | None" = None) -> int:
-    """`assessor` is for a caller whose models are loaded already."""
+    """Runs the command. `assessor` is for a caller whose models are loaded already."""
     options = _parser().parse_args(arguments)
     task = read_task(options.prompt, options.article, options.requirements)
     task = replace(task, writing=options.writing)

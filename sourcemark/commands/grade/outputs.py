@@ -98,7 +98,7 @@ def _met(answer: Answer) -> str:
 
 
 def _names(rubric: Rubric) -> list[str]:
-    """Of the columns that a rubric of several criteria adds."""
+    """The names of the columns that a rubric of several criteria adds."""
     return ["Out of", *(criterion.name for criterion in rubric)] if len(rubric) > 1 else []
 
 
