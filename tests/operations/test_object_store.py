@@ -23,8 +23,6 @@ from tests.operations.sample_school import ANA, WEIGHTS
 from tests.operations.tables import contents
 from tests.processes import laptop, sourcemark
 
-pytestmark = pytest.mark.services
-
 # Keys are given so that the client looks for none elsewhere.
 CLIENT = {
     "AWS_ACCESS_KEY_ID": "test",
@@ -61,6 +59,7 @@ def held(bucket):
     return sorted(one.get()["Body"].read() for one in bucket.objects.all())
 
 
+@pytest.mark.services
 def test_files_move_to_the_store_and_leave_it_when_erased(school, bucket):
     before = contents()
     with pytest.raises(ZeroDivisionError), transaction.atomic():
@@ -88,6 +87,7 @@ def test_a_file_stays_readable_while_the_store_refuses_it(db, bucket):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.services
 def test_a_backup_carries_the_objects_and_a_restore_leaves_no_stray_one(school, bucket):
     before = contents()
     update_object_store()
@@ -123,6 +123,7 @@ def test_a_download_that_would_lack_a_file_says_so_first(school, bucket, as_admi
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.services
 def test_a_file_that_is_erased_during_a_backup_is_not_lost(school, bucket, monkeypatch):
     def erase():
         erase_student(student=Student.objects.get(name="Ana Rivera"))

@@ -25,7 +25,7 @@ from tests.operations.make_stored_data import STORED
 from tests.operations.sample_school import ANA, WEIGHTS
 from tests.processes import laptop, sourcemark
 
-pytestmark = [pytest.mark.services, pytest.mark.django_db(transaction=True)]
+pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def its_backup(release, scratch):
@@ -43,7 +43,9 @@ def test_this_release_has_left_its_data():
     assert (STORED / __version__ / "backup.zip").exists()
 
 
-@pytest.mark.parametrize("opened", [its_backup, its_database_upgraded_in_place])
+@pytest.mark.parametrize(
+    "opened", [pytest.param(its_backup, marks=pytest.mark.services), its_database_upgraded_in_place]
+)
 @pytest.mark.parametrize("release", sorted(STORED.glob("*.*")), ids=lambda path: path.name)
 def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client, settings):
     restore(source=io.BytesIO(opened(release, tmp_path)))
@@ -104,6 +106,7 @@ def with_changes(backup, changes):
     return copy
 
 
+@pytest.mark.services
 def test_the_first_release_s_moodle_numbers_and_scans_are_carried_over():
     """Ana's number came with her scanned essay, Ben's from a worksheet, and Chloé has none."""
     changes = {

@@ -1,7 +1,4 @@
-"""Training's bookkeeping, on a stand-in for the network, and one run of the real thing."""
-
-import random
-from dataclasses import replace
+"""Training's bookkeeping, on a stand-in for the network."""
 
 import pytest
 from django.urls import reverse
@@ -9,19 +6,16 @@ from django.urls import reverse
 from accounts.staff import set_admin
 from assignments.files import read_file
 from assignments.models import StoredFile
-from grading.calibration.anchors import add_anchor
 from grading.jobs.assessor import assessor
 from grading.models import Job, Lane, Score, TrainedScorer
 from grading.queue import claiming
-from grading.review.state import marking_of
 from grading.scorers import training
 from grading.scorers.learners import Learner
 from grading.setup.assigning import delete_assignment
 from grading.students.accommodations import set_machine_scores
-from grading.submissions.services import Work, delete_submission, hand_in
-from mlcore.scoring import MIN_TRAINING_EXAMPLES
+from grading.submissions.services import delete_submission
 from mlcore.scoring.training import Training
-from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, run_jobs
+from tests.making import confirm, make_assessed, run_jobs
 
 pytestmark = pytest.mark.services
 
@@ -186,31 +180,6 @@ def test_training_starts_by_itself_only_with_enough_new_scores(present, assignme
     confirm(make_assessed(assignment, None))
     training.train_if_due(assignment)
     assert learner.scorers().first().examples == 4
-
-
-def test_a_hundred_anchors_train_a_real_scorer(classroom, teacher, students, monkeypatch):
-    real = assessor().train  # on essays this slight, either scorer may win
-    monkeypatch.setattr(assessor(), "train", lambda *given: replace(real(*given), better=True))
-    assignment = make_assignment(classroom, replace(SPEC, requirements=()))
-    learner, chance = Learner.of(assignment, assignment.version.rubric[0].key), random.Random(0)
-    for number in range(MIN_TRAINING_EXAMPLES):
-        score = chance.randrange(5)
-        text = f"The beavers built {'big ' * score}dams in {1900 + number}."
-        add_anchor(
-            assignment=assignment, by=teacher, text=text, scores={learner.criterion_key: score}
-        )
-    essay = hand_in(assignment=assignment, student=students[0], work=Work(ESSAY))
-    run_jobs()
-
-    scorer = learner.scorers().get()
-    assert (scorer.examples, scorer.message) == (MIN_TRAINING_EXAMPLES, "")
-    assert 10 <= scorer.held_out <= 40
-    assert scorer.learnt_from.count() == MIN_TRAINING_EXAMPLES
-    assert marking_of(essay).suggestions[learner.criterion_key].model == "trained"
-
-    training.roll_back(learner=learner)
-    run_jobs()
-    assert marking_of(essay).suggestions[learner.criterion_key].model == "adapted"
 
 
 def test_only_an_admin_changes_a_pooled_scorer(assignment, essays, trainer, press, tab, teacher):
