@@ -14,6 +14,7 @@ from django.utils import timezone
 from accounts.access import SignedIn, for_teachers
 from accounts.addresses import public_url
 from accounts.locks import lock_classroom
+from accounts.models import Classroom
 from assignments.access import prompts_for
 from assignments.models import Assignment, Prompt
 from grading.setup.assigning import assign
@@ -72,6 +73,7 @@ def _choose_assignment(
     prompts = prompts_for(request.user).exclude(status=Prompt.Status.RETIRED)
     new = AssignForm(
         prompts.select_related("owner"),
+        Classroom.objects.none(),  # a link belongs to one course
         request.POST if "prompt" in request.POST else None,
         initial={"prompt": request.GET.get("prompt"), "student_drafts": _DRAFTS},
     )
