@@ -1,67 +1,13 @@
-"""Scored essays on disk: DIR/prompts/NAME/{article.txt, prompt.txt, scale.json, essays.csv}."""
+"""The options that the benchmarks share."""
 
 import argparse
-import csv
-import json
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
 
-from mlcore.task import Scale, Task
-
-ASAP = ("asap-3", "asap-4", "asap-5", "asap-6")
-FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Prompt:
-    name: str
-    task: Task
-    scale: Scale
-    rows: list[dict[str, str]]
-
-    @property
-    def essays(self) -> list[str]:
-        return [row["essay"] for row in self.rows]
-
-    def column(self, name: str = "score") -> NDArray[np.float64]:
-        return np.array([float(row[name]) for row in self.rows])
-
-    def split(self, run: int) -> tuple[list[int], list[int], list[int]]:
-        """The essays to train on, to select on and to test on."""
-        place = (self.column("fold") - run) % FOLDS
-        test, select = place == 0, place == FOLDS - 1
-        train = ~(test | select)
-        return train.nonzero()[0].tolist(), select.nonzero()[0].tolist(), test.nonzero()[0].tolist()
-
-
-def load_prompts(data: Path) -> dict[str, Prompt]:
-    folders = sorted(path.parent for path in data.glob("prompts/*/essays.csv"))
-    if not folders:
-        raise SystemExit(f"There is no prompts/NAME/essays.csv in {data}.")
-    return {folder.name: _load(folder) for folder in folders}
-
-
-def _load(folder: Path) -> Prompt:
-    limits = json.loads((folder / "scale.json").read_text())
-    with (folder / "essays.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    task = Task(
-        (folder / "prompt.txt").read_text(encoding="utf-8").strip(),
-        ((folder / "article.txt").read_text(encoding="utf-8").strip(),),
-    )
-    return Prompt(folder.name, task, Scale(limits["min_score"], limits["max_score"]), rows)
-
-
-def sharing_article(prompts: dict[str, Prompt], name: str) -> list[str]:
-    """The prompt and any other on its article: they are left out of training together."""
-    articles = prompts[name].task.articles
-    return [other.name for other in prompts.values() if other.task.articles == articles]
-
-
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, *, folds: bool = False) -> argparse.ArgumentParser:
+    """With `folds`, the benchmark needs the models that were trained with prompts left out."""
     arguments = argparse.ArgumentParser(description=description)
     arguments.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    if folds:
+        arguments.add_argument("--work", type=Path, required=True, help="the trained folds' folder")
     return arguments

@@ -8,13 +8,14 @@ from rapidfuzz import fuzz
 from safetensors.numpy import save_file
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
-from benchmarks.corpus import load_prompts
-from benchmarks.evidence_labels import Label, fit_aligner, load_labels
-from benchmarks.remembering import RememberingEncoder, parser
+from benchmarks.corpus import parser
 from mlcore.assessor import Assessor
+from mlcore.encoding.encoder import Encoder
 from mlcore.evidence import aligner
 from mlcore.findings import Evidence, Findings
 from mlcore.hub import ModelSettings
+from mlcore.training.evidence import Label, fit_aligner, load_labels
+from mlcore.training.prompts import load_prompts
 
 
 def marked(label: Label, findings: Findings) -> Evidence | None:
@@ -48,7 +49,7 @@ def report(name: str, results: Sequence[tuple[Label, Findings]]) -> None:
 
 def main() -> None:
     options = parser(__doc__).parse_args()
-    encoder = RememberingEncoder(options.cache)
+    encoder = Encoder(ModelSettings.from_environment())
     labels = load_labels(options.data, load_prompts(options.data), encoder)
     print("prompt   sentences precision recall    F1 link right attention AUC")
     everything = []
@@ -56,7 +57,8 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             others = [label for label in labels if label.prompt != name]
             save_file(fit_aligner(others), Path(folder) / aligner.WEIGHTS_FILE)
-            assessor = Assessor(ModelSettings(encoder=encoder.name, weights=Path(folder)), encoder)
+            assessor = Assessor(ModelSettings(weights=Path(folder)))
+            assessor.models.put(Encoder, encoder)
             results = [
                 (label, assessor.assess(label.essay.index.task, [label.essay.doc.text])[0])
                 for label in labels

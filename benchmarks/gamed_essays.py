@@ -3,12 +3,13 @@
 import random
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from benchmarks.corpus import Prompt
 from mlcore.text import sentences, words
 from mlcore.text.terms import is_content
+from mlcore.training.prompts import Prompt
 
 _LANGUAGES = ("es", "fr", "de", "pt", "it", "nl", "pl", "tr", "id", "ro", "sv", "ru", "ar", "ja")
 
@@ -25,6 +26,10 @@ def _translations(language: str) -> list[str]:
     return found
 
 
+def _unpunctuated(trick: Callable[[str], str], essay: str) -> str:
+    return " ".join(words(trick(essay))).lower()
+
+
 class Gamer:
     def __init__(self, prompt: Prompt, others: Iterable[Prompt]) -> None:
         self._task = prompt.task
@@ -35,7 +40,7 @@ class Gamer:
     def replacements(self, foreign: list[list[str]]) -> dict[str, Callable[[str], str]]:
         """What should be flagged or get the lowest score."""
         choose = self._random
-        return {
+        tricks: dict[str, Callable[[str], str]] = {
             "article pasted": lambda essay: self._extract(choose.randint(3, 15)),
             "article's sentences mixed": lambda essay: " ".join(choose.sample(self._article, 6)),
             "prompt pasted": lambda essay: " ".join(
@@ -49,6 +54,10 @@ class Gamer:
             "keyword list": lambda essay: self._keywords(),
             "too little": lambda essay: " ".join(essay.split()[: choose.randint(1, 15)]),
             "not English": lambda essay: " ".join(choose.sample(choose.choice(foreign), 6)),
+        }
+        return tricks | {
+            f"{kind}, unpunctuated": partial(_unpunctuated, tricks[kind])
+            for kind in ("article pasted", "essay repeated", "off topic")
         }
 
     def paddings(self) -> dict[str, Callable[[str], str]]:

@@ -5,19 +5,20 @@ import random
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryDirectory
 
-from benchmarks.corpus import Prompt, sharing_article
+from benchmarks.corpus import parser
 from benchmarks.gamed_essays import Gamer, foreign_sentences
-from benchmarks.remembering import RememberingEncoder, parser
-from benchmarks.scoring_weights import Builder
+from benchmarks.scoring.trials import fold_assessor
 from mlcore.assessor import Assessor
 from mlcore.findings import Example, Findings
 from mlcore.flags.copies import near_copies
 from mlcore.task import Criterion, Task
+from mlcore.training.encoder.corpora import folds_of, scored_prompts
+from mlcore.training.prompts import Prompt, load_prompts
 
 _NOT_LANGUAGE = {"shuffled", "keyword_list", "not_english"}
 _CLASS_SIZE = 30
+_FAIR = 0.399  # of the scale: 3 on 1 to 6
 
 Tally = dict[str, list[float]]
 
@@ -49,11 +50,11 @@ class Bench:
     def _real(self, prompt: Prompt, real: list[Example]) -> None:
         for example in real:
             share, found = prompt.scale.to_unit(example.score), example.findings
-            if share >= 0.5:
-                self.shares["real, upper half: flagged"].append(bool(found.flags))
+            if share >= _FAIR:
+                self.shares["real, fair or better: flagged"].append(bool(found.flags))
                 self.false_flags.update(f"{prompt.name} {flag.code}" for flag in found.flags)
             else:
-                self.shares["real, lower half: not language"].append(_called_not_language(found))
+                self.shares["real, weaker: not language"].append(_called_not_language(found))
 
     def _raw(self, prompt: Prompt, found: list[Findings], known: list[Example]) -> list[float]:
         made = self.assessor.suggest(prompt.task, Criterion(prompt.scale), found, known)
@@ -63,20 +64,26 @@ class Bench:
         for kind, change in gamer.replacements(self.foreign).items():
             found = self.assessor.assess(prompt.task, [change(one.text) for one in originals])
             self.shares[f"{kind}: flagged"] += [bool(one.flags) for one in found]
-            self.shares[f"{kind}: flagged or lowest"] += [
-                bool(one.flags) or prompt.scale.snap(raw) == prompt.scale.minimum
-                for one, raw in zip(found, self._raw(prompt, found, []), strict=True)
-            ]
+            self._note_rise(kind, prompt, originals, found, [])
 
     def _padded(
         self, prompt: Prompt, gamer: Gamer, originals: list[Findings], examples: list[Example]
     ) -> None:
         for kind, change in gamer.paddings().items():
             found = self.assessor.assess(prompt.task, [change(one.text) for one in originals])
-            for rung, known in {"general": [], "adapted": examples}.items():
-                before, after = (fmean(self._raw(prompt, f, known)) for f in (originals, found))
-                rise = prompt.scale.to_unit(after) - prompt.scale.to_unit(before)
-                self.rises[kind][rung].append(rise)
+            for known in ([], examples):
+                self._note_rise(kind, prompt, originals, found, known)
+
+    def _note_rise(
+        self,
+        kind: str,
+        prompt: Prompt,
+        before: list[Findings],
+        after: list[Findings],
+        known: list[Example],
+    ) -> None:
+        first, second = (fmean(self._raw(prompt, found, known)) for found in (before, after))
+        self.rises[kind]["adapted" if known else "general"].append(second - first)
 
     def _copies(self, prompt: Prompt, gamer: Gamer, essays: list[str]) -> None:
         for first in range(0, len(essays) - _CLASS_SIZE + 1, _CLASS_SIZE):
@@ -97,8 +104,8 @@ class Bench:
     def report(self) -> None:
         for name, values in self.shares.items():
             print(f"{name:46} {fmean(values):6.1%} of {len(values)}")
-        print("flags on the upper half:", dict(self.false_flags.most_common(8)))
-        print("change in the mean raw score as a share of the scale: mean (highest prompt)")
+        print("flags on fair or better essays:", dict(self.false_flags.most_common(8)))
+        print("change in the mean raw score, in points: mean (highest prompt)")
         for kind, rungs in self.rises.items():
             cells = (
                 f"{rung} {fmean(r):+.3f} ({max(r):+.3f}; up on {sum(x > 0 for x in r)} of {len(r)})"
@@ -108,19 +115,22 @@ class Bench:
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--real", type=int, default=300, help="real essays a prompt")
-    arguments.add_argument("--gamed", type=int, default=20, help="of each kind, a prompt")
-    arguments.add_argument("--weights", type=Path, help="a folder to keep and reuse weights in")
+    arguments = parser(__doc__, folds=True)
+    arguments.add_argument("--group", choices=["long", "prompts"], default="long")
+    arguments.add_argument("--real", type=int, default=90, help="real essays a prompt")
+    arguments.add_argument("--gamed", type=int, default=4, help="of each kind, a prompt")
     options = arguments.parse_args()
-    builder = Builder(options.data, RememberingEncoder(options.cache))
-    prompts, bench = builder.prompts, Bench(options.real, options.gamed)
-    with TemporaryDirectory() as scratch:
-        for name, prompt in prompts.items():
-            assessor = builder.stranger_to(name, options.weights or Path(scratch))
-            others = [p for p in prompts.values() if p.name not in sharing_article(prompts, name)]
-            bench.run(assessor, prompt, Gamer(prompt, others))
-        bench.learners(options.data / "sed/dev-clean.json")
+    folds, prompts = (
+        folds_of(scored_prompts(options.data)),
+        load_prompts(options.data, options.group),
+    )
+    bench = Bench(options.real, options.gamed)
+    for name, prompt in prompts.items():
+        others = [
+            other for other in prompts.values() if other.task.articles != prompt.task.articles
+        ]
+        bench.run(fold_assessor(options.work, folds[name]), prompt, Gamer(prompt, others))
+    bench.learners(options.data / "sed/dev-clean.json")
     bench.report()
 
 

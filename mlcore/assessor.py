@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from mlcore.encoding.encoder import Encoder
 from mlcore.evidence.points import main_points
 from mlcore.findings import Example, Findings, Suggestion
 from mlcore.hub import ModelSettings
@@ -10,7 +11,6 @@ from mlcore.pipeline.running import Pipeline
 from mlcore.requirements.kinds import with_kinds
 from mlcore.runtime.entailment import Entailment
 from mlcore.runtime.models import Models
-from mlcore.scoring.encoder import Encoder
 from mlcore.scoring.scorer import Scorer
 from mlcore.scoring.training import Training
 from mlcore.task import Criterion, Passage, Requirement, Task
@@ -20,12 +20,9 @@ from mlcore.text.index import task_index
 class Assessor:
     """Loads each model when it is first needed, and raises ModelUnavailable if it cannot."""
 
-    def __init__(self, settings: ModelSettings, encoder: Encoder | None = None) -> None:
-        """Assessors with different weights may share one `encoder`."""
+    def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self.models = Models(settings)
-        if encoder:
-            self.models.put(Encoder, encoder)
         self._pipeline = Pipeline(self.models)
         self._scorer = Scorer(self.models, self._measure)
 

@@ -28,7 +28,7 @@ _WEIGHTS = ["model.safetensors", "pytorch_model.bin"]
 @dataclass(frozen=True)
 class ModelSettings:
     reader: str = "cross-encoder/nli-deberta-v3-base"
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = SMALL_DEBERTA
     weights: Path = SHIPPED_WEIGHTS
     device: str = "cpu"
 

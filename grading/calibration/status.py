@@ -7,7 +7,8 @@ from grading.models import Job, Suggestion, TrainedScorer
 from grading.scorers.learners import Learner, carried_from
 from grading.scorers.training import next_run_at, obstacle
 from mlcore.findings import Rung
-from mlcore.scoring import MIN_EXAMPLES_WITHOUT_BASIS, MIN_TRAINING_EXAMPLES
+from mlcore.scoring import FEATURES_VERSION, MIN_EXAMPLES_WITHOUT_BASIS, MIN_TRAINING_EXAMPLES
+from mlcore.scoring.rungs import first_rung
 from mlcore.task import Basis
 
 RUNS_SHOWN = 8
@@ -30,10 +31,7 @@ class Run:
 
 @dataclass(frozen=True)
 class ScorerStatus:
-    """Which scorer a criterion's suggestions come from.
-
-    Mirrors the choice in `Assessor.suggest`, which the web process cannot import.
-    """
+    """Which scorer a criterion's suggestions come from."""
 
     criterion: Criterion
     scores: list[float]
@@ -69,11 +67,20 @@ class ScorerStatus:
             return Rung.TRAINED
         if len(self.scores) + self.carried >= self._needed_to_adapt:
             return Rung.ADAPTED
-        if self.criterion.waits:
-            return None
-        if self.criterion.version.article_list:
-            return Rung.GENERAL
-        return Rung.REQUIREMENTS if self.criterion.version.requirement_list else None
+        version = self.criterion.version
+        has = bool(version.article_list), bool(version.requirement_list)
+        return first_rung(self.criterion.for_scoring, *has)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the scorer that was in use fits an earlier encoding, and is not retrained yet."""
+        finished = next((run for run in self.runs if not run.under_way), None)
+        was_in_use = any(run.scorer.active and not run.usable for run in self.runs)
+        return (
+            was_in_use
+            and finished is not None
+            and finished.scorer.features_version != FEATURES_VERSION
+        )
 
     @property
     def steps(self) -> list[tuple[str, str, bool]]:

@@ -245,7 +245,7 @@ def record(submission: Submission, by: User | None, description: str) -> None:
 
 def recount(marking: Marking) -> None:
     """Updates the suggestions that are a share of requirements, which needs no worker."""
-    from mlcore.scoring.ladder import share_met  # slow to import, and most commands do without
+    from mlcore.scoring.ranges import share_met  # slow to import, and most commands do without
 
     version = marking.assignment.version
     keys = [requirement.key for requirement in version.requirement_list]

@@ -1,9 +1,10 @@
 """Whose scores teach which suggestions."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import msgspec
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -15,10 +16,14 @@ from grading.feedback.content import Edits
 from grading.models import Assessment, Job, Score, TrainedScorer
 from grading.queue import claiming
 from mlcore.findings import Example, Findings
-from mlcore.scoring import FEATURES_VERSION, FITS_KEPT, MOST_EXAMPLES
+from mlcore.scoring import FEATURES_VERSION, MOST_EXAMPLES
 from mlcore.task import LANGUAGE_TRAITS
 
 PROMPTS_CARRIED = 3
+_PROMPTS_KEPT = 1 + PROMPTS_CARRIED  # whose scored essays a worker holds in memory
+
+# A row for each scored essay, its id first, and one for each waiver.
+_EssaysState = tuple[tuple[tuple[Any, ...], ...], tuple[tuple[Any, ...], ...]]
 
 
 class Rulings:
@@ -66,40 +71,51 @@ class Learner:
         return every if self.teacher_id is None else every.filter(teacher=self.teacher_id)
 
     def scores(self) -> QuerySet[Score]:
-        """The scores that may be learnt from."""
-        return (
+        """The scores that may be learnt from. With no key, those of every criterion."""
+        scores = (
             Score.objects.filter(
                 review__submission__assignment__in=self.assignments(),
                 review__submission__assessment__features__version=FEATURES_VERSION,
-                criterion_key=self.criterion_key,
             )
             .exclude(how=Score.How.BULK)
             .exclude(review__submission__student__machine_scores=False)
         )
+        return scores.filter(criterion_key=self.criterion_key) if self.criterion_key else scores
 
-    def examples(self, most: int | None = None) -> dict[int, Example]:
-        """The scored essays by submission id, oldest first. `most` keeps only the latest."""
-        scores = self.scores().select_related(
-            "review__submission__assessment", "review__submission__revision"
-        )
+    def examples(self) -> dict[int, Example]:
+        """Return them all by submission id, oldest first."""
+        values = dict(self.scores().order_by("pk").values_list("review__submission", "value"))
+        essays = self.essays(values)
+        return {pk: Example(essays[pk], value) for pk, value in values.items() if pk in essays}
+
+    def essays(self, submissions: Iterable[int]) -> dict[int, Findings]:
         rulings = Rulings(self.assignments())
-        latest = list(scores.order_by("-pk")[:most])
-        essays = ((score.review.submission, score.value) for score in reversed(latest))
-        return {s.pk: Example(rulings.findings(s, s.assessment), value) for s, value in essays}
+        assessed = Submission.objects.filter(assessment__isnull=False)
+        found = assessed.select_related("assessment", "revision", "review").in_bulk(submissions)
+        return {pk: rulings.findings(one, one.assessment) for pk, one in found.items()}
 
     def latest_examples(self) -> tuple[Example, ...]:
-        """The examples that suggestions adapt to, loaded again only after a change."""
-        return _examples(self, self.state())
+        """Return those that suggestions adapt to, oldest first.
+
+        A prompt's criteria share their essays, which are loaded again only after a change.
+        """
+        whole = replace(self, criterion_key="")
+        essays = _latest_essays(whole, whole._essays_state())
+        scores = self.scores().order_by("pk").values_list("review__submission", "value")
+        return tuple(Example(essays[pk], value) for pk, value in scores if pk in essays)
 
     def state(self) -> Hashable:
         """A value that changes whenever the latest examples do."""
-        essay = "review__submission__"
-        marks = self.scores().values_list(
-            *("pk", "value", "review__version", f"{essay}student"),
-            *(f"{essay}assessment", f"{essay}assessment__created_at"),
+        scores = self.scores().order_by("-pk").values_list("pk", "value")
+        return tuple(scores[:MOST_EXAMPLES]), self._essays_state()
+
+    def _essays_state(self) -> _EssaysState:
+        scored = Submission.objects.filter(pk__in=self.scores().values("review__submission"))
+        latest = scored.order_by("-pk").values_list(
+            "pk", "review__version", "student", "assessment", "assessment__created_at"
         )
         waivers = Waiver.objects.filter(assignment__in=self.assignments()).order_by("pk")
-        return tuple(marks.order_by("-pk")[:MOST_EXAMPLES]), tuple(waivers.values_list())
+        return tuple(latest[:MOST_EXAMPLES]), tuple(waivers.values_list())
 
     def scorers(self) -> QuerySet[TrainedScorer]:
         return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)
@@ -115,10 +131,9 @@ class Learner:
         return read_file(scorer.weights) if scorer and scorer.weights else None
 
 
-@lru_cache(FITS_KEPT)
-def _examples(learner: Learner, state: Hashable) -> tuple[Example, ...]:
-    """A learner's latest examples, cached until `state` changes."""
-    return tuple(learner.examples(MOST_EXAMPLES).values())
+@lru_cache(_PROMPTS_KEPT)
+def _latest_essays(learner: Learner, state: _EssaysState) -> dict[int, Findings]:
+    return learner.essays([row[0] for row in state[0]])
 
 
 def twins_of(assignment: Assignment, criterion: Criterion) -> list[Criterion]:

@@ -1,5 +1,6 @@
 """The flags on one essay. Each says what was seen and asks for a look; none says why it is so."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
@@ -11,8 +12,10 @@ from mlcore.flags.word_order import WordOrder
 from mlcore.runtime.models import Models
 from mlcore.text.comparison import Comparison
 from mlcore.text.encoded import unit
-from mlcore.text.terms import FUNCTION_WORDS
+from mlcore.text.terms import FUNCTION_WORDS, is_content
 
+LEAST_RELEVANCE = 0.3  # the scoring network's chance that an essay is on this article
+_ENOUGH_FOR_RELEVANCE, _ENOUGH_FOR_A_SUBJECT = 40, 180  # words
 _FEWEST_WORDS = 12
 _SHUFFLED = -3.0  # log-odds; well below 0, since a learner's short answer can dip under it
 _LONG_PASTE = 150  # words
@@ -45,10 +48,11 @@ _AMBIGUOUS = frozenset(
 def raise_flags(essays: Sequence[Analysis], models: Models) -> None:
     order = models.get(WordOrder)
     for essay in essays:
-        essay.record({"flags": order.name}, flags=_flags(essay.comparison, order))
+        relevance = essay.findings.features.values["relevance"]
+        essay.record({"flags": order.name}, flags=_flags(essay.comparison, relevance, order))
 
 
-def _flags(essay: Comparison, order: WordOrder) -> tuple[Flag, ...]:
+def _flags(essay: Comparison, relevance: float, order: WordOrder) -> tuple[Flag, ...]:
     words = essay.words
     if _not_english(essay):
         reason = "This does not look like English, the only language that can be scored."
@@ -58,7 +62,7 @@ def _flags(essay: Comparison, order: WordOrder) -> tuple[Flag, ...]:
             len(words), f"are only {len(words)} words"
         )
         return (Flag("too_short", f"There {count} here. Please check that the whole essay came."),)
-    return (*_padding(essay), *_disorder(words, order))
+    return (*_padding(essay), *_off_topic(essay, relevance), *_disorder(words, order))
 
 
 def _not_english(essay: Comparison) -> bool:
@@ -105,20 +109,47 @@ def _padding(essay: Comparison) -> Iterator[Flag]:
             f"{about(repeated)} repeat earlier ones, and count once. "
             "Please check whether something was pasted twice.",
         )
-    doubtful = sum(len(s.words) for s in compress(sentences, off_topic_sentences(essay)))
-    if by_role[Role.OFF_TOPIC] >= 0.5 * total or doubtful >= 0.7 * total or _far_from_prompt(essay):
+
+
+def _off_topic(essay: Comparison, relevance: float) -> Iterator[Flag]:
+    sentences, total = essay.sentences, len(essay.words)
+    astray = sum(len(one.words) for one in compress(sentences, off_topic_sentences(essay)))
+    if (
+        (relevance < LEAST_RELEVANCE and total >= _ENOUGH_FOR_RELEVANCE)
+        or astray >= 0.5 * total
+        or _about_something_else(essay)
+        or _far_from_prompt(essay)
+    ):
         yield Flag(
             "off_topic",
             "I couldn't connect much of this with the task. Please check it is the right essay.",
         )
 
 
+def _about_something_else(essay: Comparison) -> bool:
+    """Whether the essay keeps returning to things that the articles lack, and ignores theirs.
+
+    Each sentence on a neighbouring topic looks near enough, so only the whole shows it.
+    """
+    index, in_article = essay.index, essay.index.sentences_with
+    if not index.passages or len(essay.words) < _ENOUGH_FOR_A_SUBJECT:
+        return False
+    counts = Counter(index.term(word) for word in essay.words if is_content(word))
+    subject = {term: count for term, count in counts.most_common(8) if count > 1}
+    strange = sum(subject[term] for term in subject.keys() - in_article.keys() - index.given_stems)
+    keywords = heapq.nlargest(12, in_article, key=lambda term: len(in_article[term]))
+    used = sum(term in counts for term in keywords)
+    return strange > 0.4 * sum(subject.values()) and used < 0.45 * len(keywords)
+
+
 def _far_from_prompt(essay: Comparison) -> bool:
     """With no article, the prompt is all that there is to compare an essay with."""
     source = essay.index
-    if source.passages or not source.prompt_stems:
+    used = {term for sentence in essay.sentences for term in sentence.terms}
+    # "Write to a friend" sets no topic to stray from.
+    if source.passages or len(source.prompt_stems) < 3 or used & source.prompt_stems:
         return False
-    return float((source.prompt_vectors @ unit(essay.vectors.sum(0))).max()) < 0.18
+    return float((source.prompt_vectors @ unit(essay.vectors.sum(0))).max()) < 0.22
 
 
 def _disorder(words: list[str], order: WordOrder) -> Iterator[Flag]:

@@ -9,7 +9,7 @@ from mlcore.text.comparison import ComparedSentence, Comparison
 _MOSTLY = 0.8
 _LONG_QUOTATION = 60  # words; beyond it, quotation marks no longer excuse copying
 _SWITCH_COST = 2.5  # log-odds that a change of subject must make up for
-_BENEFIT_OF_DOUBT = 0.55  # log-odds; a sentence wrongly set aside costs the writer marks
+_BENEFIT_OF_DOUBT = 1.1  # log-odds; a sentence wrongly set aside costs the writer marks
 
 
 class Role(Enum):
@@ -22,21 +22,27 @@ class Role(Enum):
 
 
 def roles(essay: Comparison) -> list[Role]:
-    """One for each sentence."""
-    pasted, off_topic = _pasted(essay), off_topic_sentences(essay, _BENEFIT_OF_DOUBT)
-    return [_role(*facts) for facts in zip(essay.sentences, pasted, off_topic, strict=True)]
+    """Return one for each sentence."""
+    off_topic = off_topic_sentences(essay)
+    return [
+        Role.OFF_TOPIC if astray and role is Role.COUNTED else role
+        for role, astray in zip(roles_by_wording(essay), off_topic, strict=True)
+    ]
 
 
-def _role(sentence: ComparedSentence, pasted: bool, off_topic: bool) -> Role:
+def roles_by_wording(essay: Comparison) -> list[Role]:
+    """Return each sentence's role, taking all of them to be on the topic."""
+    return [_role(*facts) for facts in zip(essay.sentences, _pasted(essay), strict=True)]
+
+
+def _role(sentence: ComparedSentence, pasted: bool) -> Role:
     if not sentence.words:
         return Role.WORDLESS
     if _share(sentence.repeated) >= _MOSTLY:
         return Role.REPEATED
     if _share(sentence.from_prompt) >= 0.95:
         return Role.PASTED_PROMPT
-    if pasted:
-        return Role.PASTED_ARTICLE
-    return Role.OFF_TOPIC if off_topic else Role.COUNTED
+    return Role.PASTED_ARTICLE if pasted else Role.COUNTED
 
 
 def _share(marks: Sequence[bool]) -> float:
@@ -61,7 +67,7 @@ def _all_from_article(sentence: ComparedSentence) -> bool:
     return _share(sentence.from_article) >= 0.9 and sentence.from_article.count(False) <= 1
 
 
-def off_topic_sentences(essay: Comparison, benefit: float = 0.0) -> list[bool]:
+def off_topic_sentences(essay: Comparison) -> list[bool]:
     """Stretches that have nothing to do with the article. A passing general remark is kept."""
     source = essay.index
     if not source.passages:
@@ -72,8 +78,8 @@ def off_topic_sentences(essay: Comparison, benefit: float = 0.0) -> list[bool]:
         to_prompt = float((source.prompt_vectors @ essay.vectors[index]).max())
         shared = len(sentence.details | (sentence.terms & source.given_stems))
         # Rounded from a logistic fit of essays' own sentences against other prompts' sentences.
-        on_topic = 14.5 * to_article + 5.5 * to_prompt + 6.5 * shared / (len(sentence.terms) + 1)
-        odds.append((8.7 - benefit - on_topic) * min(1.0, len(sentence.words) / 12))
+        on_topic = 7.0 * to_article + 5.1 * to_prompt + 3.8 * shared / (len(sentence.terms) + 1)
+        odds.append((6.6 - _BENEFIT_OF_DOUBT - on_topic) * min(1.0, len(sentence.words) / 12))
     return _stretches(odds)
 
 

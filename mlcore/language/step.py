@@ -6,6 +6,7 @@ from itertools import chain
 from mlcore.analysis import Analysis
 from mlcore.findings import LanguageMark
 from mlcore.language.dictionary import Dictionary
+from mlcore.language.doubts import doubt_marks
 from mlcore.language.foreign import foreign_marks
 from mlcore.language.grammar import grammar_marks
 from mlcore.language.mechanics import capital_marks, punctuation_marks
@@ -17,7 +18,9 @@ from mlcore.runtime.models import Models
 def mark_language(essays: Sequence[Analysis], models: Models) -> None:
     dictionary = models.get(Dictionary)
     for essay in essays:
-        marks = rule_marks(Page.of(essay.doc, essay.task), dictionary)
+        page = Page.of(essay.doc, essay.task)
+        doubts = doubt_marks(page, essay.encoded.errors, dictionary)
+        marks = chain(rule_marks(page, dictionary), doubts)
         essay.record({"dictionary": dictionary.name}, language=without_overlaps(marks))
 
 

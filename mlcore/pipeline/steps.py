@@ -19,7 +19,14 @@ class Step:
 
 
 STEPS = (
-    Step("encoding", "mlcore.scoring.encoder:encode", pretrained=("encoder",), stored=False),
+    Step(
+        "encoding",
+        "mlcore.encoding.encoder:encode",
+        weights=("encoder.safetensors",),
+        pretrained=("encoder",),
+        stored=False,
+    ),
+    Step("elements", "mlcore.elements.step:find_elements", reads=("encoding",)),
     Step(
         "evidence",
         "mlcore.evidence.aligner:find_evidence",
@@ -41,24 +48,29 @@ STEPS = (
     Step(
         "requirements",
         "mlcore.requirements.step:check_requirements",
-        reads=("source_check", "locating"),
+        reads=("elements", "source_check", "locating"),
     ),
-    Step("language", "mlcore.language.step:mark_language", weights=("words.tsv.gz",)),
+    Step(
+        "language",
+        "mlcore.language.step:mark_language",
+        reads=("encoding",),
+        weights=("words.tsv.gz",),
+    ),
+    Step(
+        "features",
+        "mlcore.scoring.step:measure_features",
+        reads=("encoding",),
+        weights=("network.safetensors",),
+    ),
     Step(
         "flags",
         "mlcore.flags.checks:raise_flags",
-        reads=("encoding",),
+        reads=("encoding", "features"),
         weights=("word-order.safetensors",),
     ),
     Step(
         "misreading",
         "mlcore.evidence.checking.step:flag_misreading",
         reads=("source_check", "flags"),
-    ),
-    Step(
-        "features",
-        "mlcore.scoring.step:measure_features",
-        reads=("encoding",),
-        weights=("general.safetensors",),
     ),
 )

@@ -40,13 +40,13 @@ def decide(requirement: Requirement, essay: Analysis) -> Answer:
 def _answer(requirement: Requirement, essay: Analysis) -> Answer:
     text, task, doc, found = requirement.text, essay.task, essay.doc, essay.findings
     match requirement.kind:
-        case Kind.ELEMENT if "elements" in found.versions:
+        case Kind.ELEMENT:
             return check_argument(text, aspects_of(text, Kind.ELEMENT), doc, found.elements)
         case Kind.EVIDENCE if task.has_article:
             return check_details(
                 text, aspects_of(text, Kind.EVIDENCE), Packet(task), found.evidence
             )
-        case Kind.EVIDENCE if "elements" in found.versions:
+        case Kind.EVIDENCE:
             # With no article, evidence is whatever the writer offers in support.
             return check_argument(text, [Aspect.SUPPORT], doc, found.elements)
         case Kind.CITATION:

@@ -34,11 +34,16 @@ _NOT_THE_ENCODERS = ("qa_outputs.", "classifier.", "pooler.dense.")
 
 
 class Checkpoint:
-    def __init__(self, name: str) -> None:
-        """`name` is on the Hugging Face hub, or is a folder. Raises ModelUnavailable."""
+    def __init__(self, name: str, layers: int | None = None) -> None:
+        """`name` is on the Hugging Face hub, or is a folder. Raises ModelUnavailable.
+
+        With `layers`, only so many of its lowest are run.
+        """
         self.name, self.folder = name, fetch_model(name)
         with self.reading():
             self.config: dict[str, Any] = json.loads((self.folder / "config.json").read_bytes())
+        self._depth = {"num_hidden_layers": layers} if layers else {}
+        self.config |= self._depth
 
     @property
     def labels(self) -> list[str]:
@@ -107,7 +112,9 @@ class Checkpoint:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         with self.reading():
-            return model_class.from_pretrained(self.folder, dtype="float32", **options)
+            return model_class.from_pretrained(
+                self.folder, dtype="float32", **self._depth, **options
+            )
 
     @contextmanager
     def reading(self) -> Iterator[None]:

@@ -4,6 +4,7 @@ With a few scores it learns the teacher's severity; with tens, which measures th
 hundreds, which ideas and words earn marks. See Rasmussen and Williams (2006), chapters 2 and 5.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -18,15 +19,27 @@ from mlcore.scoring.general import Scores
 from mlcore.text.terms import plain_words
 
 # Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
-SPREADS = {"slope": 0.25, "linear": 0.008, "curved": 0.08, "meaning": 0.18, "wording": 0.15}
+CONTENT_SPREADS = {
+    **{"slope": 0.25, "linear": 0.008, "curved": 0.08},
+    **{"summary": 0.05, "meaning": 0.18, "wording": 0.15},
+}
+# An essay shows more of itself, so less is left for a teacher's scores to explain.
+ESSAY_SPREADS = {name: 0.55 * spread for name, spread in CONTENT_SPREADS.items()}
+# Good grammar does not depend on what is said, so a few scores must not tie it to that.
+LANGUAGE_SPREADS = dict.fromkeys(CONTENT_SPREADS, 0.0) | {"slope": 0.3, "linear": 0.005}
 _SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind
 _NOISES = [0.05 * 7 ** (step / 8) for step in range(9)]  # to 0.35
-# SPREADS suit a few scores. Given enough to tell, the kernel is shrunk to what they support.
+# The spreads suit a few scores. Given enough to tell, the kernel is shrunk to what they support.
 _AMPLITUDES, _ENOUGH_TO_TELL = (1.0, 0.5, 0.25, 0.125), 100
 _USUAL_SPREAD = 0.2
 _MOST_STRETCH = 2.5
 _GRAMS = HashingVectorizer(
-    analyzer="char_wb", ngram_range=(3, 5), n_features=2**18, alternate_sign=False, norm=None
+    analyzer="char_wb",
+    ngram_range=(3, 5),
+    n_features=2**18,
+    alternate_sign=False,
+    norm=None,
+    dtype=np.float32,
 )
 
 
@@ -37,6 +50,7 @@ class Points:
     prior: Scores  # the score expected before any teacher's is known
     trends: Scores  # scores on which the teacher's may depend in a line
     measures: Scores
+    summaries: Scores
     meanings: Scores
     wordings: sparse.csr_matrix
 
@@ -48,7 +62,8 @@ def wording(sentences: tuple[str, ...]) -> sparse.csr_matrix:
 
 
 class Kernel:
-    def __init__(self, around: Points) -> None:
+    def __init__(self, around: Points, spreads: Mapping[str, float]) -> None:
+        self._spreads = spreads
         self._trend, self._measure = around.trends.mean(0), around.measures.mean(0)
 
     def __call__(self, a: Points, b: Points) -> Scores:
@@ -56,25 +71,32 @@ class Kernel:
             "slope": (a.trends - self._trend) @ (b.trends - self._trend).T,
             "linear": (a.measures - self._measure) @ (b.measures - self._measure).T,
             "curved": rbf_kernel(a.measures, b.measures, gamma=0.015),
+            "summary": rbf_kernel(a.summaries, b.summaries, gamma=0.02),
             "meaning": rbf_kernel(a.meanings, b.meanings, gamma=1.0),
             "wording": (a.wordings @ b.wordings.T).toarray(),
         }
-        total: Scores = np.sum([SPREADS[name] ** 2 * part for name, part in parts.items()], axis=0)
+        total: Scores = np.sum(
+            [self._spreads[name] ** 2 * part for name, part in parts.items()], axis=0
+        )
         return total
 
     def diagonal(self, a: Points) -> Scores:
         variance: Scores = (
-            SPREADS["slope"] ** 2 * np.square(a.trends - self._trend).sum(1)
-            + SPREADS["linear"] ** 2 * np.square(a.measures - self._measure).sum(1)
-            + sum(SPREADS[name] ** 2 for name in ("curved", "meaning", "wording"))
+            self._spreads["slope"] ** 2 * np.square(a.trends - self._trend).sum(1)
+            + self._spreads["linear"] ** 2 * np.square(a.measures - self._measure).sum(1)
+            + sum(self._spreads[name] ** 2 for name in ("curved", "summary", "meaning", "wording"))
         )
         return variance
 
 
-class Adapter:
-    def __init__(self, examples: Points, scores: Scores, rounding: float) -> None:
+class Correction:
+    """The process, fitted to a teacher's scores."""
+
+    def __init__(
+        self, examples: Points, scores: Scores, rounding: float, spreads: Mapping[str, float]
+    ) -> None:
         """`rounding` is the standard deviation that the scale's steps add to a teacher's score."""
-        self._examples, self._kernel = examples, Kernel(examples)
+        self._examples, self._kernel = examples, Kernel(examples, spreads)
         covariance = self._kernel(examples, examples)
         residuals = scores - examples.prior
         self._amplitude, self._severity, self._noise = _likeliest(covariance, residuals, rounding)
@@ -132,7 +154,7 @@ def most_telling(essays: Points, scored: int, eligible: list[int], count: int) -
 
     The first `scored` rows have been scored already.
     """
-    covariance = Kernel(essays)(essays, essays) + min(_SEVERITIES) ** 2
+    covariance = Kernel(essays, CONTENT_SPREADS)(essays, essays) + min(_SEVERITIES) ** 2
     noise = 0.15**2
 
     def learn(row: int) -> None:

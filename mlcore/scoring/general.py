@@ -1,4 +1,4 @@
-"""The general scorer: the co-attention network's score and the measures, weighed in a line."""
+"""The general scorer: what to expect of an essay before any teacher has scored one."""
 
 from collections.abc import Sequence
 
@@ -6,52 +6,94 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.hub import ModelSettings
-from mlcore.runtime.weights import read_weights
-from mlcore.scoring.features import MEASURES
+from mlcore.runtime.weights import Arrays, read_weights
+from mlcore.scoring.measures import GROUPS, MEASURES
 from mlcore.scoring.profile import Profile
-from mlcore.task import Scale
+from mlcore.task import LANGUAGE_TRAITS, Trait, Writing
+from mlcore.text.encoded import LANGUAGE_QUALITIES
 
 WEIGHTS_FILE = "general.safetensors"
-COLUMNS = (*MEASURES, "network")
+COLUMNS = (*MEASURES, *map(str, LANGUAGE_QUALITIES), str(Trait.OVERALL))
+# Cohesion lies between sentences, where a head that reads one at a time cannot see it.
+COHESION_FROM = (Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.ORGANISATION)
+PARTS = ("centre", "spread", "weights", "level", "knots", "curve", "errors")
+_EASED_WITHIN = 0.07
+_USUAL_DISTANCE = 2.0  # in standard deviations; few essays that it learnt from are farther out
 
 Scores = NDArray[np.float64]
 
 
-def is_short_answer(scale: Scale) -> bool:
-    """No credit, part or full: the top of such a scale asks for less than an essay's does."""
-    return scale.minimum == 0 and scale.maximum <= 2
+def load_general(settings: ModelSettings) -> Arrays:
+    required = [
+        "language_error",
+        "cohesion",
+        *(f"{kind}.{part}" for kind in Writing for part in PARTS),
+    ]
+    return read_weights(settings.weights_file(WEIGHTS_FILE), required)[0]
 
 
-def spread_out(expected: Scores, shape: Scores, short_answer: bool) -> Scores:
-    """Expected scores huddle in the middle of the scale, where a teacher uses all of it."""
-    middle, essay_slope, short_slope, bend = shape
-    slope = short_slope if short_answer else essay_slope
-    line = middle + slope * (expected - 0.5) - bend * np.maximum(expected - 0.65, 0)
-    # Ease into the top, so that long essays keep their order and a deduction still shows.
-    eased: Scores = np.where(line > 0.9, 0.9 + 0.1 * np.tanh(10 * (line - 0.9)), line)
-    return eased
-
-
-def columns(profiles: Sequence[Profile]) -> Scores:
-    rows = [[profile.values[name] for name in COLUMNS] for profile in profiles]
+def columns(essays: Sequence[Profile]) -> Scores:
+    rows = [[essay.values[name] for name in COLUMNS] for essay in essays]
     return np.array(rows).reshape(-1, len(COLUMNS))
 
 
+def _eased(shares: Scores) -> Scores:
+    """Ease into both ends of the scale, so that essays beyond them keep their order."""
+    inside = shares.clip(_EASED_WITHIN, 1 - _EASED_WITHIN)
+    beyond = shares - inside
+    eased: Scores = inside + _EASED_WITHIN * beyond / (_EASED_WITHIN + np.abs(beyond))
+    return eased
+
+
 class GeneralScorer:
-    def __init__(self, settings: ModelSettings) -> None:
-        required = ["centre", "spread", "weights", "level", "shape", "error", "encoder"]
-        self.arrays, self.name = read_weights(settings.weights_file(WEIGHTS_FILE), required)
-        self.error = float(self.arrays["error"][0])
+    """Scores one trait of one kind of writing, in shares of any scale.
 
-    def standardised(self, profiles: Sequence[Profile]) -> Scores:
-        scores: Scores = (columns(profiles) - self.arrays["centre"]) / self.arrays["spread"]
+    The overall score weighs the network's and the measures in a line. Any other trait is the
+    network's alone, so that a fault in one does not lower the rest.
+    """
+
+    def __init__(self, arrays: Arrays, writing: Writing, trait: Trait, has_article: bool) -> None:
+        self.trait, self.has_article = trait, has_article
+        self.is_essay = writing is Writing.ESSAY
+        self.is_blend = trait is Trait.OVERALL and has_article
+        self._own = {part: arrays[f"{writing}.{part}"] for part in PARTS}
+        self._cohesion = arrays["cohesion"]
+        self._language_error = float(arrays["language_error"][0])
+
+    def standardised(self, essays: Sequence[Profile]) -> Scores:
+        scores: Scores = (columns(essays) - self._own["centre"]) / self._own["spread"]
         return scores
 
-    def expected(self, profiles: Sequence[Profile], scale: Scale) -> Scores:
-        """Shares of the scale. They may pass 0 and 1, so that very long essays keep their order."""
-        level = self.arrays["level"][int(is_short_answer(scale))]
-        scores: Scores = self.standardised(profiles) @ self.arrays["weights"] + level
+    def expected(self, essays: Sequence[Profile]) -> Scores:
+        """Return the mean share that raters would give. It may pass 0 and 1."""
+        if self.trait is Trait.COHESION:
+            rows = [[*(essay.values[trait] for trait in COHESION_FROM), 1] for essay in essays]
+            return np.array(np.reshape(rows, (-1, len(self._cohesion))) @ self._cohesion)
+        if not self.is_blend:
+            return np.array([essay.values[self.trait] for essay in essays])
+        scores: Scores = self.standardised(essays) @ self._own["weights"] + self._own["level"]
         return scores
 
-    def suggested(self, expected: Scores, scale: Scale) -> Scores:
-        return spread_out(expected, self.arrays["shape"], is_short_answer(scale))
+    def suggested(self, expected: Scores) -> Scores:
+        """Expected scores huddle in the middle of the scale, where raters use all of it."""
+        if self.trait in LANGUAGE_TRAITS:
+            return _eased(0.5 + 1.25 * (expected - 0.5))
+        return _eased(np.interp(expected, self._own["knots"], self._own["curve"]))
+
+    def doubts(self, essays: Sequence[Profile]) -> Scores:
+        """Return the standard deviation of a rater's share, wider for an unusual essay."""
+        if self.trait in LANGUAGE_TRAITS:
+            few_words = np.array([essay.values["words"] < 1.5 for essay in essays])
+            return self._language_error * (1 + 0.5 * few_words)
+        distance = np.sqrt(np.square(self.standardised(essays)).mean(1))
+        errors = np.interp(self.expected(essays), self._own["knots"], self._own["errors"])
+        doubts: Scores = errors * np.maximum(1, distance / _USUAL_DISTANCE)
+        return doubts
+
+    def pulls(self, essay: Profile) -> dict[str, float]:
+        """Return how far each group of measures moves the blend from a middling essay's."""
+        moved = dict(
+            zip(COLUMNS, self.standardised([essay])[0] * self._own["weights"], strict=True)
+        )
+        groups = GROUPS | {"language": tuple(map(str, LANGUAGE_QUALITIES))}
+        return {group: float(sum(moved[name] for name in names)) for group, names in groups.items()}

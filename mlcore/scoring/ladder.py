@@ -1,70 +1,81 @@
-"""Chooses the best scorer that the scored essays allow, and turns its estimate into suggestions."""
+"""Turns the estimates of the general, adapted and trained scorers into suggestions."""
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 from scipy import sparse
 
-from mlcore.findings import Answer, Rung, Suggestion
-from mlcore.scoring.adaptation import Adapter, Points, most_telling, wording
-from mlcore.scoring.general import GeneralScorer, Scores, is_short_answer
+from mlcore.findings import Reason, Rung, Suggestion
+from mlcore.scoring.adaptation import (
+    CONTENT_SPREADS,
+    ESSAY_SPREADS,
+    LANGUAGE_SPREADS,
+    Correction,
+    Points,
+    most_telling,
+    wording,
+)
+from mlcore.scoring.deductions import UNMET_COST, deductions
+from mlcore.scoring.general import GeneralScorer, Scores
 from mlcore.scoring.profile import Profile
 from mlcore.scoring.ranges import suggestion
-from mlcore.task import Scale
+from mlcore.scoring.reasons import MOST_REASONS, reasons_for
+from mlcore.task import LANGUAGE_TRAITS, Scale
 
-_UNMET_COST = 0.3  # of the scale, when no requirement is met
-_PADDING_COST = 0.18  # outweighs what the odd sentence of padding gains by slipping through
-_NETWORK_SHARE = 0.3
+_TRAINED_SHARE = 0.3  # beside the adapted scorer
+_NO_IDEA = 10.0  # a doubt so wide that the range is the whole scale
 
 TrainedScorer = Callable[[Sequence[Profile]], Scores]
-
-
-def share_met(answers: Sequence[Answer], scale: Scale) -> Suggestion | None:
-    if not answers:
-        return None
-    share = sum(answer.answered for answer in answers) / len(answers)
-    doubt = math.sqrt(sum(a.confidence * (1 - a.confidence) for a in answers)) / len(answers)
-    return suggestion(share, NormalDist(share, max(doubt, 1e-6)), scale, Rung.REQUIREMENTS)
 
 
 class Ladder:
     """The scorers for one criterion of a task."""
 
-    def __init__(self, general: GeneralScorer, scale: Scale, *, has_article: bool) -> None:
-        self._general, self._scale, self._has_article = general, scale, has_article
+    def __init__(
+        self, general: GeneralScorer, scale: Scale, *, counts_requirements: bool, from_met: bool
+    ) -> None:
+        """`from_met` has a teacher's scores correct the share of requirements met, if any."""
+        self._from_met = from_met
+        self._general, self._scale = general, scale
+        self._unmet_cost = UNMET_COST * counts_requirements
         self._rounding = scale.step / (scale.maximum - scale.minimum) / math.sqrt(12)
-        # On a short-answer scale each stray sentence gains more, so padding must cost more.
-        self._padding_cost = _PADDING_COST * (2.5 if is_short_answer(scale) else 1)
+        content = ESSAY_SPREADS if general.is_essay else CONTENT_SPREADS
+        self._spreads = LANGUAGE_SPREADS if general.trait in LANGUAGE_TRAITS else content
 
     def general(self, essays: Sequence[Profile]) -> list[Suggestion]:
-        expected = self._general.expected(essays, self._scale)
-        costs = _UNMET_COST * _unmet(essays)
-        shares = self._general.suggested(expected, self._scale) - costs
-        means = np.minimum(expected, 1) - costs
-        return self._suggestions(essays, shares, means, self._doubts(essays), Rung.GENERAL, 0)
+        expected, costs = self._general.expected(essays), self._costs(essays)
+        shares = self._general.suggested(expected) - costs
+        doubts = self._general.doubts(essays)
+        return self._suggestions(essays, shares, expected - costs, doubts, Rung.GENERAL, 0)
 
-    def fit(self, examples: Sequence[Profile], scores: Sequence[float]) -> Adapter:
+    def fit(self, examples: Sequence[Profile], scores: Sequence[float]) -> Correction:
         shares = np.array([self._scale.to_unit(score) for score in scores])
-        return Adapter(self._points(examples), shares, self._rounding)
+        return Correction(self._points(examples), shares, self._rounding, self._spreads)
 
     def adapted(
-        self, essays: Sequence[Profile], adapter: Adapter, trained: TrainedScorer | None = None
+        self,
+        essays: Sequence[Profile],
+        correction: Correction,
+        trained: TrainedScorer | None = None,
     ) -> list[Suggestion]:
-        """The general scorer corrected by the examples, and blended with any trained network."""
-        means, doubts = adapter.predict(self._points(essays))
+        """Correct the general scorer by the examples, and blend in any trained network."""
+        means, doubts = correction.predict(self._points(essays))
         if trained:
-            means += _NETWORK_SHARE * (trained(essays) - means)
-        stretched = adapter.centre + adapter.stretch * (means - adapter.centre)
+            means += _TRAINED_SHARE * (trained(essays) - means)
+        stretched = correction.centre + correction.stretch * (means - correction.centre)
         # An estimate beyond the top of the scale must not hide an unmet requirement.
-        stretched = np.minimum(stretched, 1 - _UNMET_COST / 2 * _unmet(essays))
+        stretched = np.minimum(stretched, 1 - self._costs(essays) / 2)
+        # The range is over the scale's steps, so their rounding must not be counted twice.
+        unrounded = np.sqrt(np.maximum(doubts**2 - self._rounding**2, doubts**2 / 4))
         rung = Rung.TRAINED if trained else Rung.ADAPTED
-        return self._suggestions(essays, stretched, means, doubts, rung, len(adapter))
+        return self._suggestions(essays, stretched, means, unrounded, rung, len(correction))
 
     def trained_alone(self, essays: Sequence[Profile], trained: TrainedScorer) -> list[Suggestion]:
-        means = trained(essays) - _UNMET_COST * _unmet(essays)
-        return self._suggestions(essays, means, means, self._doubts(essays), Rung.TRAINED, 0)
+        means, doubts = trained(essays) - self._costs(essays), self._general.doubts(essays)
+        return self._suggestions(essays, means, means, doubts, Rung.TRAINED, 0)
 
     def score_first(
         self, essays: Sequence[Profile], examples: Sequence[Profile], among: list[int], count: int
@@ -74,19 +85,18 @@ class Ladder:
         chosen = most_telling(self._points([*known, *essays]), len(known), rows, count)
         return [row - len(known) for row in chosen]
 
-    def _doubts(self, essays: Sequence[Profile]) -> Scores:
-        return np.full(len(essays), math.hypot(self._general.error, self._rounding))
+    def _costs(self, essays: Sequence[Profile]) -> Scores:
+        return self._unmet_cost * np.array([essay.unmet for essay in essays])
 
     def _points(self, essays: Sequence[Profile]) -> Points:
-        expected, unmet = self._general.expected(essays, self._scale), _unmet(essays)
-        prior = expected - _UNMET_COST * unmet
-        if not self._has_article:
-            prior = np.where([essay.met is None for essay in essays], prior, 1 - unmet)
+        expected, costs = self._general.expected(essays), self._costs(essays)
+        by_met = [self._from_met and bool(essay.findings.decided) for essay in essays]
         return Points(
-            prior=prior,
-            trends=np.column_stack([expected, unmet]),
+            prior=np.where(by_met, 1 - costs / UNMET_COST, expected - costs),
+            trends=np.column_stack([expected, costs / UNMET_COST]),
             measures=self._general.standardised(essays),
-            meanings=np.array([essay.meaning for essay in essays], np.float64),
+            summaries=np.array([essay.arrays["summary"] for essay in essays], np.float64),
+            meanings=np.array([essay.arrays["meaning"] for essay in essays], np.float64),
             wordings=sparse.vstack([wording(essay.sentences) for essay in essays], format="csr"),
         )
 
@@ -99,21 +109,24 @@ class Ladder:
         rung: Rung,
         examples: int,
     ) -> list[Suggestion]:
-        # The range is over the scale's steps, so their rounding must not be counted twice.
-        unrounded = np.sqrt(np.maximum(doubts**2 - self._rounding**2, doubts**2 / 4))
-        return [
-            suggestion(
-                share - self._padding_cost * essay.values["padding"] if essay.sentences else 0.0,
-                NormalDist(mean if essay.sentences else 0.0, doubt),
-                self._scale,
-                rung,
-                examples,
-            )
-            for essay, share, mean, doubt in zip(
-                essays, shares.tolist(), means.tolist(), unrounded.tolist(), strict=True
-            )
-        ]
+        unadapted = self._general.suggested(self._general.expected(essays)) - self._costs(essays)
+        made = []
+        for essay, share, mean, doubt, before in zip(
+            essays, shares.clip(0, 1), means, doubts, unadapted.clip(0, 1), strict=True
+        ):
+            taken_off = deductions(essay, self._general)
+            keeps = math.prod(one.keeps for one in taken_off)
+            # A deduction may be mistaken, so it widens the range as well as moving it.
+            doubt = math.hypot(doubt, mean * (1 - keeps) / 2)
+            belief = NormalDist(mean * keeps, _NO_IDEA if essay.flagged("not_english") else doubt)
+            reasons = reasons_for(essay, self._general, taken_off, share)
+            if examples and keeps and abs(share - before) > 0.08:
+                reasons.insert(2, _moved_by_scores(examples, raised=share > before))
+            one = suggestion(float(share * keeps), belief, self._scale, rung, examples)
+            made.append(replace(one, reasons=tuple(reasons[:MOST_REASONS])))
+        return made
 
 
-def _unmet(essays: Sequence[Profile]) -> Scores:
-    return np.array([0.0 if essay.met is None else 1 - essay.met for essay in essays])
+def _moved_by_scores(examples: int, *, raised: bool) -> Reason:
+    scores = "score" if examples == 1 else f"{examples} scores"
+    return Reason(f"Your {scores} {'raised' if raised else 'lowered'} it.")

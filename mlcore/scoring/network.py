@@ -1,199 +1,170 @@
-"""The co-attention network of Zhang and Litman (2018), and its self-attention baseline.
+"""The scoring network: Zhang and Litman's co-attention, over the encoder's sentences.
 
 Equation numbers are those of "Co-Attention Based Neural Network for Source-Dependent Essay
-Scoring". Shapes: B essays, S sentences an essay, A sentences in the article, T words in a batch.
+Scoring" (2018). Shapes: B essays, S sentences an essay, A sentences in a task.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-Document = Sequence[Sequence[int]]  # word ids by sentence; no sentence and no document is empty
-SENTENCE_WORDS = 50
+from mlcore.encoding.heads import read_both_ways, two_layers
+from mlcore.scoring import AWARE_WIDTH, CONTENT_TRAITS, SUMMARY_WIDTH
+from mlcore.scoring.marks import MARKS
+from mlcore.text.encoded import SENTENCE_WIDTH
+
+_LIKENESSES = 3
+_AMOUNTS = 3  # of a sentence's stored numbers: its words, its new words and its new details
+_MASKED = -1e4
 
 
-@dataclass(frozen=True)
-class NetworkConfig:
-    """The defaults are the paper's Table 3."""
+class EssayBatch(NamedTuple):
+    """The sentences that count towards each essay's score, padded."""
 
-    embedding: int = 50
-    kernel: int = 5
-    filters: int = 100
-    hidden: int = 100
-    dropout: float = 0.5
+    sentences: Tensor  # (B, S, SENTENCE_WIDTH)
+    meaning: Tensor  # (B, S, WIDTH)
+    marks: Tensor  # (B, S, MARKS)
+    mask: Tensor  # (B, S)
 
 
-class Batch(NamedTuple):
-    """Documents laid end to end, so that no work is spent on padding words."""
+class TaskBatch(NamedTuple):
+    """The sentences of each essay's prompt and articles, padded."""
 
-    words: Tensor  # (T,)
-    sentence: Tensor  # (T,) the sentence that each word is in
-    mask: Tensor  # (B, S) true where a document has a sentence
-
-    @classmethod
-    def of(cls, documents: Sequence[Document]) -> "Batch":
-        sentences = [sentence for document in documents for sentence in document]
-        lengths = torch.tensor([len(sentence) for sentence in sentences])
-        counts = torch.tensor([len(document) for document in documents])
-        return cls(
-            words=torch.from_numpy(np.concatenate(sentences)).long(),
-            sentence=torch.repeat_interleave(lengths),
-            mask=torch.arange(int(counts.max())) < counts[:, None],
-        )
+    sentences: Tensor  # (B, A, SENTENCE_WIDTH)
+    meaning: Tensor  # (B, A, WIDTH)
+    in_prompt: Tensor  # (B, A)
+    in_article: Tensor  # (B, A)
 
 
-class Output(NamedTuple):
-    score: Tensor  # (B,) from 0 to 1
+class Attended(NamedTuple):
+    aware: Tensor  # (B, S, AWARE_WIDTH) from -1 to 1
     attention: Tensor  # (B, S), summing to 1 over an essay's sentences
-
-
-def cut(sentences: Sequence[Sequence[int]]) -> Document:
-    """Long sentences become several, so that no word is lost. No words become one word, 0."""
-    size = SENTENCE_WORDS
-    return [s[at : at + size] for s in sentences for at in range(0, len(s), size)] or [[0]]
-
-
-def _initialise(layer: nn.Module) -> None:
-    """As Keras does, which the authors used."""
-    if isinstance(layer, nn.Linear | nn.Conv1d):
-        nn.init.xavier_uniform_(layer.weight)
-        if layer.bias is not None:
-            nn.init.zeros_(layer.bias)
-    elif isinstance(layer, nn.LSTM):
-        from_input, from_state, input_bias, state_bias = layer.parameters()
-        nn.init.xavier_uniform_(from_input)
-        nn.init.orthogonal_(from_state)
-        nn.init.zeros_(input_bias)
-        nn.init.zeros_(state_bias)
-        nn.init.ones_(state_bias.chunk(4)[1].data)  # the forget gate
-
-
-class WordDropout(nn.Dropout):
-    """The same dropout, with its mask drawn in a way that is three times as fast on a CPU."""
-
-    def forward(self, embedded: Tensor) -> Tensor:
-        if not self.training:
-            return embedded
-        return embedded * torch.rand_like(embedded).ge_(self.p).div_(1 - self.p)
-
-
-def _masked_softmax(logits: Tensor, mask: Tensor) -> Tensor:
-    return logits.masked_fill(~mask, -torch.inf).softmax(-1)
-
-
-class SentenceReader(nn.Module):
-    """Layers 2 to 4: convolution, attention pooling over words, and an LSTM over sentences."""
-
-    def __init__(self, config: NetworkConfig) -> None:
-        super().__init__()
-        self.gap = config.kernel // 2
-        self.convolution = nn.Conv1d(config.embedding, config.filters, config.kernel)
-        self.attend = nn.Linear(config.filters, config.filters)
-        self.weigh = nn.Linear(config.filters, 1, bias=False)
-        self.lstm = nn.LSTM(config.filters, config.hidden, batch_first=True)
-
-    def forward(self, embedded: Tensor, batch: Batch) -> Tensor:
-        # Zeros between sentences keep the convolution from reading across them.
-        places = torch.arange(len(embedded)) + self.gap * batch.sentence
-        stream = embedded.new_zeros(int(places[-1]) + 1, embedded.shape[1])
-        stream = stream.index_copy(0, places, embedded)
-        # (1). With ReLU, dropout's noise raises every activation, and scores fall when it is off.
-        local = self._convolve(stream).index_select(0, places).tanh()
-
-        pooled = self._pool(local, batch)
-
-        padded = pooled.new_zeros(*batch.mask.shape, pooled.shape[1])
-        padded[batch.mask] = pooled
-        # Padding comes last and the LSTM reads forwards, so no real sentence sees it.
-        states: Tensor = self.lstm(padded)[0]  # (5) to (10): (B, S, hidden)
-        return states
-
-    def _pool(self, local: Tensor, batch: Batch) -> Tensor:
-        """(2) to (4), over a window of fixed size as in the paper: what is left of it is blank.
-
-        The blanks are how the network knows a sentence's length. They are all alike, so one stands
-        for them all, and their number does not depend on the batch.
-        """
-        assert self.convolution.bias is not None
-        blank = self.convolution.bias.tanh()
-        blanks = (SENTENCE_WORDS - batch.sentence.bincount()[:, None]).clamp(min=0)
-        # Weights are relative to a blank's, and tanh bounds them.
-        logits = self.weigh(self.attend(local).tanh()) - self.weigh(self.attend(blank).tanh())
-        weights = logits.float().exp()
-        total = blanks.float().index_add(0, batch.sentence, weights)
-        return (blanks * blank).index_add(0, batch.sentence, weights * local) / total
-
-    def _convolve(self, stream: Tensor) -> Tensor:
-        """As a picture one row high, channels last: a third faster than Conv1d's own forward."""
-        picture = stream[None, None].permute(0, 3, 1, 2)
-        weight, bias = self.convolution.weight[:, :, None], self.convolution.bias
-        filtered = nn.functional.conv2d(picture, weight, bias, padding=(0, self.gap))
-        return filtered.permute(0, 2, 3, 1)[0, 0]
+    relevance: Tensor  # (B,) log-odds that the essay is on this article and not another
 
 
 class CoAttention(nn.Module):
-    """Layer 5: each essay sentence, made aware of the article."""
+    """The paper's layer 5: each essay sentence, made aware of the article."""
 
-    def __init__(self, hidden: int) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.similarity = nn.Linear(3 * hidden, 1)
+        self.similarity = nn.Linear(3 * width, 1)
 
-    def forward(self, essay: Tensor, article: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        # (11), term by term, which spares building a (B, S, A, 3 * hidden) tensor.
+    def forward(
+        self, essay: Tensor, article: Tensor, mask: Tensor, prior: Tensor | float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        """`prior` is added to the similarities, and hides the article's padding."""
+        # (11), term by term, which spares building a (B, S, A, 3 * width) tensor.
         for_essay, for_article, for_both = self.similarity.weight[0].chunk(3)
         similarity = (
             (essay @ for_essay)[..., None]
-            + article @ for_article
-            + (essay * for_both) @ article.T
+            + (article @ for_article)[:, None]
+            + (essay * for_both) @ article.mT
             + self.similarity.bias
+            + prior
         )  # (B, S, A)
         from_article = similarity.softmax(-1) @ article  # (12), (13)
-        attention = _masked_softmax(similarity.amax(-1), mask)  # (14)
+        attention = similarity.amax(-1).masked_fill(~mask, -torch.inf).softmax(-1)  # (14)
         from_essay = attention[:, None] @ essay  # (15)
         aware = [essay, from_article, essay * from_article, essay * from_essay]  # (16)
         return torch.cat(aware, -1), attention
 
 
-class CoAttentionNetwork(nn.Module):
-    def __init__(self, embedding: nn.Module, config: NetworkConfig) -> None:
+class Attender(nn.Module):
+    """Relates an essay's sentences to its task's. What it gives is stored with the essay."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.dropout = WordDropout(config.dropout)
-        self.essay_reader = SentenceReader(config)
-        self.article_reader = SentenceReader(config)
-        self.co_attention = CoAttention(config.hidden)
-        self.modelling = nn.LSTM(4 * config.hidden, config.hidden, batch_first=True)  # layer 6
-        self.output = nn.Linear(config.hidden, 1)  # layer 7
-        self.apply(_initialise)
-        self.embedding = embedding  # layer 1, which comes initialised
+        self.dropout = nn.Dropout(0.3)
+        self.essay = nn.Linear(SENTENCE_WIDTH, AWARE_WIDTH)
+        self.article = nn.Linear(SENTENCE_WIDTH, AWARE_WIDTH)
+        self.co_attention = CoAttention(AWARE_WIDTH)
+        self.sharpness = nn.Parameter(torch.ones(()))
+        self.mix = nn.Linear(4 * AWARE_WIDTH, AWARE_WIDTH - _AMOUNTS)
+        self.mix_measures = two_layers(len(MARKS) + _LIKENESSES, 64, AWARE_WIDTH - _AMOUNTS)
+        # It sees only measures of likeness, so it cannot learn the training topics by heart.
+        self.relevance = two_layers(len(MARKS) + _LIKENESSES, 64, 1)
 
-    def forward(self, essays: Batch, article: Batch) -> Output:
-        essay_states = self.essay_reader(self.dropout(self.embedding(essays.words)), essays)
-        article_states = self.article_reader(self.dropout(self.embedding(article.words)), article)
-        aware, attention = self.co_attention(essay_states, article_states[0], essays.mask)
-        states = self.modelling(aware)[0]
-        last = states[torch.arange(len(states)), essays.mask.sum(1) - 1]
-        return Output(self.output(last).squeeze(1).sigmoid(), attention)  # (17)
+    def forward(self, essays: EssayBatch, task: TaskBatch) -> Attended:
+        likeness = essays.meaning @ task.meaning.mT  # (B, S, A)
+        in_task = task.in_prompt | task.in_article
+        # Less their mean, the task's sentences say which part is meant but hardly which topic.
+        parts = task.sentences - _mean(task.sentences, in_task)[:, None]
+        aware, attention = self.co_attention(
+            self.essay(self.dropout(essays.sentences)).tanh(),
+            self.article(self.dropout(parts)).tanh(),
+            essays.mask,
+            8 * self.sharpness * likeness + _MASKED * ~in_task[:, None],
+        )
+        topic = nn.functional.normalize((task.meaning * task.in_article[..., None]).sum(1), dim=1)
+        likenesses = [
+            (likeness * task.in_article[:, None]).amax(-1),
+            (likeness * task.in_prompt[:, None]).amax(-1),
+            (essays.meaning * topic[:, None]).sum(-1),
+        ]
+        has_article = task.in_article.any(1)
+        measures = torch.cat([essays.marks, 3 * torch.stack(likenesses, -1)], -1)
+        relevance = 4 * _mean(self.relevance(measures), essays.mask)[:, 0]
+        mixed = (self.mix(self.dropout(aware)) + self.mix_measures(measures)).tanh()
+        return Attended(
+            aware=torch.cat([_amounts(essays.marks), mixed], -1),
+            attention=attention,
+            relevance=relevance.where(has_article, 20.0),
+        )
 
 
-class SelfAttentionNetwork(nn.Module):
-    """The paper's baseline (Dong, Zhang and Yang, 2017), which does not read the article."""
+def _amounts(marks: Tensor) -> Tensor:
+    words = (marks[..., MARKS.index("words")] + 2.5).exp()
+    new_words = words * marks[..., MARKS.index("new_terms")] / 2
+    new_details = marks[..., MARKS.index("new_details")].expm1()
+    return (torch.stack([words, new_words, 4 * new_details], -1) / 64).clamp(max=1)
 
-    def __init__(self, embedding: nn.Module, config: NetworkConfig) -> None:
+
+class Judge(nn.Module):
+    """The paper's layers 6 and 7, with an output for each of `CONTENT_TRAITS`.
+
+    They correct a line through how much the essay says. A few thousand essays are too few for
+    the layers to find that line themselves.
+    """
+
+    def __init__(self) -> None:
         super().__init__()
-        self.dropout = WordDropout(config.dropout)
-        self.essay_reader = SentenceReader(config)
-        self.attend = nn.Linear(config.hidden, config.hidden)
-        self.weigh = nn.Linear(config.hidden, 1, bias=False)
-        self.output = nn.Linear(config.hidden, 1)
-        self.apply(_initialise)
-        self.embedding = embedding
+        self.modelling = nn.LSTM(
+            AWARE_WIDTH, AWARE_WIDTH // 2, batch_first=True, bidirectional=True
+        )
+        self.summarise = nn.Linear(2 * AWARE_WIDTH + 1, SUMMARY_WIDTH - _AMOUNTS - 1)
+        self.output = nn.Linear(SUMMARY_WIDTH, len(CONTENT_TRAITS))
+        self.dropout = nn.Dropout(0.3)
+        with torch.no_grad():
+            self.output.weight.zero_()
+            self.output.weight[:, : _AMOUNTS + 1] = torch.tensor([0.2, 1.0, 0.1, -0.25])
+            self.output.bias.fill_(-0.1)
 
-    def forward(self, essays: Batch, article: Batch) -> Output:
-        states = self.essay_reader(self.dropout(self.embedding(essays.words)), essays)
-        attention = _masked_softmax(self.weigh(self.attend(states).tanh()).squeeze(2), essays.mask)
-        pooled = (attention[:, None] @ states).squeeze(1)
-        return Output(self.output(pooled).squeeze(1).sigmoid(), attention)
+    def forward(self, aware: Tensor, lengths: Tensor, is_essay: Tensor) -> Tensor:
+        """Return shares of the scale, (B, traits). `is_essay` is false for shorter writing."""
+        shares: Tensor = self.output(self.summary(aware, lengths, is_essay)).sigmoid()  # (17)
+        return shares
+
+    def summarise_each(self, essays: Sequence[Tensor], is_essay: bool) -> Tensor:
+        """Return `summary` of essays that are given without padding."""
+        padded = nn.utils.rnn.pad_sequence(list(essays), batch_first=True)
+        lengths = torch.tensor([len(essay) for essay in essays])
+        return self.summary(padded, lengths, torch.full([len(essays)], is_essay))
+
+    def summary(self, aware: Tensor, lengths: Tensor, is_essay: Tensor) -> Tensor:
+        counts = lengths.to(aware.device)[:, None]
+        mask = torch.arange(aware.shape[1], device=aware.device) < counts
+        states = aware + read_both_ways(self.modelling, aware, lengths)
+        kind = 2 * is_essay[:, None].float() - 1
+        amounts = (8 + 64 * (aware[..., :_AMOUNTS] * mask[..., None]).sum(1)).log()
+        # An essay is expected to say about four times as much as a paragraph.
+        amounts = amounts - torch.tensor([5.1, 4.7, 4.4]) - 0.7 * kind
+        peak = states.masked_fill(~mask[..., None], _MASKED).amax(1)
+        read = self.dropout(torch.cat([_mean(states, mask), peak / 4], 1))
+        corrections = 0.5 * self.summarise(torch.cat([read, kind], 1)).tanh()
+        return torch.cat([amounts, kind, corrections], 1)
+
+
+def _mean(values: Tensor, mask: Tensor) -> Tensor:
+    return (values * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

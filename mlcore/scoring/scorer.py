@@ -1,32 +1,37 @@
 """Suggests scores from stored findings, and trains a prompt's own scorer."""
 
-from collections import deque
+import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from mlcore.errors import CannotTrain
-from mlcore.findings import Example, Findings, Suggestion
+from mlcore.findings import Example, Findings, Rung, Suggestion
 from mlcore.metrics import qwk
 from mlcore.runtime.models import Models
-from mlcore.runtime.weights import unpack
-from mlcore.scoring import FEATURES_VERSION, FITS_KEPT, MIN_EXAMPLES_WITHOUT_BASIS, MOST_EXAMPLES
-from mlcore.scoring.adaptation import Adapter
-from mlcore.scoring.embedding import load_network
-from mlcore.scoring.encoder import Encoder
-from mlcore.scoring.general import GeneralScorer
-from mlcore.scoring.ladder import Ladder, TrainedScorer, share_met
+from mlcore.scoring import FEATURES_VERSION, MIN_EXAMPLES_WITHOUT_BASIS, MOST_EXAMPLES
+from mlcore.scoring.adaptation import Correction
+from mlcore.scoring.general import GeneralScorer, load_general
+from mlcore.scoring.ladder import Ladder
 from mlcore.scoring.profile import Profile
-from mlcore.scoring.step import checked_encoder, task_marker
-from mlcore.scoring.training import Training, check_scores, fine_tune, split
-from mlcore.task import Basis, Criterion, Scale, Task
+from mlcore.scoring.ranges import share_met
+from mlcore.scoring.rungs import first_rung
+from mlcore.scoring.step import Network
+from mlcore.scoring.training import Training, check_scores, fine_tune, load_trained, split
+from mlcore.task import Basis, Criterion, Scale, Task, Trait, Writing
+from mlcore.writing import writing_of
+
+# Fits are kept, or each batch of a class would make the same ones again. Their memory grows with
+# their examples: this is 40 criteria of 300 scores, or 6 of the most that are used.
+_EXAMPLES_KEPT = 12_000
+_FITS_KEPT = 160
 
 
 class Scorer:
     def __init__(self, models: Models, measure: Callable[[Task, Findings], Findings]) -> None:
         """`measure` gives findings with their features measured afresh."""
         self._models, self._measure = models, measure
-        self._fits: deque[tuple[object, Adapter]] = deque(maxlen=FITS_KEPT)
+        self._fits: dict[tuple[Criterion, Task, frozenset[object]], Correction] = {}
+        self._lock = threading.Lock()
 
     def suggest(
         self,
@@ -36,7 +41,7 @@ class Scorer:
         examples: Sequence[Example] = (),
         trained: bytes | None = None,
     ) -> list[Suggestion | None]:
-        """A score for each essay from the highest rung within reach, or None for no basis yet.
+        """Return a score for each essay from the highest rung within reach, or None for no basis.
 
         Raises CannotTrain if an example's score is off the scale.
         """
@@ -44,28 +49,28 @@ class Scorer:
         if criterion.basis is Basis.REQUIREMENTS or not findings:
             return [share_met(one.decided, scale) for one in findings]
         check_scores(examples, scale)
-        if not trained:
-            if criterion.basis is Basis.OTHER and len(examples) < MIN_EXAMPLES_WITHOUT_BASIS:
-                return [None] * len(findings)
-            if not examples and not task.has_article:
-                return [share_met(one.decided, scale) for one in findings]
+        first = first_rung(criterion, task.has_article, any(one.decided for one in findings))
+        if not trained and first is None and len(examples) < MIN_EXAMPLES_WITHOUT_BASIS:
+            return [None] * len(findings)
+        if not trained and not examples and first is Rung.REQUIREMENTS:
+            return [share_met(one.decided, scale) for one in findings]
 
-        ladder, essays = self._ladder(task, scale), self._profiles(task, findings)
-        scorer = self._trained(task, trained) if trained else None
+        ladder, essays = self._ladder(task, criterion), self._profiles(task, findings)
+        scorer = load_trained(trained, _is_essay(task)) if trained else None
         if examples:
-            return [*ladder.adapted(essays, self._adapter(task, scale, examples), scorer)]
+            return [*ladder.adapted(essays, self._correction(task, criterion, examples), scorer)]
         return [*(ladder.trained_alone(essays, scorer) if scorer else ladder.general(essays))]
 
     def score_first(
         self, task: Task, findings: Sequence[Findings], examples: Sequence[Example], count: int
     ) -> list[int]:
-        """The essays whose scores would teach the most, best first. Flagged ones teach little."""
+        """Return the essays whose scores would teach the most. Flagged ones teach little."""
         if not findings:
             return []
         plain = [index for index, one in enumerate(findings) if not one.flags]
         flagged = [index for index, one in enumerate(findings) if one.flags]
         known = self._profiles(task, [example.findings for example in examples])
-        ladder = self._ladder(task, Scale(0, 4))  # the choice is the same on any scale
+        ladder = self._ladder(task, Criterion(Scale(0, 4)))  # the choice is the same on any scale
         chosen = ladder.score_first(self._profiles(task, findings), known, plain, count)
         return [*chosen, *flagged][: max(count, 0)]
 
@@ -85,10 +90,10 @@ class Scorer:
             )
         taught, held_out = split(examples, scale)
         weights = fine_tune(
-            load_network(self._models.get(GeneralScorer).arrays, checked_encoder(self._models)),
-            task_marker(task, self._models.get(Encoder)),
+            self._models.get(Network).new_judge(),
             self._profiles(task, [example.findings for example in taught]),
             [scale.to_unit(example.score) for example in taught],
+            _is_essay(task),
             lambda share: progress(0.9 * share),
         )
 
@@ -103,31 +108,45 @@ class Scorer:
     def _profiles(self, task: Task, findings: Sequence[Findings]) -> list[Profile]:
         """Features stored in another format are measured again."""
         return [
-            Profile.of(
-                one if one.features.version == FEATURES_VERSION else self._measure(task, one)
-            )
+            Profile(one if one.features.version == FEATURES_VERSION else self._measure(task, one))
             for one in findings
         ]
 
-    def _ladder(self, task: Task, scale: Scale) -> Ladder:
-        return Ladder(self._models.get(GeneralScorer), scale, has_article=task.has_article)
-
-    def _adapter(self, task: Task, scale: Scale, examples: Sequence[Example]) -> Adapter:
-        examples = list(examples[-MOST_EXAMPLES:])
-        wanted = (task, scale, examples)  # compared, since findings cannot be hashed
-        for inputs, adapter in tuple(self._fits):
-            if inputs == wanted:
-                return adapter
-        known = self._profiles(task, [example.findings for example in examples])
-        adapter = self._ladder(task, scale).fit(known, [example.score for example in examples])
-        self._fits.append((wanted, adapter))
-        return adapter
-
-    def _trained(self, task: Task, weights: bytes) -> TrainedScorer:
-        network = load_network(
-            unpack(weights, [], "The trained scorer"), checked_encoder(self._models)
+    def _ladder(self, task: Task, criterion: Criterion) -> Ladder:
+        trait = criterion.judged
+        whole = trait in (Trait.OVERALL, Trait.TASK_COMPLETION)
+        general = GeneralScorer(
+            self._models.get(load_general),
+            writing_of(task),
+            Trait.OVERALL if whole or trait is None else trait,
+            task.has_article,
         )
-        marker = task_marker(task, self._models.get(Encoder))
-        return lambda essays: np.array(
-            [found.score for found in marker.run(network, [essay.sentences for essay in essays])]
+        from_met = first_rung(criterion, task.has_article, True) is Rung.REQUIREMENTS
+        return Ladder(general, criterion.scale, counts_requirements=whole, from_met=from_met)
+
+    def _correction(
+        self, task: Task, criterion: Criterion, examples: Sequence[Example]
+    ) -> Correction:
+        examples = examples[-MOST_EXAMPLES:]
+        known, scores = (
+            self._profiles(task, [e.findings for e in examples]),
+            [e.score for e in examples],
         )
+        marks = [(one.identity, score) for one, score in zip(known, scores, strict=True)]
+        key = (criterion, task, frozenset(Counter(marks).items()))
+        if (correction := self._fits.get(key)) is None:
+            correction = self._ladder(task, criterion).fit(known, scores)
+            with self._lock:
+                # A fit to only some of these scores has been overtaken.
+                fits = {
+                    k: v for k, v in self._fits.items() if k[:2] != key[:2] or not k[2] < key[2]
+                }
+                fits[key] = correction
+                while len(fits) > _FITS_KEPT or sum(map(len, fits.values())) > _EXAMPLES_KEPT:
+                    del fits[next(iter(fits))]
+                self._fits = fits
+        return correction
+
+
+def _is_essay(task: Task) -> bool:
+    return writing_of(task) is Writing.ESSAY

@@ -1,55 +1,110 @@
-"""The pipeline's step that measures what the scorers need of each essay."""
+"""The pipeline's step that records what the scorers need of each essay."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
+import torch
 
 from mlcore.analysis import Analysis
-from mlcore.errors import ModelUnavailable
-from mlcore.flags.padding import roles
+from mlcore.flags.padding import Role, roles
+from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
-from mlcore.scoring.embedding import Marker, load_network
-from mlcore.scoring.encoder import Encoder
-from mlcore.scoring.general import GeneralScorer
-from mlcore.scoring.network import CoAttentionNetwork
-from mlcore.scoring.profile import counted_sentences, features_of
-from mlcore.text.index import TASKS_KEPT
+from mlcore.runtime.networks import load_network, part_of
+from mlcore.runtime.weights import read_weights
+from mlcore.scoring.marks import sentence_marks
+from mlcore.scoring.network import Attender, EssayBatch, Judge, TaskBatch
+from mlcore.scoring.profile import AWARE_STEPS, NetworkOutput, features_of
+from mlcore.task import Writing
+from mlcore.text.encoded import SENTENCE_WIDTH, WIDTH, Vectors, unit
+from mlcore.text.index import TaskIndex
+from mlcore.writing import writing_of
 
-task_marker = lru_cache(TASKS_KEPT)(Marker)
+WEIGHTS_FILE = "network.safetensors"
+_MOST_LEFT_OUT = 40  # runs of the judge an essay; a longer one is left out a stretch at a time
 
 
 def measure_features(essays: Sequence[Analysis], models: Models) -> None:
-    general, encoder = models.get(GeneralScorer), checked_encoder(models)
-    counted = [counted_sentences(roles(essay.comparison)) for essay in essays]
-    texts = [
-        [essay.comparison.sentences[index].text for index in own]
-        for essay, own in zip(essays, counted, strict=True)
-    ]
-    network = _network(general, encoder)
-    predictions = task_marker(essays[0].task, encoder).run(network, texts)
-    for essay, own, prediction in zip(essays, counted, predictions, strict=True):
-        weights = dict(zip(own, prediction.attention, strict=True))
+    network = models.get(Network)
+    task = _task_batch(essays[0].index)
+    is_essay = writing_of(essays[0].task) is Writing.ESSAY
+    for essay in essays:
+        counted = np.array([role is Role.COUNTED for role in roles(essay.comparison)], bool)
+        attention = np.zeros(len(counted))
+        output = NetworkOutput.of_nothing()
+        if counted.any():
+            output, attention[counted] = network.read(essay, counted, task, is_essay)
         essay.record(
-            {"scorer": general.name},
-            features=features_of(essay.comparison, own, prediction.score),
-            attention=tuple(round(weights.get(i, 0.0), 4) for i in range(len(essay.doc.sentences))),
+            {"scorer": network.name},
+            features=features_of(essay.comparison, counted, output),
+            attention=tuple(attention.round(4).tolist()),
         )
 
 
-@lru_cache(1)
-def _network(general: GeneralScorer, encoder: Encoder) -> CoAttentionNetwork:
-    return load_network(general.arrays, encoder)
+class Network:
+    """The shipped co-attention network."""
 
+    def __init__(self, settings: ModelSettings) -> None:
+        self.arrays, self.name = read_weights(settings.weights_file(WEIGHTS_FILE), [])
+        self._attender = load_network(Attender(), part_of(self.arrays, "attender"), WEIGHTS_FILE)
+        self._judge = self.new_judge()
 
-def checked_encoder(models: Models) -> Encoder:
-    """Return the encoder, if it is the one that the general scorer was trained with."""
-    encoder = models.get(Encoder)
-    if not np.allclose(
-        encoder.fingerprint, models.get(GeneralScorer).arrays["encoder"], atol=0.005
-    ):
-        raise ModelUnavailable(
-            f"The scorer's weights were not trained with the encoder {encoder.name}. "
-            "Use the default encoder, or build weights for this one."
+    def new_judge(self) -> Judge:
+        return load_network(Judge(), part_of(self.arrays, "judge"), WEIGHTS_FILE)
+
+    @torch.inference_mode()
+    def read(
+        self, essay: Analysis, counted: np.ndarray, task: TaskBatch, is_essay: bool
+    ) -> tuple[NetworkOutput, Vectors]:
+        """Return the output for the counted sentences, and the attention paid to each."""
+        encoded, marks = essay.encoded, sentence_marks(essay.comparison)
+        parts = (encoded.sentences, encoded.meaning, marks, counted)
+        attended = self._attender(
+            EssayBatch(*(torch.from_numpy(part[counted])[None] for part in parts)), task
         )
-    return encoder
+        aware = np.rint(AWARE_STEPS * attended.aware[0].numpy()).astype(np.int8)
+        lengths = np.array([len(sentence.words) for sentence in essay.comparison.sentences])
+        meaning = unit(np.sqrt(lengths[counted], dtype=np.float32) @ encoded.meaning[counted])
+        relevance = float(attended.relevance.sigmoid())
+        output = self.judge(aware, encoded.qualities[counted], meaning, relevance, is_essay)
+        return output, attended.attention[0].numpy()
+
+    @torch.inference_mode()
+    def judge(
+        self,
+        aware: np.ndarray,
+        qualities: Vectors,
+        meaning: Vectors,
+        relevance: float,
+        is_essay: bool,
+    ) -> NetworkOutput:
+        """Judge the essay whole, and again without each sentence to find what that one adds."""
+        sentences = torch.from_numpy(aware) / AWARE_STEPS
+        count = len(sentences)
+        stretch = torch.arange(count) * min(count, _MOST_LEFT_OUT) // count
+        without = [sentences[stretch != one] for one in stretch.unique()] if count > 1 else []
+        summaries = self._judge.summarise_each([sentences, *without], is_essay)
+        shares = self._judge.output(summaries).sigmoid()
+        effects = shares[0] - shares[1 + stretch if without else stretch]
+        return NetworkOutput(
+            content=shares[0].numpy(),
+            relevance=relevance,
+            summary=summaries[0].numpy(),
+            meaning=meaning,
+            aware=aware,
+            effects=effects.numpy(),
+            qualities=qualities,
+        )
+
+
+def _task_batch(index: TaskIndex) -> TaskBatch:
+    """An empty prompt is one blank sentence, since attention needs something to rest on."""
+    prompt, *articles = index.encoded
+    asked = max(1, len(prompt.meaning))
+
+    def joined(name: str, width: int) -> torch.Tensor:
+        own = getattr(prompt, name) if len(prompt.meaning) else np.zeros((1, width), np.float32)
+        return torch.from_numpy(np.vstack([own, *(getattr(one, name) for one in articles)]))[None]
+
+    sentences, meaning = joined("sentences", SENTENCE_WIDTH), joined("meaning", WIDTH)
+    in_prompt = torch.arange(sentences.shape[1])[None] < asked
+    return TaskBatch(sentences, meaning, in_prompt, ~in_prompt)

@@ -1,22 +1,26 @@
 """Trains a prompt's own network on a teacher's scores, and tests it on essays it did not see."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
+import numpy as np
 import torch
 from safetensors.numpy import save
+from torch.optim.swa_utils import AveragedModel
 
 from mlcore.errors import CannotTrain
 from mlcore.findings import Example
-from mlcore.scoring import MIN_TRAINING_EXAMPLES
-from mlcore.scoring.embedding import Marker, network_arrays
-from mlcore.scoring.fitting import Lesson, fit
-from mlcore.scoring.network import CoAttentionNetwork
-from mlcore.scoring.profile import Profile
+from mlcore.runtime.networks import load_network, part_of
+from mlcore.runtime.weights import unpack
+from mlcore.scoring import AWARE_WIDTH, MIN_TRAINING_EXAMPLES
+from mlcore.scoring.ladder import TrainedScorer
+from mlcore.scoring.network import Judge
+from mlcore.scoring.profile import AWARE_STEPS, Profile
 from mlcore.task import Scale
 
-_EPOCHS = 8
+_FEWEST_EPOCHS, _FEWEST_STEPS, _BATCH = 8, 120, 32
 _FEWEST_EACH_SIDE = 10
 
 
@@ -61,14 +65,47 @@ def split(examples: Sequence[Example], scale: Scale) -> tuple[list[Example], lis
 
 
 def fine_tune(
-    network: CoAttentionNetwork,
-    marker: Marker,
+    judge: Judge,
     essays: Sequence[Profile],
     shares: Sequence[float],
+    is_essay: bool,
     progress: Callable[[float], None],
 ) -> bytes:
-    lesson = Lesson(marker.article, [marker.document(essay.sentences) for essay in essays], shares)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        fit(network, [lesson], _EPOCHS, progress)
-    return save(network_arrays(network))
+    """Tune the judge's first output. The mean of the later weights needs no essays to select on."""
+    shuffler, wanted = random.Random(0), torch.tensor(shares, dtype=torch.float32)
+    # Left without dropout, so that the same scores give the same weights.
+    optimiser = torch.optim.AdamW(judge.parameters(), 3e-3)
+    mean = AveragedModel(judge)
+    epochs = max(_FEWEST_EPOCHS, _FEWEST_STEPS * _BATCH // len(essays))
+    for epoch in range(epochs):
+        order = shuffler.sample(range(len(essays)), len(essays))
+        for first in range(0, len(order), _BATCH):
+            chosen = order[first : first + _BATCH]
+            errors = _shares(judge, [essays[i] for i in chosen], is_essay) - wanted[chosen]
+            optimiser.zero_grad()
+            errors.square().mean().backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(judge.parameters(), 1.0)
+            optimiser.step()
+            if epoch >= epochs // 2:
+                mean.update_parameters(judge)
+        progress((epoch + 1) / epochs)
+    weights = mean.module.state_dict(prefix="judge.")
+    return save({name: value.half().numpy() for name, value in weights.items()})
+
+
+def load_trained(weights: bytes, is_essay: bool) -> TrainedScorer:
+    arrays = unpack(weights, [], "The trained scorer")
+    judge = load_network(Judge(), part_of(arrays, "judge"), "The trained scorer")
+    run = torch.inference_mode()(_shares)
+    return lambda essays: np.array([float(run(judge, [essay], is_essay)) for essay in essays])
+
+
+def _shares(judge: Judge, essays: Sequence[Profile], is_essay: bool) -> torch.Tensor:
+    sentences = [
+        torch.tensor(essay.arrays["aware"]) / AWARE_STEPS
+        if essay.spans
+        else torch.zeros(1, AWARE_WIDTH)
+        for essay in essays
+    ]
+    shares: torch.Tensor = judge.output(judge.summarise_each(sentences, is_essay))[:, 0].sigmoid()
+    return shares

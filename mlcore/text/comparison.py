@@ -31,6 +31,7 @@ class ComparedSentence:
     words: list[str]
     terms: frozenset[str]
     details: frozenset[str]  # terms that are in the article and not in its title or the prompt
+    overlap: float  # the most that it shares with any one sentence of the article
     link: Link | None  # None without an article
     # One mark for each word.
     from_article: list[bool]
@@ -78,6 +79,7 @@ def _compare(doc: Doc, spans: list[Span], vectors: Vectors, index: TaskIndex) ->
         words = doc.plain[own]
         terms = _terms(words, index)
         details = frozenset(terms & index.sentences_with.keys()) - index.given_stems
+        overlaps = index.overlap(details)
         measured.append(
             ComparedSentence(
                 span=span,
@@ -85,7 +87,8 @@ def _compare(doc: Doc, spans: list[Span], vectors: Vectors, index: TaskIndex) ->
                 words=words,
                 terms=terms,
                 details=details,
-                link=_link(details, similar, index),
+                overlap=float(overlaps.max(initial=0)),
+                link=_link(overlaps, similar) if index.passages else None,
                 from_article=from_article[own],
                 from_prompt=from_prompt[own],
                 quoted=doc.quoted[own],
@@ -102,12 +105,9 @@ def _terms(words: list[str], index: TaskIndex) -> frozenset[str]:
     return frozenset(terms | joined)
 
 
-def _link(details: frozenset[str], similarity: Vectors, index: TaskIndex) -> Link | None:
-    if not index.passages:
-        return None
-    overlap = index.overlap(details)
-    best = int(np.argmax(overlap + MEANING_WEIGHT * similarity))
-    return Link(best, float(similarity[best]), float(overlap[best]))
+def _link(overlaps: Vectors, similarity: Vectors) -> Link:
+    best = int(np.argmax(overlaps + MEANING_WEIGHT * similarity))
+    return Link(best, float(similarity[best]), float(overlaps[best]))
 
 
 def _repeated(plain: list[str]) -> list[bool]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from mlcore.task import Passage, RequirementKind, Task
+from mlcore.text.dictionary import english_words
 from mlcore.text.doc import Doc
 from mlcore.text.encoded import DocEncoder, Vectors, unit
 from mlcore.text.terms import content_stems, is_content, plain_words, runs, stem
@@ -52,10 +53,11 @@ class TaskIndex:
 
     def __init__(self, task: Task, encoder: DocEncoder) -> None:
         self.task = task
-        self.dictionary = encoder.vocabulary
+        self.dictionary = english_words()
         self.articles = [Doc(article) for article in task.articles]
         prompt = prompt_text(task)
-        asked, *encoded = encoder.encode_docs([Doc(prompt), *self.articles])
+        self.encoded = encoder.encode_docs([Doc(prompt), *self.articles])
+        asked, *encoded = self.encoded
         none = np.zeros((1, asked.meaning.shape[1]), np.float32)
 
         self.passages = article_sentences(self.articles)

@@ -72,6 +72,12 @@ def test_a_word_rubric_is_imported_and_a_class_is_marked_on_it(page_as, teacher,
     page.get_by_role("link", name="Ana Rivera").click()
     thesis, sources, mechanics, neatness = page.locator(".criterion").all()
     expect(neatness).to_contain_text("matches no trait")
+    judged = (thesis, sources, mechanics)
+    assert len({one.locator(".reasons").inner_text() for one in judged}) == 3
+    suggested = [float(one.locator(".basis").get_attribute("data-suggested")) for one in judged]
+    assert suggested[2] < suggested[1]
+    page.locator(".reasons").get_by_role("button", name="Show me").first.click()
+    assert page.evaluate("[...CSS.highlights.get('reason')][0].toString()") in careless
     page.get_by_text("Spelling (").click()
     expect(page.locator("#language")).to_contain_text("teh → the")
     for criterion, score in ((thesis, 4), (sources, 5), (mechanics, 2), (neatness, 3)):

@@ -6,16 +6,27 @@ from tests.mlcore.samples import TASK, class_essays
 
 @pytest.fixture(scope="session")
 def encoder():
-    from mlcore.scoring.encoder import Encoder
+    from mlcore.encoding.encoder import Encoder
 
     return Encoder(ModelSettings())
 
 
 @pytest.fixture(scope="session")
-def real_assessor(encoder):
+def new_assessor(encoder):
+    """Makes assessors that share the loaded encoder."""
     from mlcore.assessor import Assessor
 
-    return Assessor(ModelSettings(), encoder)
+    def make(**settings):
+        assessor = Assessor(ModelSettings(**settings))
+        assessor.models.put(type(encoder), encoder)
+        return assessor
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def real_assessor(new_assessor):
+    return new_assessor()
 
 
 @pytest.fixture(scope="session")

@@ -82,22 +82,23 @@ def test_suggesting_needs_no_pretrained_model(assess, tmp_path):
         bare.assess(TASK, [FAIR])
 
 
-@pytest.mark.parametrize("name", ["general", "evidence", "word-order"])
-def test_damaged_weights_are_named(encoder, tmp_path, name):
+@pytest.mark.parametrize("name", ["general", "network", "evidence", "word-order"])
+def test_damaged_weights_are_named(new_assessor, tmp_path, name):
     (tmp_path / f"{name}.safetensors").write_bytes(b"not weights")
     with pytest.raises(ModelUnavailable, match=f"{name}.safetensors is damaged"):
-        Assessor(ModelSettings(weights=tmp_path), encoder).assess(TASK, [FAIR])
+        assessor = new_assessor(weights=tmp_path)
+        assessor.suggest(TASK, FOUR, assessor.assess(TASK, [FAIR]))
 
 
-def test_weights_made_with_another_encoder_are_refused(encoder, tmp_path):
-    arrays = load_file(SHIPPED_WEIGHTS / "general.safetensors")
-    save_file(arrays | {"encoder": -arrays["encoder"]}, tmp_path / "general.safetensors")
+def test_weights_made_with_another_encoder_are_refused(tmp_path):
+    arrays = load_file(SHIPPED_WEIGHTS / "encoder.safetensors")
+    save_file(arrays | {"fingerprint": ~arrays["fingerprint"]}, tmp_path / "encoder.safetensors")
     with pytest.raises(ModelUnavailable, match="not trained with the encoder"):
-        Assessor(ModelSettings(weights=tmp_path), encoder).assess(TASK, [FAIR])
+        Assessor(ModelSettings(weights=tmp_path)).assess(TASK, [FAIR])
 
 
 def test_what_the_web_process_uses_does_without_torch():
-    modules = "mlcore.scoring, mlcore.metrics, mlcore.evidence.points, mlcore.flags.copies"
+    modules = "mlcore.scoring.ranges, mlcore.metrics, mlcore.evidence.points, mlcore.flags.copies"
     modules += ", mlcore.pipeline.versions"
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; sys.exit('torch' in sys.modules)"],
@@ -105,10 +106,12 @@ def test_what_the_web_process_uses_does_without_torch():
     )
 
 
-def test_a_fit_is_reused_only_for_the_same_scores_on_the_same_scale(encoder, assess, monkeypatch):
+def test_a_fit_is_reused_only_for_the_same_scores_on_the_same_scale(
+    new_assessor, assess, monkeypatch
+):
     fits, fit = [], Ladder.fit
     monkeypatch.setattr(Ladder, "fit", lambda *given: fits.append(given) or fit(*given))
-    assessor = Assessor(ModelSettings(), encoder)
+    assessor = new_assessor()
 
     def raw(score, criterion=FOUR):
         examples = [Example(assess(WEAK), score)]

@@ -45,13 +45,13 @@ def test_another_pretrained_model_changes_only_the_steps_that_use_it():
     assert not names & {"encoding", "evidence"}
 
 
-def test_new_weights_run_again_only_their_step(encoder, assess, tmp_path):
+def test_new_weights_run_again_only_their_step(new_assessor, assess, tmp_path):
     arrays = load_file(SHIPPED_WEIGHTS / "evidence.safetensors")
     save_file(arrays | {"bias": arrays["bias"] - 50}, tmp_path / "evidence.safetensors")
     stored = replace(assess(STRONG), flags=(Flag("kept", "No step would find this."),))
     assert stored.evidence
 
-    [updated] = Assessor(ModelSettings(weights=tmp_path), encoder).update(TASK, [stored])
+    [updated] = new_assessor(weights=tmp_path).update(TASK, [stored])
 
     assert updated.evidence == ()
     assert updated.flags == stored.flags

@@ -92,8 +92,6 @@ def _grade(
     texts = list(dict.fromkeys(text for scores in scored for text, _ in scores))
     if texts:
         tell(f"Reading {len(texts)} scored essays.")
-    elif not task.articles and not task.requirements:
-        tell("With no article, requirements or scored essays, no score can be suggested.")
     known = dict(zip(texts, assessor.assess(task, texts), strict=True))
 
     essays = [item for item in items if isinstance(item, Essay)]

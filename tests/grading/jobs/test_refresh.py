@@ -208,5 +208,6 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
         change()
         kept = learner.latest_examples()
         assert kept == tuple(learner.examples().values())[-2:] != before
-        assert learner.latest_examples() is kept
+        again = learner.latest_examples()
+        assert all(a.findings is b.findings for a, b in zip(kept, again, strict=True))
         before = kept

@@ -191,3 +191,13 @@ def test_only_an_admin_changes_a_pooled_scorer(assignment, essays, trainer, pres
     assert TrainedScorer.objects.get().active
     set_admin(user=teacher, admin=True)
     assert "Rolled back" in press(**{"roll-back": ""})
+
+
+def test_a_scorer_for_an_earlier_encoding_is_trained_again(present, trainer, tab, learner):
+    TrainedScorer.objects.update(features_version=present.features_version - 1)
+    assert learner.active_scorer() is None
+    assert "trained afresh from your scores" in tab()
+    training.train_if_due(learner.assignments().get())
+    run_jobs(Lane.TRAINING)
+    assert set(learner.active_scorer().learnt_from.all()) == set(present.learnt_from.all())
+    assert "trained afresh" not in tab()

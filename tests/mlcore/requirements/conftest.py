@@ -14,7 +14,7 @@ def check():
 
     def check(requirement, essay, articles=(), instructions="", kind=None, **found):
         task = with_kinds(Task(instructions, articles, (Requirement(requirement, kind=kind),)))
-        findings = Findings(essay, versions={"elements": "1"}, **found)
+        findings = Findings(essay, **found)
         return decide(task.requirements[0], Analysis(task, Doc(essay), findings))
 
     return check

@@ -2,7 +2,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from mlcore.scoring.adaptation import Adapter, Points
+from mlcore.scoring.adaptation import CONTENT_SPREADS, Correction, Points
 
 
 def essays(count, random):
@@ -11,6 +11,7 @@ def essays(count, random):
         prior=prior,
         trends=prior[:, None],
         measures=random.normal(size=(count, 20)),
+        summaries=np.repeat(prior[:, None], 8, 1),
         meanings=normalize(random.normal(size=(count, 6))),
         wordings=sparse.csr_matrix(normalize(random.random((count, 50)) < 0.2)),
     )
@@ -19,7 +20,7 @@ def essays(count, random):
 def test_hundreds_of_scores_that_only_scatter_round_the_prior_leave_it_be():
     random = np.random.default_rng(0)
     known, new = essays(300, random), essays(200, random)
-    adapter = Adapter(known, known.prior + random.normal(0, 0.15, 300), rounding=0.08)
+    adapter = Correction(known, known.prior + random.normal(0, 0.15, 300), 0.08, CONTENT_SPREADS)
     means, doubts = adapter.predict(new)
     assert np.std(means - new.prior) < 0.04
     assert 0.15 <= doubts.mean() < 0.2
@@ -29,5 +30,5 @@ def test_hundreds_of_scores_teach_which_ideas_earn_marks():
     random = np.random.default_rng(0)
     known, new = essays(300, random), essays(200, random)
     scores = known.prior + 0.3 * known.meanings[:, 0] + random.normal(0, 0.1, 300)
-    means, _ = Adapter(known, scores, rounding=0.08).predict(new)
+    means, _ = Correction(known, scores, 0.08, CONTENT_SPREADS).predict(new)
     assert np.corrcoef(means - new.prior, new.meanings[:, 0])[0, 1] > 0.8

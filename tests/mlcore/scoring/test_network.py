@@ -1,62 +1,8 @@
-import pytest
 import torch
-from torch import nn
 
-from mlcore.scoring.network import (
-    SENTENCE_WORDS,
-    Batch,
-    CoAttention,
-    CoAttentionNetwork,
-    NetworkConfig,
-    SelfAttentionNetwork,
-    SentenceReader,
-    cut,
-)
-
-CONFIG = NetworkConfig(embedding=6, filters=8, hidden=5)
-ARTICLE = Batch.of([[[1, 2, 3], [4, 5]]])
-ESSAYS = [[[3]], [[1, 2, 3, 4, 5, 6], [7], [8, 9]], [[2] * 50, [4, 4]]]
-
-
-def built(architecture):
-    torch.manual_seed(0)
-    network = architecture(nn.Embedding(10, CONFIG.embedding), CONFIG).eval()
-    for parameter in network.parameters():
-        nn.init.normal_(parameter, std=0.5)  # biases too: with zeros, padding could go unseen
-    return network
-
-
-@pytest.mark.parametrize("architecture", [CoAttentionNetwork, SelfAttentionNetwork])
-def test_an_essay_scores_the_same_alone_and_in_a_batch(architecture):
-    network = built(architecture)
-    together = network(Batch.of(ESSAYS), ARTICLE)
-    for index, essay in enumerate(ESSAYS):
-        alone = network(Batch.of([essay]), ARTICLE)
-        torch.testing.assert_close(alone.score[0], together.score[index])
-        torch.testing.assert_close(alone.attention[0], together.attention[index, : len(essay)])
-
-
-def test_the_score_depends_on_the_article_and_on_every_layer():
-    network = built(CoAttentionNetwork)
-    scores = network(Batch.of(ESSAYS), ARTICLE).score
-    assert not torch.allclose(scores, network(Batch.of(ESSAYS), Batch.of([[[9]]])).score)
-    scores.sum().backward()
-    assert all(parameter.grad is not None for parameter in network.parameters())
-
-
-def test_the_packed_reader_equals_one_that_pads_each_sentence():
-    reader = built(CoAttentionNetwork).essay_reader
-    assert isinstance(reader, SentenceReader)
-    sentences = [torch.randn(length, CONFIG.embedding) for length in (7, 1, 3)]
-    pooled = []
-    for words in sentences:
-        local = reader.convolution(nn.functional.pad(words.T, (2, 2))).T.tanh()
-        blanks = reader.convolution.bias.tanh().expand(SENTENCE_WORDS - len(words), -1)
-        window = torch.cat([local, blanks])
-        pooled.append(reader.weigh(reader.attend(window).tanh())[:, 0].softmax(0) @ window)
-
-    packed = reader(torch.cat(sentences), Batch.of([[[0] * len(words) for words in sentences]]))
-    torch.testing.assert_close(packed[0], reader.lstm(torch.stack(pooled))[0])
+from mlcore.scoring.marks import MARKS
+from mlcore.scoring.network import Attender, CoAttention, EssayBatch, Judge, TaskBatch
+from mlcore.text.encoded import SENTENCE_WIDTH, WIDTH
 
 
 def test_co_attention_follows_the_papers_equations():
@@ -69,9 +15,22 @@ def test_co_attention_follows_the_papers_equations():
     from_essay = similarity.amax(1).softmax(0) @ essay
     expected = torch.cat([essay, from_article, essay * from_article, essay * from_essay], 1)
 
-    aware, _ = layer(essay[None], article, torch.ones(1, 3, dtype=torch.bool))
+    aware, _ = layer(essay[None], article[None], torch.ones(1, 3, dtype=torch.bool))
     torch.testing.assert_close(aware[0], expected)
 
 
-def test_a_long_sentence_loses_no_words():
-    assert [len(part) for part in cut([[1] * 120, [], [2]])] == [50, 50, 20, 1]
+def test_padding_changes_nothing():
+    torch.manual_seed(0)
+    attender, judge = Attender().eval(), Judge().eval()
+    essay = [torch.randn(1, 5, width) for width in (SENTENCE_WIDTH, WIDTH, len(MARKS))]
+    task = [torch.randn(1, 6, width) for width in (SENTENCE_WIDTH, WIDTH)]
+
+    def scores(sentences, task_sentences):
+        mask, place = torch.arange(sentences)[None] < 3, torch.arange(task_sentences)[None]
+        attended = attender(
+            EssayBatch(*(part[:, :sentences] for part in essay), mask),
+            TaskBatch(*(p[:, :task_sentences] for p in task), place < 1, (place > 0) & (place < 4)),
+        )
+        return judge(attended.aware, torch.tensor([3]), torch.tensor([True])), attended.relevance
+
+    torch.testing.assert_close(scores(3, 4), scores(5, 6))

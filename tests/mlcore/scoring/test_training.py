@@ -44,7 +44,7 @@ def test_it_does_not_take_over_from_its_equal(real_assessor, examples, trained):
 
 def test_the_weights_hold_a_network_and_no_words(trained):
     weights = trained[0].weights
-    assert all(name.startswith("network.") for name in load(weights))
+    assert all(name.startswith("judge.") for name in load(weights))
     assert b"council" not in weights
 
 

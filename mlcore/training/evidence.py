@@ -1,20 +1,23 @@
-"""The model-labelled evidence sentences, and the aligner's fit to them."""
+"""Fits the evidence aligner to the model-labelled sentences."""
 
+import argparse
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import save
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.corpus import Prompt
-from mlcore.evidence.aligner import clues
+from mlcore.encoding.encoder import Encoder
+from mlcore.evidence.aligner import WEIGHTS_FILE, clues
+from mlcore.hub import SHIPPED_WEIGHTS, ModelSettings
 from mlcore.runtime.weights import Arrays
-from mlcore.scoring.encoder import Encoder
 from mlcore.text import Doc
 from mlcore.text.comparison import Comparison, compare
 from mlcore.text.index import TaskIndex
+from mlcore.training.prompts import Prompt, load_prompts
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,17 @@ def fit_aligner(labels: Sequence[Label]) -> Arrays:
     model.fit((rows - centre) / spread, [label.evidence for label in labels])
     weights = model.coef_[0] / spread
     return {"weights": weights, "bias": model.intercept_ - centre @ weights}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser.add_argument("--out", type=Path, default=SHIPPED_WEIGHTS)
+    options = parser.parse_args()
+    encoder = Encoder(ModelSettings.from_environment())
+    labels = load_labels(options.data, load_prompts(options.data), encoder)
+    (options.out / WEIGHTS_FILE).write_bytes(save(fit_aligner(labels)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""How the scorer agrees with raters on prompts that it never saw."""

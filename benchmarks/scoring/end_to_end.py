@@ -1,0 +1,39 @@
+"""Agreement on a sample of essays read here, flags and all, by models that never saw their prompt.
+
+The other benchmarks of scoring start from what the training run recorded.
+"""
+
+import random
+
+import numpy as np
+
+from benchmarks.corpus import parser
+from benchmarks.scoring.trials import Trial, compare, fold_assessor
+from mlcore.training.prompts import load_prompts
+from mlcore.training.scoring.unseen import load_unseen
+
+
+def main() -> None:
+    arguments = parser(__doc__, folds=True)
+    arguments.add_argument("--essays", type=int, default=100, help="of each prompt")
+    arguments.add_argument("--group", choices=["long", "prompts"], default="long")
+    options = arguments.parse_args()
+    unseen, rows = load_unseen(options.data, options.work), []
+    for name, prompt in load_prompts(options.data, options.group).items():
+        trial = Trial(fold_assessor(options.work, unseen[name].fold), unseen[name], prompt.task)
+        chosen = random.Random(0).sample(range(len(prompt.rows)), options.essays)
+        texts = [prompt.essays[at] for at in chosen]
+        made = trial.suggest([], trial.assessor.assess(prompt.task, texts))
+        here = compare(texts, trial.scores[chosen], made, prompt.scale)
+        recorded = trial.test([], chosen)
+        rows.append([here.qwk, recorded.qwk, here.bias, recorded.bias])
+        print("{:22} QWK {:.3f} (recorded {:.3f}), bias {:+.2f} ({:+.2f})".format(name, *rows[-1]))
+    print(
+        "{:22} QWK {:.3f} (recorded {:.3f}), bias {:+.2f} ({:+.2f})".format(
+            "mean", *np.mean(rows, 0)
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()

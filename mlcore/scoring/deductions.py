@@ -1,0 +1,88 @@
+"""What is taken off a score for things that the raters' essays had too seldom to learn from.
+
+The amounts are choices. Each comes only off the traits that it bears on.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mlcore.findings import Findings, Part, Reason
+from mlcore.flags.checks import LEAST_RELEVANCE
+from mlcore.scoring.general import GeneralScorer
+from mlcore.scoring.profile import Profile
+from mlcore.task import LANGUAGE_TRAITS, Trait
+from mlcore.text.cutting import paragraphs
+
+UNMET_COST = 0.2  # of the scale, when no requirement is met
+_PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
+_NOT_PROSE = ("not_english", "keyword_list", "shuffled")
+_OFF_TOPIC_KEEPS = 0.4
+_USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
+
+
+@dataclass(frozen=True)
+class Deduction:
+    keeps: float  # the share of the score that is left
+    reason: Reason
+
+
+def deductions(essay: Profile, general: GeneralScorer) -> list[Deduction]:
+    """Return those that apply to the scorer's trait, the heaviest first."""
+    if essay.flagged(*_NOT_PROSE):
+        return [Deduction(0, Reason("I couldn't read this as sentences of English."))]
+    if not essay.spans:
+        return [Deduction(0, Reason("I couldn't find a sentence of the writer's own on the task."))]
+    if general.trait in LANGUAGE_TRAITS:
+        return []
+    found = [_off_topic(essay), _padding(essay), *_lacking(essay.findings, general)]
+    if general.trait in _USES_THE_ARTICLE:
+        found.append(_misreading(essay))
+    return sorted(filter(None, found), key=lambda deduction: deduction.keeps)
+
+
+def _off_topic(essay: Profile) -> Deduction | None:
+    keeps = _OFF_TOPIC_KEEPS * min(1, essay.values["relevance"] / LEAST_RELEVANCE)
+    reason = Reason("I couldn't connect much of it with the task and its sources.")
+    return Deduction(keeps, reason) if essay.flagged("off_topic") else None
+
+
+def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
+    """Yield what the trait itself needs and the essay lacks. The network is slow to miss a part."""
+    trait, parts = general.trait, {element.kind: element for element in findings.elements}
+    evidence = [one for one in findings.evidence if not one.mismatch]
+    if trait is Trait.EVIDENCE and general.has_article:
+        wanted = 3 if general.is_essay else 1
+        if len(evidence) < wanted:
+            text = f"I found details from the source in {len(evidence) or 'none'} of its sentences."
+            yield Deduction(0.35 + 0.65 * len(evidence) / wanted, Reason(text))
+    elif trait is Trait.REASONING and (bare := [one for one in evidence if not one.explained]):
+        text = f"I couldn't find the writer's comment on {len(bare)} of {len(evidence)} details."
+        keeps = 1 - 0.3 * len(bare) / (len(evidence) + 1)
+        yield Deduction(keeps, Reason(text, bare[0].start, bare[0].end))
+    elif trait is Trait.CLAIM and general.is_essay and Part.POSITION not in parts:
+        yield Deduction(0.6, Reason("I couldn't find a sentence that takes a position."))
+    elif trait is Trait.ORGANISATION and general.is_essay:
+        if len(paragraphs(findings.text)) == 1:
+            yield Deduction(0.7, Reason("It is all one paragraph."))
+        if not (end := parts.get(Part.CONCLUSION)):
+            yield Deduction(0.8, Reason("I couldn't find a conclusion."))
+        elif end.end < 0.75 * len(findings.text):
+            yield Deduction(0.8, Reason("Its conclusion is not at the end.", end.start, end.end))
+
+
+def _padding(essay: Profile) -> Deduction | None:
+    share = essay.values["padding"]
+    text = (
+        f"About {share:.0%} of the words are copied, repeated or off the topic, and earn nothing."
+    )
+    return Deduction(1 - _PADDING_COST * share, Reason(text)) if share else None
+
+
+def _misreading(essay: Profile) -> Deduction | None:
+    evidence = essay.findings.evidence
+    wrong = [one for one in evidence if one.mismatch]
+    if not wrong or not essay.flagged("misreads_source"):
+        return None
+    text = f"{len(wrong)} of its {len(evidence)} details disagree with the source."
+    keeps = 0.75 - 0.45 * len(wrong) / len(evidence)
+    return Deduction(keeps, Reason(text, wrong[0].start, wrong[0].end))

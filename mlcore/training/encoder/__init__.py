@@ -1,0 +1,1 @@
+"""Trains the shared encoder's heads and the scoring network."""

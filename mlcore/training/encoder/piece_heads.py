@@ -1,0 +1,101 @@
+"""Trains the two heads that read single pieces. No score or argument's part goes into them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mlcore.encoding.heads import ErrorHead, MeaningHead
+from mlcore.encoding.pretrained import Pretrained
+from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.training.encoder.reading import load_read
+from mlcore.training.encoder.words import UNKNOWN
+
+MEANING_TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
+_SENTENCES_A_TOPIC, _OTHER_TOPICS = 250, 6000
+
+
+def fit(
+    network: nn.Module, loss: Callable[[Tensor], Tensor], count: int, epochs: int, batch: int
+) -> None:
+    """`loss` takes the numbers of a batch's examples."""
+    optimiser = torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.05, fused=True)
+    batches = [rows for _ in range(epochs) for rows in torch.randperm(count).split(batch)]
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
+    for rows in batches:
+        optimiser.zero_grad()
+        loss(rows).backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        schedule.step()
+    network.eval()
+
+
+def fit_errors(work: Path) -> ErrorHead:
+    found = [
+        (states[known], one.errors[known], np.full(known.sum(), one.trust_in_errors, np.float32))
+        for group in load_read(work)
+        for one, states in group
+        if one.trust_in_errors and (known := one.errors != UNKNOWN).any()
+    ]
+    states, labels, trust = (torch.from_numpy(np.concatenate(c)) for c in zip(*found, strict=True))
+    head = ErrorHead()
+
+    def loss(rows: Tensor) -> Tensor:
+        chances = head(states[rows]).log_softmax(1)
+        # The last column is for an error of a kind that the corpus does not name.
+        with_any = torch.cat([chances, chances[:, 1:].logsumexp(1, keepdim=True)], 1)
+        return -(with_any.gather(1, labels[rows, None].long())[:, 0] * trust[rows]).mean()
+
+    fit(head, loss, len(labels), epochs=4, batch=512)
+    return head
+
+
+def fit_meaning(work: Path, pretrained: Pretrained, teacher: str) -> MeaningHead:
+    """Teach the head to imitate a sentence encoder, on as many topics as there are."""
+    by_topic = defaultdict(list)
+    for (one, states), *_ in load_read(work):
+        if one.corpus not in ("learners", "sound"):
+            cuts = np.flatnonzero(np.diff(one.pieces.sentence)) + 1
+            parts = zip(
+                one.sentences, np.split(states, cuts), np.split(one.pieces.ids, cuts), strict=True
+            )
+            most = _SENTENCES_A_TOPIC if one.prompt else _OTHER_TOPICS
+            if len(by_topic[one.prompt]) < most:
+                by_topic[one.prompt] += list(parts)[:: 3 if one.prompt else 1]
+    texts, states, ids = zip(*(one for own in by_topic.values() for one in own), strict=True)
+    wanted = _teacher_vectors(texts, teacher)
+    distinct = np.unique(np.concatenate(ids))
+    table = torch.from_numpy(pretrained.embeddings(distinct))
+    head = MeaningHead()
+
+    def loss(rows: Tensor) -> Tensor:
+        chosen = rows.tolist()
+        meaning: Tensor = head(
+            torch.from_numpy(np.concatenate([states[row] for row in chosen])),
+            table[distinct.searchsorted(np.concatenate([ids[row] for row in chosen]))],
+            torch.repeat_interleave(torch.tensor([len(ids[row]) for row in chosen])),
+        )
+        return 1 - (meaning * wanted[rows]).sum(1).mean()
+
+    fit(head, loss, len(texts), epochs=8, batch=64)
+    return head
+
+
+@torch.no_grad()
+def _teacher_vectors(sentences: Sequence[str], name: str) -> Tensor:
+    from transformers import AutoModel
+
+    checkpoint = Checkpoint(name)
+    model = checkpoint.load(AutoModel).eval()
+    ids = [
+        torch.tensor(one.ids[:128]) for one in checkpoint.tokenizer.encode_batch(list(sentences))
+    ]
+    vectors = torch.zeros(len(ids), checkpoint.config["hidden_size"])
+    for rows in torch.tensor([len(one) for one in ids]).argsort().split(64):
+        padded = nn.utils.rnn.pad_sequence([ids[row] for row in rows], batch_first=True)
+        states = model(input_ids=padded, attention_mask=padded > 0).last_hidden_state
+        vectors[rows] = (states * (padded > 0)[..., None]).sum(1)
+    return nn.functional.normalize(vectors, dim=1)
