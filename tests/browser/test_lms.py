@@ -24,6 +24,7 @@ def lms():
 
 
 def framed(page, lms, url):
+    page.bring_to_front()
     page.goto(f"{lms.url}/framed?{urlencode({'url': url})}")
     return page.frame_locator("iframe")
 
@@ -34,7 +35,8 @@ def open_from_frame(page, lms, person, link):
     assert not answered.value.header_value("set-cookie")
     assert not answered.value.request.header_value("cookie")
     with page.context.expect_page() as opened:
-        frame.get_by_role("link", name="Open in a new tab").click()
+        # By key, since Chromium can drop a click on another site's frame that has just loaded.
+        frame.get_by_role("link", name="Open in a new tab").press("Enter")
     return opened.value
 
 
