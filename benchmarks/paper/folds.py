@@ -103,7 +103,8 @@ class Fold:
             for first in range(0, len(order), _BATCH):
                 chosen = order[first : first + _BATCH]
                 optimiser.zero_grad()
-                (self._scores(network, chosen, regime) - shares[chosen]).square().mean().backward()
+                errors = self._scores(network, chosen, regime) - shares[chosen]
+                errors.square().mean().backward()  # type: ignore[no-untyped-call]
                 optimiser.step()
                 smooth.update_parameters(network)
             if (agreement := self._agreement(smooth, self.select, regime)) > best:

@@ -44,10 +44,12 @@ def main() -> None:
             group = narrowed[name]
             line = (group.table - blend["centre"]) / blend["spread"] @ blend["weights"]
             shares = np.interp(line + blend["level"], blend["knots"], blend["curve"])
-            scores = [[group.scale.from_unit(s) for s in one] for one in (group.shares, shares)]
+            rated, given = (
+                [group.scale.from_unit(s) for s in one] for one in (group.shares, shares)
+            )
             texts = [one.findings.text for one in unseen[name].profiles if one.spans]
             rows.append(
-                [qwk(*scores, group.scale) or 0, beyond_length(texts, group.shares, shares)]
+                [qwk(rated, given, group.scale) or 0, beyond_length(texts, group.shares, shares)]
             )
         print("{:16} QWK {:.3f}, beyond length {:.3f}".format(title, *np.mean(rows, 0)))
 

@@ -72,8 +72,8 @@ def separation(
         if row["alteration"]:
             changes[row["alteration"]].append(found - shares[row["prompt"], row["id"]])
     print(f"\n{'change, in % of the scale':26}" + "".join(f"{trait[:9]:>10}" for trait in TRAITS))
-    for name, found in sorted(changes.items()):
-        print(f"{name:21}{len(found):5}" + "".join(f"{100 * c:+10.1f}" for c in np.mean(found, 0)))
+    for name, moves in sorted(changes.items()):
+        print(f"{name:21}{len(moves):5}" + "".join(f"{100 * c:+10.1f}" for c in np.mean(moves, 0)))
 
 
 def main() -> None:

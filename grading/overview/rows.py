@@ -153,8 +153,9 @@ def missing_label(due_later: bool) -> str:
 
 def _other_drafts(assignment: Assignment) -> dict[int, list[OtherDraft]]:
     drafts, found = assignment.submissions.filter(counts=False), defaultdict(list)
-    columns = ("student", "pk", "number", "review__confirmed_at", "release", NEWER_TO_SEE)
-    for student, pk, number, *states in drafts.order_by("number").values_list(*columns):
+    columns = ("student", "pk", "number", "review__confirmed_at", "release", "newer")
+    drafts = drafts.annotate(newer=NEWER_TO_SEE).order_by("number")
+    for student, pk, number, *states in drafts.values_list(*columns):
         found[student].append(OtherDraft(pk, number, *map(bool, states)))
     return found
 

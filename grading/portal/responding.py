@@ -53,11 +53,10 @@ def tick(*, submission: Submission, standing: Standing, key: str, done: bool) ->
     steps = draft_of(lock_submission(submission.pk)).feedback.steps
     if key not in [step.key for step in steps]:
         raise Refused(_CHANGED)
-    row = {"submission": submission, "student": standing.student, "key": key}
     if done:
-        Tick.objects.get_or_create(**row)
+        Tick.objects.get_or_create(submission=submission, student=standing.student, key=key)
     else:
-        Tick.objects.filter(**row).delete()
+        Tick.objects.filter(submission=submission, student=standing.student, key=key).delete()
 
 
 @transaction.atomic

@@ -106,7 +106,8 @@ class SentenceHeads(nn.Module):
         """`counts` gives the sentences in each document."""
         pooled = self.dropout((pooled - self.centre) / self.spread)
         alone = nn.functional.gelu(self.narrow(pooled))
-        padded = nn.utils.rnn.pad_sequence(list(alone.split(counts.tolist())), batch_first=True)
+        documents = list(torch.split(alone, counts.tolist()))
+        padded = nn.utils.rnn.pad_sequence(documents, batch_first=True)
         real = torch.arange(padded.shape[1]) < counts[:, None]  # (B, S)
         sentences = self.norm(alone + read_both_ways(self.context, padded, counts)[real])
         return SentenceOutput(

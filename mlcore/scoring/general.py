@@ -84,7 +84,7 @@ class GeneralScorer:
         """Return the standard deviation of a rater's share, wider for an unusual essay."""
         if self.trait in LANGUAGE_TRAITS:
             few_words = np.array([essay.values["words"] < 1.5 for essay in essays])
-            return self._language_error * (1 + 0.5 * few_words)
+            return np.asarray(self._language_error * (1 + 0.5 * few_words))
         distance = np.sqrt(np.square(self.standardised(essays)).mean(1))
         errors = np.interp(self.expected(essays), self._own["knots"], self._own["errors"])
         doubts: Scores = errors * np.maximum(1, distance / _USUAL_DISTANCE)

@@ -86,7 +86,8 @@ class Ladder:
         return [row - len(known) for row in chosen]
 
     def _costs(self, essays: Sequence[Profile]) -> Scores:
-        return self._unmet_cost * np.array([essay.unmet for essay in essays])
+        costs: Scores = self._unmet_cost * np.array([essay.unmet for essay in essays])
+        return costs
 
     def _points(self, essays: Sequence[Profile]) -> Points:
         expected, costs = self._general.expected(essays), self._costs(essays)

@@ -81,7 +81,7 @@ class Network:
         sentences = torch.from_numpy(aware) / AWARE_STEPS
         count = len(sentences)
         stretch = torch.arange(count) * min(count, _MOST_LEFT_OUT) // count
-        without = [sentences[stretch != one] for one in stretch.unique()] if count > 1 else []
+        without = [sentences[stretch != one] for one in torch.unique(stretch)] if count > 1 else []
         summaries = self._judge.summarise_each([sentences, *without], is_essay)
         shares = self._judge.output(summaries).sigmoid()
         effects = shares[0] - shares[1 + stretch if without else stretch]

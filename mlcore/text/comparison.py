@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlcore.text.cutting import Span
 from mlcore.text.doc import Doc
@@ -105,7 +106,7 @@ def _terms(words: list[str], index: TaskIndex) -> frozenset[str]:
     return frozenset(terms | joined)
 
 
-def _link(overlaps: Vectors, similarity: Vectors) -> Link:
+def _link(overlaps: NDArray[np.float64], similarity: Vectors) -> Link:
     best = int(np.argmax(overlaps + MEANING_WEIGHT * similarity))
     return Link(best, float(similarity[best]), float(overlaps[best]))
 

@@ -91,7 +91,8 @@ def assign(request: SignedIn, classroom_id: int) -> HttpResponse:
         assignment = assigning.assign(
             classroom=classroom, by=request.user, version=version, **form.cleaned_data
         )
-        classes = get_text_list([classroom, *form.cleaned_data.get("also_for", ())], "and")
+        classrooms = [classroom, *form.cleaned_data.get("also_for", ())]
+        classes = get_text_list([str(one) for one in classrooms], "and")
         messages.success(request, f"“{assignment}” is set for {classes}.")
         return redirect("assignment", assignment.pk)
     context = {"classroom": classroom, "form": form, "any": prompts.exists(), "version": version}

@@ -103,7 +103,8 @@ class ExampleMaker:
 
     def of_sound_words(self, corpus: str, words: list[Word], seed: int) -> Example:
         """Make mistakes in sound text, which then says what grammar and conventions are worth."""
-        random, labels = Random(seed), {}
+        random = Random(seed)
+        labels: dict[Trait, tuple[float, float]] = {}
         words = [replace(word, error=RIGHT) for word in words]
         for family in ("grammar", "spelling", "mechanics"):
             before = alterations.cost_of(words)
@@ -156,7 +157,7 @@ class ExampleMaker:
         def nearness(name: str) -> float:
             index = _index(self._tasks[name])
             article = index.sentences_with
-            return (
+            return float(
                 sum(len(article[term]) ** 0.5 for term in used & article.keys())
                 / len(article) ** 0.5
             )

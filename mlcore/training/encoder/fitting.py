@@ -103,15 +103,15 @@ class Fold:
             own = self._score(batch, [one.own for one in examples], output)
             wrong = self._score(batch, [one.other or one.own for one in examples], output)
             sizes = [len(one.counted) for one in examples]
-            columns = {
+            columns: dict[str, Tensor | tuple[Tensor, ...]] = {
                 "content": own.content,
                 "relevance": own.attended.relevance,
                 "language": self.model.language(batch, output),
                 "wrong_content": wrong.content,
                 "wrong_relevance": wrong.attended.relevance,
                 "aware": own.attended.aware,
-                "qualities": output.qualities.split(sizes),
-                "elements": output.elements.softmax(1).split(sizes),
+                "qualities": torch.split(output.qualities, sizes),
+                "elements": torch.split(output.elements.softmax(1), sizes),
             }
             for row, one in enumerate(batch):
                 found = {name: rows[row].numpy() for name, rows in columns.items()}

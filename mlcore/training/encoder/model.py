@@ -42,7 +42,7 @@ class WholeModel(nn.Module):
         place = torch.arange(max(sizes))
         in_prompt = place < torch.tensor([[len(task.texts[0].rows)] for task in tasks])
         sentences, meaning = (
-            nn.utils.rnn.pad_sequence(list(rows.split(sizes)), batch_first=True)
+            nn.utils.rnn.pad_sequence(list(torch.split(rows, sizes)), batch_first=True)
             for rows in (self.read(texts).sentences, joined([text.meaning for text in texts]))
         )
         in_article = ~in_prompt & (place < torch.tensor(sizes)[:, None])

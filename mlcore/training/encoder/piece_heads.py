@@ -23,7 +23,7 @@ def fit(
 ) -> None:
     """`loss` takes the numbers of a batch's examples."""
     optimiser = torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.05, fused=True)
-    batches = [rows for _ in range(epochs) for rows in torch.randperm(count).split(batch)]
+    batches = [rows for _ in range(epochs) for rows in torch.split(torch.randperm(count), batch)]
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
     for rows in batches:
         optimiser.zero_grad()
@@ -55,7 +55,7 @@ def fit_errors(work: Path) -> ErrorHead:
 
 def fit_meaning(work: Path, pretrained: Pretrained, teacher: str) -> MeaningHead:
     """Teach the head to imitate a sentence encoder, on as many topics as there are."""
-    by_topic = defaultdict(list)
+    by_topic: dict[str, list[tuple[str, np.ndarray, np.ndarray]]] = defaultdict(list)
     for (one, states), *_ in load_read(work):
         if one.corpus not in ("learners", "sound"):
             cuts = np.flatnonzero(np.diff(one.pieces.sentence)) + 1
@@ -65,7 +65,7 @@ def fit_meaning(work: Path, pretrained: Pretrained, teacher: str) -> MeaningHead
             most = _SENTENCES_A_TOPIC if one.prompt else _OTHER_TOPICS
             if len(by_topic[one.prompt]) < most:
                 by_topic[one.prompt] += list(parts)[:: 3 if one.prompt else 1]
-    texts, states, ids = zip(*(one for own in by_topic.values() for one in own), strict=True)
+    texts, vectors, ids = zip(*(one for own in by_topic.values() for one in own), strict=True)
     wanted = _teacher_vectors(texts, teacher)
     distinct = np.unique(np.concatenate(ids))
     table = torch.from_numpy(pretrained.embeddings(distinct))
@@ -74,7 +74,7 @@ def fit_meaning(work: Path, pretrained: Pretrained, teacher: str) -> MeaningHead
     def loss(rows: Tensor) -> Tensor:
         chosen = rows.tolist()
         meaning: Tensor = head(
-            torch.from_numpy(np.concatenate([states[row] for row in chosen])),
+            torch.from_numpy(np.concatenate([vectors[row] for row in chosen])),
             table[distinct.searchsorted(np.concatenate([ids[row] for row in chosen]))],
             torch.repeat_interleave(torch.tensor([len(ids[row]) for row in chosen])),
         )
@@ -94,7 +94,7 @@ def _teacher_vectors(sentences: Sequence[str], name: str) -> Tensor:
         torch.tensor(one.ids[:128]) for one in checkpoint.tokenizer.encode_batch(list(sentences))
     ]
     vectors = torch.zeros(len(ids), checkpoint.config["hidden_size"])
-    for rows in torch.tensor([len(one) for one in ids]).argsort().split(64):
+    for rows in torch.split(torch.tensor([len(one) for one in ids]).argsort(), 64):
         padded = nn.utils.rnn.pad_sequence([ids[row] for row in rows], batch_first=True)
         states = model(input_ids=padded, attention_mask=padded > 0).last_hidden_state
         vectors[rows] = (states * (padded > 0)[..., None]).sum(1)
