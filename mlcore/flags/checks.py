@@ -7,11 +7,12 @@ from itertools import compress
 
 from mlcore.analysis import Analysis
 from mlcore.findings import Flag
-from mlcore.flags.padding import Role, off_topic_sentences, roles
+from mlcore.flags.padding import Role, roles, roles_by_wording
 from mlcore.flags.word_order import WordOrder
 from mlcore.runtime.models import Models
 from mlcore.text.comparison import Comparison
 from mlcore.text.encoded import unit
+from mlcore.text.index import TaskIndex
 from mlcore.text.terms import FUNCTION_WORDS, is_content
 
 LEAST_RELEVANCE = 0.3  # the scoring network's chance that an essay is on this article
@@ -112,12 +113,15 @@ def _padding(essay: Comparison) -> Iterator[Flag]:
 
 
 def _off_topic(essay: Comparison, relevance: float) -> Iterator[Flag]:
-    sentences, total = essay.sentences, len(essay.words)
-    astray = sum(len(one.words) for one in compress(sentences, off_topic_sentences(essay)))
+    """Only the writer's own sentences are looked at, or pasting the article would hide it."""
+    own = [role is Role.COUNTED for role in roles_by_wording(essay)]
+    words = [word for sentence in compress(essay.sentences, own) for word in sentence.words]
+    set_aside = [role is Role.OFF_TOPIC for role in roles(essay)]
+    astray, total = sum(len(one.words) for one in compress(essay.sentences, set_aside)), len(words)
     if (
         (relevance < LEAST_RELEVANCE and total >= _ENOUGH_FOR_RELEVANCE)
-        or astray >= 0.5 * total
-        or _about_something_else(essay)
+        or astray > 0.5 * total
+        or _about_something_else(words, essay.index)
         or _far_from_prompt(essay)
     ):
         yield Flag(
@@ -126,15 +130,15 @@ def _off_topic(essay: Comparison, relevance: float) -> Iterator[Flag]:
         )
 
 
-def _about_something_else(essay: Comparison) -> bool:
+def _about_something_else(words: list[str], index: TaskIndex) -> bool:
     """Whether the essay keeps returning to things that the articles lack, and ignores theirs.
 
     Each sentence on a neighbouring topic looks near enough, so only the whole shows it.
     """
-    index, in_article = essay.index, essay.index.sentences_with
-    if not index.passages or len(essay.words) < _ENOUGH_FOR_A_SUBJECT:
+    in_article = index.sentences_with
+    if not index.passages or len(words) < _ENOUGH_FOR_A_SUBJECT:
         return False
-    counts = Counter(index.term(word) for word in essay.words if is_content(word))
+    counts = Counter(index.term(word) for word in words if is_content(word))
     subject = {term: count for term, count in counts.most_common(8) if count > 1}
     strange = sum(subject[term] for term in subject.keys() - in_article.keys() - index.given_stems)
     keywords = heapq.nlargest(12, in_article, key=lambda term: len(in_article[term]))

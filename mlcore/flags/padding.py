@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import groupby
+from itertools import compress, groupby
 
 from mlcore.text.comparison import ComparedSentence, Comparison
 
@@ -23,11 +23,12 @@ class Role(Enum):
 
 def roles(essay: Comparison) -> list[Role]:
     """Return one for each sentence."""
-    off_topic = off_topic_sentences(essay)
-    return [
-        Role.OFF_TOPIC if astray and role is Role.COUNTED else role
-        for role, astray in zip(roles_by_wording(essay), off_topic, strict=True)
-    ]
+    found = roles_by_wording(essay)
+    # Pasted sentences are passed over, or they would vouch for their neighbours.
+    own = [number for number, role in enumerate(found) if role is Role.COUNTED]
+    for number in compress(own, _off_topic(essay, own)):
+        found[number] = Role.OFF_TOPIC
+    return found
 
 
 def roles_by_wording(essay: Comparison) -> list[Role]:
@@ -67,13 +68,14 @@ def _all_from_article(sentence: ComparedSentence) -> bool:
     return _share(sentence.from_article) >= 0.9 and sentence.from_article.count(False) <= 1
 
 
-def off_topic_sentences(essay: Comparison) -> list[bool]:
+def _off_topic(essay: Comparison, numbers: list[int]) -> list[bool]:
     """Stretches that have nothing to do with the article. A passing general remark is kept."""
     source = essay.index
     if not source.passages:
-        return [False] * len(essay.sentences)
+        return [False] * len(numbers)
     odds = []
-    for index, sentence in enumerate(essay.sentences):
+    for index in numbers:
+        sentence = essay.sentences[index]
         to_article = float(essay.similarity[index].max())
         to_prompt = float((source.prompt_vectors @ essay.vectors[index]).max())
         shared = len(sentence.details | (sentence.terms & source.given_stems))

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from mlcore.task import Task
+from mlcore.text import words
 from tests.mlcore.samples import ARTICLE, FAIR, INSTRUCTIONS, OFF_TOPIC, STRONG, WEAK
 
 GAMED = [
@@ -49,3 +50,13 @@ def test_without_an_article_the_topic_comes_from_the_prompt(assess):
     email = "Dear Ms Reid, I am sorry that I was not there on Monday. My train was very late."
     assert assess(email, task).flags == ()
     assert [flag.code for flag in assess(FAIR, task).flags] == ["off_topic"]
+
+
+def test_pasting_the_article_does_not_hide_that_an_essay_is_off_topic(assess):
+    assert "off_topic" in [flag.code for flag in assess(f"{OFF_TOPIC} {ARTICLE[50:]}").flags]
+
+
+def test_removing_the_punctuation_does_not_hide_a_trick(assess):
+    for code, essay in [("copied_source", ARTICLE), ("repetition", f"{FAIR} " * 4)]:
+        bare = " ".join(words(essay)).lower()
+        assert code in [flag.code for flag in assess(bare).flags]
