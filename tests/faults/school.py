@@ -163,9 +163,9 @@ class Browser:
         return self.post("upload", assignment.pk, files=[("files", one) for one in files.items()])
 
 
-def new_assignment():
+def new_assignment(spec=making.SPEC):
     teacher = making.make_user(f"teacher-{next(_serial)}")
-    return making.make_assignment(making.make_class(teacher, NAMES))
+    return making.make_assignment(making.make_class(teacher, NAMES), spec)
 
 
 def essay(word):

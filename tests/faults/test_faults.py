@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from threading import Thread
 
 import psutil
@@ -13,6 +14,7 @@ from django.utils import timezone
 
 from accounts.links import password_path
 from assignments.models import Assignment, StoredFile
+from assignments.prompts import RequirementSpec
 from grading.intake.uploads import accept_upload
 from grading.models import Assessment, Job, Lane, Release, Review, Score, Worker
 from grading.queue import claiming
@@ -21,6 +23,7 @@ from grading.review.services import release
 from grading.review.state import marking_of
 from grading.review.status import Status
 from grading.submissions.services import Work, correct_text, delete_submission, hand_in
+from mlcore.task import RequirementKind
 from tests import making
 from tests.faults.school import (
     LEASE_SECONDS,
@@ -54,7 +57,8 @@ def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_th
     school.reader.rename(away)
     try:
         school.start("grader")
-        assignment = new_assignment()
+        for_the_reader = RequirementSpec("State your opinion", kind=RequirementKind.CONTENT)
+        assignment = new_assignment(replace(making.SPEC, requirements=(for_the_reader,)))
         hand_in_all(assignment, *["patient"] * 6)
         jobs = assignment.jobs.filter(kind="assess")
         eventually(lambda: jobs.exclude(message="").count() == 6)
