@@ -287,8 +287,9 @@ def test_a_full_disk_is_named_and_the_students_writing_stays_on_the_page(school,
 def test_a_worker_restarts_to_forget_an_erased_student_once_its_job_is_done(school, assignment):
     browser, reader = school.browser(assignment.teacher), school.worker("reader")
     with school.held_at("Ana", lambda: browser.upload(assignment, files("first"))):
-        Worker.objects.filter(lanes=["reading"]).update(restart_at=timezone.now())
-        eventually(lambda: not Worker.objects.exclude(restart_at=None).exists())
+        its_row = Worker.objects.filter(name__endswith=f":{reader.pid}")  # killed ones leave rows
+        assert its_row.update(restart_at=timezone.now()) == 1
+        eventually(its_row.filter(restart_at=None).exists)
         assert running(reader)
     eventually(lambda: not running(reader))
     assert assignment.submissions.count() == 1
