@@ -74,11 +74,12 @@ def grouped(marks: Sequence[Annotation], text: str) -> list[list[list[Annotation
 
 
 def commonest_slip(marks: Sequence[Annotation], text: str) -> tuple[Annotation, str, Span] | None:
-    """The first mark shown of the commonest kind, what to check, and the words to find it by."""
+    """An early mark of the commonest kind, what to check, and the words to find it by."""
     slips = next(iter(grouped(marks, text)), [])
     if sum(map(len, slips)) < _WORTH_A_STEP:
         return None
-    first = slips[0][0]
+    # A word that has no correction may only be missing from the dictionary.
+    first = next((slip[0] for slip in slips[:2] if slip[0].quote), slips[0][0])
     return first, _STEPS[Slip(first.code)], _around(first, text)
 
 

@@ -1,11 +1,13 @@
 """Advice that follows the scores: a step for the lowest criterion, and a comment on each."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from grading.feedback.advice import remedies
-from grading.feedback.advice.reading import Reading, Scored, span_of
-from grading.feedback.advice.remedies import pointing, step
+from grading.feedback.advice.reading import Reading, Scored
+from grading.feedback.advice.remedies import step
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import CRITERION, Annotation, Tag
 from mlcore.findings import Part
@@ -16,21 +18,33 @@ LOW = 0.4  # of a scale: 2 of 1 to 4 is low, and 3 of 1 to 6 is not
 _ENOUGH_DETAILS = 3
 _LONG_SENTENCE = 40  # words
 _LEVEL_CHARACTERS = 220
+_GIVES_REASONS = re.compile(r"\b(?:because|since|due to|reasons?)\b", re.IGNORECASE)
 
 
 def lowest_first(essay: Reading) -> Iterator[Annotation]:
-    """Yield a step for each criterion that shares the lowest score. Ideas come before language."""
+    """Yield steps for the criteria that share the lowest score: one, or two if it is low.
+
+    A step that a finding stands behind comes first, and then ideas come before language.
+    """
     lowest = min((one.share for one in essay.scores), default=1)
     tied = [one for one in essay.scores if one.share == lowest < 1]
-    for scored in sorted(tied, key=lambda one: one.trait in LANGUAGE_TRAITS):
-        if found := _step(essay, scored):
-            yield found
+    tied.sort(key=lambda one: (not _has_a_finding(essay, one), one.trait in LANGUAGE_TRAITS))
+    steps = filter(None, (_step(essay, scored) for scored in tied))
+    return islice(steps, 2 if lowest < LOW else 1)
+
+
+def _has_a_finding(essay: Reading, scored: Scored) -> bool:
+    if scored.trait is Trait.EVIDENCE:
+        return essay.detail_count < _ENOUGH_DETAILS
+    return scored.trait is Trait.ORGANISATION and remedies.is_one_block(essay)
 
 
 def _step(essay: Reading, scored: Scored) -> Annotation | None:
     match scored.trait:
         case Trait.CLAIM if essay.lacks_position:
             return remedies.state_position(essay)
+        case Trait.CLAIM if scored.share >= LOW or _opens_with_reasons(essay):
+            return step("keep_to_position", essay.position, essay.say("keep_to_position"))
         case Trait.CLAIM if essay.position:
             return step(
                 "sharpen_position", essay.position, essay.say("sharpen_position", essay.position)
@@ -40,8 +54,7 @@ def _step(essay: Reading, scored: Scored) -> Annotation | None:
         case Trait.EVIDENCE if essay.detail_count < _ENOUGH_DETAILS:
             return remedies.add_evidence(essay)
         case Trait.EVIDENCE:
-            at = next(map(span_of, reversed(essay.details)), None)
-            return pointing(essay, "add_evidence", "choose_evidence", at, "start_with")
+            return step("add_evidence", None, essay.say("choose_evidence"))
         case Trait.REASONING:
             return remedies.explain_evidence(essay)
         case Trait.ORGANISATION:
@@ -60,6 +73,10 @@ def _step(essay: Reading, scored: Scored) -> Annotation | None:
         work_on = essay.say("work_on", criterion=scored.name)
         return replace(step("reach_next_level", None, work_on, level), about=scored.key)
     return None
+
+
+def _opens_with_reasons(essay: Reading) -> bool:
+    return bool(essay.position and _GIVES_REASONS.search(essay.doc[essay.position]))
 
 
 def _sentences(essay: Reading) -> Annotation:
@@ -86,22 +103,25 @@ def criterion_comments(essay: Reading) -> list[Annotation]:
 def _comment(essay: Reading, scored: Scored) -> str:
     """Say what was seen and what to do next. The score decides whether there is any praise."""
     trait = scored.trait or Trait.OVERALL
-    if essay.unusable and scored.share < 1:
-        return essay.say("first_the_task")
     if scored.share == 1:
-        return essay.say(f"{Trait.OVERALL if _fault(essay, trait) else trait}_top")
-    advice = essay.say(
-        _fault(essay, trait) or f"{trait}_{'low' if scored.share < LOW else 'middle'}"
-    )
+        return essay.say(
+            f"{Trait.OVERALL if essay.unusable or _fault(essay, trait) else trait}_top"
+        )
+    if fault := _fault(essay, trait):
+        return essay.say(fault)
+    seen = _seen(essay, trait) if scored.share > 0 and not essay.unusable else ""
+    # The advice for a low score would ask for what has just been seen.
+    advice = essay.say(f"{trait}_{'middle' if seen or scored.share >= LOW else 'low'}")
     if trait is Trait.OVERALL:
         return _next_level(essay, scored) or advice
-    seen = _seen(essay, trait) if scored.share > 0 and not _fault(essay, trait) else ""
     return joined(seen and essay.say(seen), advice)
 
 
 def _fault(essay: Reading, trait: Trait) -> str:
     """Return the phrase for a finding that must come before anything else about a trait."""
-    if essay.unusable:
+    if essay.unusable and trait is Trait.EVIDENCE:
+        return "first_your_point"
+    if essay.unusable and trait in (Trait.OVERALL, Trait.CLAIM, Trait.TASK_COMPLETION):
         return "first_the_task"
     if trait is Trait.CLAIM and essay.lacks_position:
         return "no_position"

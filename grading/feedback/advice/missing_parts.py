@@ -21,6 +21,8 @@ from mlcore.task import RequirementKind
 MEET = "meet_requirement"
 _REQUIREMENT_CHARACTERS = 300
 _OTHERS_NAMED = 2
+_NEED_EVIDENCE = (Aspect.EXPLANATION, Aspect.ATTRIBUTION)
+_CLEARLY_FROM_THE_SOURCE = 4  # content words in common
 
 
 def missing_parts(essay: Reading) -> Iterator[Annotation]:
@@ -41,15 +43,19 @@ def part(line: Checked) -> str:
 
 
 def _step(essay: Reading, line: Checked) -> Annotation | None:
-    match _lacking(essay, line):
+    lacking = _lacking(essay, line)
+    if lacking in _NEED_EVIDENCE and essay.task.has_article:
+        if essay.unusable:
+            return None
+        if not essay.details and line.confidence is not None:
+            return remedies.add_evidence(essay)
+    match lacking:
         case Aspect.POSITION if essay.lacks_position:
             return remedies.state_position(essay)
         case Aspect.POSITION if line.note and (at := essay.position):
             return step("state_position", at, essay.say("move_position", at))
         case Aspect.DETAILS | Aspect.SUPPORT:
             return _with_the_count(essay, line, remedies.add_evidence(essay))
-        case Aspect.EXPLANATION if essay.task.has_article and not essay.marked.evidence:
-            return remedies.add_evidence(essay)
         case Aspect.EXPLANATION:
             return remedies.explain_evidence(essay)
         case Aspect.ATTRIBUTION:
@@ -92,7 +98,8 @@ def _cite(essay: Reading, line: Checked) -> Annotation:
     asked = essay.say("task_says", part=part(line)) if particular else ""
     cited = [span_of(answer) for answer in essay.marked.answers(line.key)]
     for detail in essay.details:
-        if detail.source and (at := span_of(detail)) not in cited:
+        at, clear = span_of(detail), essay.shared(detail) >= _CLEARLY_FROM_THE_SOURCE
+        if detail.source and clear and at not in cited:
             how = essay.say("cite_source", place=cite(essay.task, detail.source))
             return step("cite_source", at, asked, how, essay.say("start_with", at))
     return step("cite_source", None, asked, essay.say("cite_any_source"))

@@ -13,6 +13,11 @@ from mlcore.requirements.classifier import Aspect
 from mlcore.task import RequirementKind, Trait
 from mlcore.text import Span
 
+_OWN_PRAISE: dict[tuple[Aspect, ...], str] = {
+    (Aspect.CONCLUSION,): "concluded",
+    (Aspect.ATTRIBUTION,): "cited",
+}
+
 
 def strength(essay: Reading, steps: Sequence[Annotation] = ()) -> Annotation | None:
     """Return the best thing found, or none: made-up praise teaches nothing.
@@ -62,6 +67,7 @@ def _strengths(essay: Reading) -> Iterator[Annotation]:
         # These were weighed above, where more is asked of them than that they be there.
         weighed = {Aspect.POSITION, Aspect.DETAILS, Aspect.EXPLANATION}
         if line.kind is not RequirementKind.COUNT and weighed.isdisjoint(essay.aspects[line.key]):
-            text = joined(essay.say("met_requirement", part=part(line)))
+            phrase = _OWN_PRAISE.get(tuple(essay.aspects[line.key]), "met_requirement")
+            text = joined(essay.say(phrase, part=part(line)))
             at = essay.marked.main_span(line.key)
             yield Annotation(STRENGTH, *at, text, "met_requirement", line.key)

@@ -14,11 +14,19 @@ from mlcore.requirements.counts import prose
 from mlcore.requirements.kinds import aspects_of
 from mlcore.task import Basis, Criterion, Passage, Scale, Task, Trait, Writing
 from mlcore.text import Doc, Span, word_count
+from mlcore.text.terms import content_stems, plain_words
 from mlcore.writing import writing_of
 
 _SURE_PART = 0.6  # advice names a part of the argument only above this
 _MUCH_COPIED = 0.25  # of the essay's characters
 _UNREADABLE = frozenset({"not_english", "shuffled", "keyword_list"})
+# The model often takes a topic sentence for the position, so the words must show one too.
+_STANCE = re.compile(
+    r"\b(?:should\w*|must|ought|(?:i|we) (?:\S+ ){0,2}(?:think|believe|feel|agree|disagree)"
+    r"|my (?:opinion|position|view)\w*|(?:is|are|be)(?: not)? (?:a |an |very )*"
+    r"(?:good|bad|great|worth\w*|valuable|wrong|right|better))\b",
+    re.IGNORECASE,
+)
 _TAKES_A_SIDE = re.compile(
     r"\b(?:argu(?:e|ing|ment\w*)|persua\w+|convinc\w+|position|stance|thesis|opinion|claim"
     r"|agree|whether)\b",
@@ -128,11 +136,13 @@ class Reading:
 
     @cached_property
     def details(self) -> list[Annotation]:
-        """The evidence that is specific, accurate, not copied and sure. The surest comes first."""
-        found = self.findings.evidence if self.findings else ()
-        chance = {(one.start, one.end): one.confidence for one in found}
+        """The evidence that is specific, accurate, not copied and sure. The closest comes first."""
         own = (one for one in sure(self.marked.evidence) if one.code != Use.COPIED)
-        return sorted(own, key=lambda one: -chance.get(span_of(one), 1.0))
+        return sorted(own, key=lambda one: -self.shared(one))
+
+    def shared(self, evidence: Annotation) -> int:
+        """Return how many content words a piece of evidence has in common with its source."""
+        return len(stems(self.marked.words(evidence)) & stems(evidence.quote))
 
     @property
     def detail_count(self) -> int:
@@ -166,7 +176,8 @@ class Reading:
             return None
         judged = [line for line in self.asking(Aspect.POSITION) if line.confidence is None]
         marked = [span_of(one) for line in judged for one in self.marked.answers(line.key)]
-        return next(iter([*marked, *self.sure_parts(Part.POSITION)]), None)
+        found = (one for part in self.sure_parts(Part.POSITION) for one in self.sentences(part))
+        return next(iter([*marked, *(one for one in found if _STANCE.search(self.doc[one]))]), None)
 
     @cached_property
     def lacks_position(self) -> bool:
@@ -196,6 +207,10 @@ class Reading:
     def share_of(self, trait: Trait) -> float | None:
         """Return how far up its scale a trait was scored, if it was."""
         return min((one.share for one in self.scores if one.trait == trait), default=None)
+
+
+def stems(text: str) -> set[str]:
+    return set(content_stems(plain_words(text)))
 
 
 def span_of(annotation: Annotation) -> Span:

@@ -1,10 +1,11 @@
 """The steps that several causes lead to. Each says where, why and how."""
 
+import re
 from dataclasses import replace
 
-from grading.feedback.advice.reading import Reading, overlap, span_of
+from grading.feedback.advice.reading import Reading, overlap, span_of, stems
 from grading.feedback.advice.wording import joined, quoted
-from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag, sound
+from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag
 from grading.feedback.language import commonest_slip
 from mlcore.evidence.points import used_points
 from mlcore.findings import Part
@@ -15,6 +16,8 @@ from mlcore.text import Span, word_count
 _ONE_BLOCK = 150  # words, above which an essay needs paragraphs
 _LONG_PARAGRAPH = 220
 _SOURCE_CHARACTERS = 60
+_OWN_COMMENT = re.compile(r"\b(?:because|but|so|which|shows?|means?|i|you)\b", re.IGNORECASE)
+_CLOSES = re.compile(r"\b(?:conclu\w+|overall|all in all|in summary|to sum|in the end)\b", re.I)
 
 
 def step(code: str, at: Span | None, *sentences: str) -> Annotation:
@@ -44,7 +47,7 @@ def add_evidence(essay: Reading) -> Annotation:
     at = _unsupported_claim(essay)
     if not essay.task.has_article:
         return pointing(essay, "add_evidence", "add_example", at, "back_up")
-    phrase = "add_more_evidence" if sound(essay.marked.evidence) else "add_evidence"
+    phrase = "add_more_evidence" if essay.detail_count else "add_evidence"
     found = pointing(essay, "add_evidence", phrase, at, "back_up")
     # A main point that was missed need not support the claim, so the two are not offered together.
     return found if at else replace(found, text=joined(found.text, reread(essay, _missed(essay))))
@@ -62,12 +65,17 @@ def _unsupported_claim(essay: Reading) -> Span | None:
 
 
 def _missed(essay: Reading) -> Passage | None:
-    """Return a main point that is not used, from an article that is not used if there is one."""
+    """Return the unused main point nearest to the essay, from an unused article if it can."""
     sources = [one.source for one in essay.marked.evidence if one.source]
     used = used_points(essay.task, essay.points, sources)
     missed = [point for point, seen in zip(essay.points, used, strict=True) if not seen]
     articles = {source.article for source in sources}
-    return min(missed, key=lambda point: point.article in articles, default=None)
+    own = stems(essay.doc.text)
+
+    def distance(point: Passage) -> tuple[bool, int]:
+        return point.article in articles, -len(own & stems(essay.task.quote(point)))
+
+    return min(missed, key=distance, default=None)
 
 
 def unexplained(essay: Reading) -> Span | None:
@@ -81,7 +89,12 @@ def unexplained(essay: Reading) -> Span | None:
         at = span_of(detail)
         if Tag.UNEXPLAINED not in detail.tags or any(overlap(at, part) for part in frame):
             continue
-        end = next((p.end for p in essay.doc.paragraphs if p.end >= at.end), at.end)
+        mid_quotation = any(one.start < at.end < one.end - 1 for one in essay.doc.quotations)
+        if mid_quotation or _OWN_COMMENT.search(essay.doc[at]):
+            continue
+        paragraph = next((p for p in essay.doc.paragraphs if p.end >= at.end), at)
+        # Some students put each sentence on a line of its own.
+        end = paragraph.end if paragraph.start < at.start else len(essay.doc.text)
         after = [one for one in essay.doc.sentences if at.end <= one.start < end][:2]
         if all(any(overlap(one, other) for other in evidence) for one in after):
             return at
@@ -101,6 +114,8 @@ def is_one_block(essay: Reading) -> bool:
 
 
 def add_conclusion(essay: Reading, code: str) -> Annotation:
+    if essay.paragraphs[1:] and _CLOSES.search(essay.doc[essay.paragraphs[-1]]):
+        return step(code, essay.paragraphs[-1], essay.say("build_conclusion"))
     return pointing(essay, code, "add_conclusion", next(reversed(essay.body), None), "ends_with")
 
 
@@ -111,8 +126,7 @@ def organise(essay: Reading) -> Annotation:
     if longest and word_count(essay.doc[longest]) > _LONG_PARAGRAPH:
         at = essay.sentences(longest)[0]
         return step("organise", at, essay.say("split_paragraph", at))
-    middle = essay.sentences(essay.paragraphs[1] if essay.paragraphs[2:] else None)
-    return pointing(essay, "organise", "organise", next(iter(middle), None), "start_with")
+    return step("organise", None, essay.say("organise"))
 
 
 def fix_language(essay: Reading) -> Annotation | None:

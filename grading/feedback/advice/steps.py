@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from grading.feedback.advice import remedies
-from grading.feedback.advice.criteria import lowest_first
+from grading.feedback.advice.criteria import LOW, lowest_first
 from grading.feedback.advice.missing_parts import missing_parts
 from grading.feedback.advice.reading import Reading, span_of
 from grading.feedback.advice.remedies import pointing, step
 from grading.feedback.advice.wording import quoted
 from grading.feedback.annotations import Annotation, Tag, sound
+from grading.feedback.content import Met
 from mlcore.findings import Part
 from mlcore.requirements.classifier import Aspect
 from mlcore.sources import cite
-from mlcore.task import Writing
-from mlcore.text import sentences
+from mlcore.task import Trait, Writing
+from mlcore.text import Span, sentences
 
 MAX_STEPS = 3
 # A teacher who removes one of these steps has overruled the flags behind it.
@@ -28,6 +29,8 @@ FLAGS_BEHIND = {
 _ENOUGH_DETAILS = {Writing.SHORT_ANSWER: 1, Writing.PARAGRAPH: 2, Writing.ESSAY: 3}
 _THE_DEMAND = re.compile(r"\?|\b(?:write|create|explain|describe|argue|discuss)\b", re.IGNORECASE)
 _TASK_CHARACTERS = 240
+_QUOTE_MARK = re.compile('["“”]')
+_COPIED = 6  # content words in common with the source
 _STRONG = 0.65  # of a scale
 
 
@@ -53,17 +56,35 @@ def _in_order(essay: Reading) -> Iterator[Annotation]:
         yield _check_facts(essay)
     if essay.lacks_position:
         yield remedies.state_position(essay)
+    elif _position_in_doubt(essay):
+        yield step("sharpen_position", None, essay.say("check_position"))
     yield from missing_parts(essay)
     if essay.unusable:
         return
     scored = lowest_first(essay)
     yield from filter(None, [next(scored, None)])
-    if essay.copied:
-        at = max(map(span_of, essay.copied), key=lambda span: span.end - span.start)
+    if at := _plainly_copied(essay):
         yield step("use_own_words", at, essay.say("copied", at))
     yield from scored
     if essay.findings:
         yield from _lesser_faults(essay)
+
+
+def _position_in_doubt(essay: Reading) -> bool:
+    """Whether no position was surely found and its score is low. The models seldom say "none"."""
+    share = essay.share_of(Trait.CLAIM)
+    met = any(line.met in (Met.YES, Met.WAIVED) for line in essay.asking(Aspect.POSITION))
+    low = share is not None and share < LOW
+    return low and essay.parts_known and not met and not essay.position
+
+
+def _plainly_copied(essay: Reading) -> Span | None:
+    """Return the longest borrowing. One with a stray quotation mark may only be badly quoted."""
+    bare = (one for one in essay.copied if not _QUOTE_MARK.search(essay.marked.words(one)))
+    worst = max(bare, key=essay.shared, default=None)
+    return (
+        span_of(worst) if worst and (not worst.source or essay.shared(worst) >= _COPIED) else None
+    )
 
 
 def _not_an_answer_yet(essay: Reading) -> Iterator[Annotation]:

@@ -125,7 +125,7 @@ def test_a_flagged_essay_is_told_what_to_do_and_is_not_praised(flag):
     feedback = told(flags=flagged(flag), scores=scored(claim=2, evidence=3))
     assert feedback.steps
     assert feedback.strength is None
-    assert feedback.comment_on("evidence").startswith("Answer the task in your own words first.")
+    assert feedback.comment_on("claim").startswith("Answer the task in your own words first.")
     assert not any("flag" in one.text or "teacher" in one.text for one in feedback.annotations)
 
 
@@ -168,6 +168,22 @@ def test_a_criterions_comment_follows_its_score_and_the_findings():
     assert comment(4) == "Your evidence is well chosen, and it supports what you say."
     assert comment(3, evidence=(WRONG,)).startswith("Make sure that each detail says")
     assert comment(4, evidence=(WRONG,)) == "You reached the top level here."
+
+
+def test_citing_and_explaining_wait_until_there_is_a_detail():
+    asked = {
+        "Cite your sources.": replace(MISSING, kind=Kind.CITATION),
+        "Explain how your evidence supports your thesis.": replace(MISSING, kind=Kind.EVIDENCE),
+    }
+    assert codes(told(asked)) == ["explain_evidence", "cite_source"]
+    assert codes(told(asked, evidence=())) == ["add_evidence"]
+    assert codes(told(asked, flags=flagged("copied_source"))) == ["use_own_words"]
+
+
+def test_a_sentence_that_takes_no_side_is_not_called_the_position():
+    feedback = told(elements=(Element(Part.POSITION, *at(COMMENT), 0.9),), scores=scored(claim=2))
+    assert (feedback.steps[0].code, feedback.steps[0].start) == ("sharpen_position", None)
+    assert feedback.strength.text.startswith("You used a detail")
 
 
 def test_each_level_has_its_own_wording_and_the_simplest_has_the_shortest_sentences():
