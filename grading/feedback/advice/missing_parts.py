@@ -1,5 +1,6 @@
 """Steps for the requirements that are surely not met. A doubtful one is the teacher's to settle."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from mlcore.task import RequirementKind
 MEET = "meet_requirement"
 _REQUIREMENT_CHARACTERS = 300
 _OTHERS_NAMED = 2
+_SAYS_WHO = re.compile(r"\b(?:says?|said|states?|according|article|author|source|text)\b", re.I)
 _NEED_EVIDENCE = (Aspect.EXPLANATION, Aspect.ATTRIBUTION)
 _CLEARLY_FROM_THE_SOURCE = 4  # content words in common
 
@@ -99,7 +101,7 @@ def _cite(essay: Reading, line: Checked) -> Annotation:
     cited = [span_of(answer) for answer in essay.marked.answers(line.key)]
     for detail in essay.details:
         at, clear = span_of(detail), essay.shared(detail) >= _CLEARLY_FROM_THE_SOURCE
-        if detail.source and clear and at not in cited:
+        if detail.source and clear and at not in cited and not _SAYS_WHO.search(essay.doc[at]):
             how = essay.say("cite_source", place=cite(essay.task, detail.source))
             return step("cite_source", at, asked, how, essay.say("start_with", at))
     return step("cite_source", None, asked, essay.say("cite_any_source"))

@@ -13,6 +13,7 @@ from mlcore.requirements.classifier import Aspect
 from mlcore.task import RequirementKind, Trait
 from mlcore.text import Span
 
+_IN_COMMON = 3  # content words, without which a detail may not be the article's at all
 _OWN_PRAISE: dict[tuple[Aspect, ...], str] = {
     (Aspect.CONCLUSION,): "concluded",
     (Aspect.ATTRIBUTION,): "cited",
@@ -48,7 +49,8 @@ def _strengths(essay: Reading) -> Iterator[Annotation]:
         yield from (praise("answered_other_side", "answered_other_side", at) for at in rebuttals)
     # A detail in the opening sets the scene, and supports nothing yet.
     frame = essay.parts(Part.LEAD, Part.POSITION)
-    details = [d for d in essay.details if not any(overlap(span_of(d), at) for at in frame)]
+    plain = (one for one in essay.details if not one.source or essay.shared(one) >= _IN_COMMON)
+    details = [d for d in plain if not any(overlap(span_of(d), at) for at in frame)]
     if essay.position and not scored_low(Trait.EVIDENCE):
         explained = (one for one in details if Tag.UNEXPLAINED not in one.tags)
         yield from (praise("used_evidence", "backed_up", span_of(one)) for one in explained)
@@ -66,6 +68,8 @@ def _strengths(essay: Reading) -> Iterator[Annotation]:
     for line in met:
         # These were weighed above, where more is asked of them than that they be there.
         weighed = {Aspect.POSITION, Aspect.DETAILS, Aspect.EXPLANATION}
+        if not essay.paragraphs[2:]:
+            weighed.add(Aspect.CONCLUSION)
         if line.kind is not RequirementKind.COUNT and weighed.isdisjoint(essay.aspects[line.key]):
             phrase = _OWN_PRAISE.get(tuple(essay.aspects[line.key]), "met_requirement")
             text = joined(essay.say(phrase, part=part(line)))

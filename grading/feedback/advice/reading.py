@@ -1,6 +1,7 @@
 """One essay as advice sees it: what was found, after the teacher's corrections."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,7 @@ from mlcore.text.terms import content_stems, plain_words
 from mlcore.writing import writing_of
 
 _SURE_PART = 0.6  # advice names a part of the argument only above this
+_KEY_WORDS = 12  # of the articles' commonest
 _MUCH_COPIED = 0.25  # of the essay's characters
 _UNREADABLE = frozenset({"not_english", "shuffled", "keyword_list"})
 # The model often takes a topic sentence for the position, so the words must show one too.
@@ -111,7 +113,17 @@ class Reading:
     @cached_property
     def flags(self) -> frozenset[str]:
         raised = self.findings.flags if self.findings else ()
-        return frozenset(flag.code for flag in raised).difference(self.overruled)
+        codes = frozenset(flag.code for flag in raised).difference(self.overruled)
+        return (
+            codes - {"off_topic"} if "off_topic" in codes and self._names_the_subject() else codes
+        )
+
+    def _names_the_subject(self) -> bool:
+        """An essay of the writer's own reasons can be flagged as off topic. The teacher decides."""
+        words = plain_words(" ".join(self.task.articles))
+        uses = Counter(stem for word in words for stem in content_stems([word]))
+        subject = {stem for stem, _ in uses.most_common(_KEY_WORDS)} & stems(self.task.instructions)
+        return len(subject & stems(self.doc.text)) > 1
 
     @property
     def unusable(self) -> bool:

@@ -16,6 +16,7 @@ from mlcore.text import Span, word_count
 _ONE_BLOCK = 150  # words, above which an essay needs paragraphs
 _LONG_PARAGRAPH = 220
 _SOURCE_CHARACTERS = 60
+_BEARS_ON = 0.6  # the share of a main point's words that the task or the essay has
 _OWN_COMMENT = re.compile(r"\b(?:because|but|so|which|shows?|means?|i|you)\b", re.IGNORECASE)
 _CLOSES = re.compile(r"\b(?:conclu\w+|overall|all in all|in summary|to sum|in the end)\b", re.I)
 
@@ -65,17 +66,19 @@ def _unsupported_claim(essay: Reading) -> Span | None:
 
 
 def _missed(essay: Reading) -> Passage | None:
-    """Return the unused main point nearest to the essay, from an unused article if it can."""
+    """Return an unused main point that bears on the essay, from an unused article if it can."""
     sources = [one.source for one in essay.marked.evidence if one.source]
     used = used_points(essay.task, essay.points, sources)
-    missed = [point for point, seen in zip(essay.points, used, strict=True) if not seen]
     articles = {source.article for source in sources}
-    own = stems(essay.doc.text)
+    subject = stems(f"{essay.task.instructions} {essay.doc.text}")
 
-    def distance(point: Passage) -> tuple[bool, int]:
-        return point.article in articles, -len(own & stems(essay.task.quote(point)))
+    def bearing(point: Passage) -> float:
+        words = stems(essay.task.quote(point))
+        return len(words & subject) / (len(words) or 1)
 
-    return min(missed, key=distance, default=None)
+    missed = (point for point, seen in zip(essay.points, used, strict=True) if not seen)
+    near = (point for point in missed if bearing(point) >= _BEARS_ON)
+    return min(near, key=lambda point: (point.article in articles, -bearing(point)), default=None)
 
 
 def unexplained(essay: Reading) -> Span | None:

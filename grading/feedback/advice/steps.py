@@ -52,7 +52,7 @@ def _in_order(essay: Reading) -> Iterator[Annotation]:
     yield from _not_an_answer_yet(essay)
     if essay.flags & {"off_topic", "not_english", "shuffled", "keyword_list"}:
         return  # nothing else is worth doing to this text
-    if essay.mismatches:
+    if _surely_misread(essay):
         yield _check_facts(essay)
     if essay.lacks_position:
         yield remedies.state_position(essay)
@@ -113,6 +113,12 @@ def _the_task(essay: Reading) -> str:
     return quoted(next(filter(_THE_DEMAND.search, parts), text), _TASK_CHARACTERS)
 
 
+def _surely_misread(essay: Reading) -> bool:
+    """A lone mismatch with next to nothing of its source may be a fact from somewhere else."""
+    wrong = essay.mismatches
+    return len(wrong) > 1 or any(not one.source or essay.shared(one) > 1 for one in wrong)
+
+
 def _check_facts(essay: Reading) -> Annotation:
     wrong, *others = essay.mismatches
     place, at = cite(essay.task, wrong.source) if wrong.source else "that part", span_of(wrong)
@@ -156,8 +162,10 @@ def _is_strong(essay: Reading, steps: Sequence[Annotation]) -> bool:
 def _stretch(essay: Reading) -> Annotation | None:
     if essay.argues and essay.position and not essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
         phrase, at = "stretch_objection", essay.position
-    elif essay.details[1:]:
+    elif len(essay.details) >= _ENOUGH_DETAILS[Writing.ESSAY]:
         phrase, at = "stretch_weigh", span_of(essay.details[0])
+    elif essay.argues and not essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
+        return step("stretch", None, essay.say("stretch_other_side"))
     elif own := [one for one in essay.body if essay.is_own(one)]:
         phrase, at = "stretch_detail", max(own, key=lambda span: span.end - span.start)
     else:

@@ -18,7 +18,7 @@ POINTS = [Passage(0, 0, 27), Passage(0, 29, 54), Passage(0, 56, 80)]
 POSITION = "I think that the beavers should stay."
 FLOODS = "Their dams made floods a third smaller."
 COMMENT = "That keeps our homes dry."
-FROGS = "The article says frogs now breed there."
+FROGS = "The article says frogs breed in the ponds."
 FIELDS = "Only two fields went under water."
 END = "So the valley should keep its beavers."
 TEXT = f"{POSITION}\n\n{FLOODS} {COMMENT}\n\n{FROGS} {FIELDS}\n\n{END}"
@@ -127,6 +127,13 @@ def test_a_flagged_essay_is_told_what_to_do_and_is_not_praised(flag):
     assert feedback.strength is None
     assert feedback.comment_on("claim").startswith("Answer the task in your own words first.")
     assert not any("flag" in one.text or "teacher" in one.text for one in feedback.annotations)
+
+
+def test_an_essay_that_names_the_subject_is_not_told_that_it_is_off_topic():
+    found = Findings(TEXT, flags=flagged("off_topic"))
+    for instructions, told_so in (("Do dams stop floods?", False), ("Do dams pay?", True)):
+        composer = Composer(Task(instructions, (ARTICLE,)), TEXT, found)
+        assert ("stay_on_topic" in codes(composer.feedback(Edits(), Audience.STUDENT))) == told_so
 
 
 def test_removing_a_flags_step_overrules_the_flag():
