@@ -123,7 +123,7 @@ class Reading:
         words = plain_words(" ".join(self.task.articles))
         uses = Counter(stem for word in words for stem in content_stems([word]))
         subject = {stem for stem, _ in uses.most_common(_KEY_WORDS)} & stems(self.task.instructions)
-        return len(subject & stems(self.doc.text)) > 1
+        return len(subject & stems(self.doc.text[: len(self.doc.text) // 2])) > 1
 
     @property
     def unusable(self) -> bool:
