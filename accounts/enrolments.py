@@ -14,6 +14,7 @@ from accounts.classes import ROSTER_IDS
 from accounts.errors import Refused
 from accounts.locks import lock_student
 from accounts.models import Classroom, Role, Student, User
+from accounts.sessions import sign_out_everywhere
 from documents.identity.names import same_name
 
 ACCOMMODATIONS = ("machine_scores", "language_marks")  # switches that follow them to a new class
@@ -87,9 +88,10 @@ def join(*, student: Student, person: User) -> None:
 def separate(*, student: Student) -> None:
     """Detaches this enrolment, with its work, from the person's other classes and accounts.
 
-    Its code stops working too, since the wrong person may hold it.
+    Its code and the person's sessions end too, since the wrong person may hold them.
     """
     person = person_of(student)
+    sign_out_everywhere(person)
     student.user = student.code_digest = None
     student.save(update_fields=["user", "code_digest"])
     delete_if_unenrolled(person)

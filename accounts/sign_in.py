@@ -69,11 +69,13 @@ def open_enrolments(request: SignedIn) -> list[Student]:
     """The enrolments that this student's session opens.
 
     Any teacher can make a code. So where an outside identity may have joined classes without
-    their teachers' say, a code opens only the class that it was made in.
+    their teachers' say, a code opens only the class that it was made in. A code whose enrolment
+    has gone opens nothing.
     """
     prefetch_related_objects([request.user], "enrolments")  # the page's header names them too
     enrolments = list(request.user.enrolments.all())
     code_for = request.session.get(_CODE_FOR)
-    if code_for and len(enrolments) > 1 and request.user.identities.exists():
-        return [one for one in enrolments if one.pk == code_for]
+    own = [one for one in enrolments if one.pk == code_for]
+    if code_for and own != enrolments and (not own or request.user.identities.exists()):
+        return own
     return enrolments

@@ -13,6 +13,7 @@ from accounts.models import Student, User
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.feedback.plain_text import feedback_text
+from grading.models.responses import Response
 from grading.review.state import released_feedback
 from sourcemark.privacy.erasure import belongings, stored_file_ids
 from sourcemark.privacy.unmatched_uploads import unmatched_uploads_of
@@ -32,8 +33,14 @@ def export_student(student: Student, target: IO[bytes], also: Container[int] = (
     enrolments = list(enrolments_of(student))
     users = list(User.objects.filter(enrolments=student))
     found = belongings(enrolments, users, unmatched_uploads_of(*enrolments).including(also))
+    own = {enrolment.pk for enrolment in enrolments}
     records = {
-        model._meta.label: [_record(row) for row in sorted(rows, key=lambda row: row.pk)]
+        model._meta.label: [
+            _record(row)
+            for row in sorted(rows, key=lambda row: row.pk)
+            # An essay that was wrongly matched may have a classmate's replies.
+            if not isinstance(row, Response) or row.student_id in own
+        ]
         for model, rows in found.data.items()
     }
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -6,11 +6,14 @@ from django.test import Client
 from django.urls import reverse
 
 from accounts.codes import issue_code, student_for
-from accounts.enrolments import enrol, enrolments_of, join, person_of
+from accounts.enrolments import enrol, enrolments_of, join, person_of, separate
 from accounts.errors import Refused
 from accounts.identities import Outsider, connect, connect_student, user_for
 from accounts.models import Identity, Student, User
+from grading.intake.reassign import move_submission
+from grading.models import Reply
 from sourcemark.privacy.erasure import erase_enrolments
+from sourcemark.privacy.export import export_student
 from tests.making import make_assessed, make_assignment, make_class
 
 ANA = Outsider("https://lms.example", "7")
@@ -76,6 +79,33 @@ def test_a_code_gives_no_way_into_a_class_that_an_outside_identity_joined(
     herself = Client()
     herself.force_login(user_for(ANA))
     assert opens(herself, assignment, history) == [True, True]
+
+
+@pytest.mark.parametrize("ending", ["separated", "erased"])
+def test_a_code_s_session_does_not_pass_to_another_class_when_its_own_goes(
+    students, assignment, history, ending
+):
+    there = history.classroom.students.create(name="Ana")
+    for student in (students[0], there):
+        connect_student(student=student, outsider=ANA)
+    holder = with_code(issue_code(student=there))
+    if ending == "separated":
+        separate(student=there)
+        assert holder.get(reverse("my-work")).status_code == 302
+    else:
+        erase_enrolments([there])
+    assert opens(holder, assignment, history) == [False, False]
+
+
+def test_a_reply_is_exported_for_its_writer_though_the_essay_has_moved(students, assignment):
+    ana, ben, _ = students
+    essay = make_assessed(assignment, ana)
+    Reply.objects.create(submission=essay, student=ana, key="k", text="Marmalade")
+    move_submission(submission=essay, student=ben, by=assignment.teacher)
+    for student in (ana, ben):
+        export_student(student, exported := io.BytesIO())
+        records = zipfile.ZipFile(exported).read("records.json")
+        assert (b"Marmalade" in records) == (student == ana)
 
 
 def test_different_people_cannot_be_made_one(students, teacher, history):
