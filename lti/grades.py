@@ -32,7 +32,7 @@ def on_release(submissions: list[Submission], **signal: Any) -> None:
 
 def on_withdrawal(submission: Submission, **signal: Any) -> str:
     """Stops a grade that has not gone yet, and says what stays in the gradebook."""
-    grades = Grade.objects.filter(submission=submission)
+    grades = Grade.objects.filter(submission=submission, student=submission.student_id or 0)
     grades.update(state=State.TAKEN_BACK, reason="")
     grade = grades.first()
     if grade is None or (not grade.delivered and grade.unanswered_comment is None):

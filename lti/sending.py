@@ -46,7 +46,9 @@ def run(jobs: list[Job]) -> None:
         return
     sender = _Sender(activity)
     waiting = activity.grades.filter(state=State.WAITING)
-    waiting.exclude(pk__in=still_released(waiting)).update(state=State.TAKEN_BACK)
+    excused = activity.assignment.excusals.values("student")
+    due = still_released(waiting).exclude(student__in=excused)
+    waiting.exclude(pk__in=due).update(state=State.TAKEN_BACK)
     unreachable = None
     for pk in list(waiting.order_by("tries", "pk").values_list("pk", flat=True)):
         if not claiming.held(job).exists():  # a release has queued the job afresh

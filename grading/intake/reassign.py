@@ -14,8 +14,11 @@ from grading.submissions.services import close_gap, next_draft
 
 
 @transaction.atomic
-def move_submission(*, submission: Submission, student: Student, by: User) -> None:
-    """Moves a draft, its review and any LMS id to another student, and withdraws its release."""
+def move_submission(*, submission: Submission, student: Student, by: User) -> list[str]:
+    """Moves a draft, its review and any LMS id to another student, and withdraws its release.
+
+    Returns a sentence on each copy of that release that stays elsewhere.
+    """
     assignment = submission.assignment
     lock_assignment(assignment.pk)
     before = lock_submission(submission.pk)
@@ -23,7 +26,7 @@ def move_submission(*, submission: Submission, student: Student, by: User) -> No
         raise Refused("That student is not in this class.")
     if before.student_id == student.pk:
         raise Refused("The essay is theirs already.")
-    withdraw(submission=before, by=by)
+    copies = withdraw(submission=before, by=by)
     if review := Review.objects.filter(submission=before, version__gt=0).first():
         save_review(review, by)  # so that a page with the old name on it cannot release it
     number, counts = next_draft(assignment, student, may_count=True)
@@ -38,3 +41,4 @@ def move_submission(*, submission: Submission, student: Student, by: User) -> No
         Suggestion.objects.filter(assessment__revision__submission=submission).delete()
     record(submission, by, "Moved here from another student")  # no name: they may be erased
     request_refresh_of_all(assignment)
+    return copies

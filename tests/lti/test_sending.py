@@ -169,6 +169,28 @@ def test_taking_back_stops_what_waits_and_says_what_stays(essay, lms, owner_clie
     assert "75 out of 100 stays in the gradebook" in table(owner_client, essay)
 
 
+def test_a_waiting_grade_is_not_sent_once_its_student_is_excused(essay, lms):
+    release(essay)
+    essay.assignment.excusals.create(student=essay.student)
+    send()
+    assert lms.gradebook == {}
+
+
+def test_moving_an_essay_says_whose_grade_stays_in_the_gradebook(essay, lms, owner_client):
+    release(essay)
+    send()
+    ben = Student.objects.get(name="Ben O'Neil")
+    move = {"action": "move", "student": ben.pk}
+    said = owner_client.post(reverse("submission-text", args=[essay.pk]), move, follow=True).text
+    assert "released to Ana Rivera. Their grade of 75 out of 100 stays" in said
+
+    essay.refresh_from_db()
+    release(essay, 1)
+    send()
+    [stays] = reviews.withdraw(submission=essay, by=essay.assignment.teacher)
+    assert "25 out of 100" in stays
+
+
 def test_grades_wait_for_the_first_launch_and_need_a_linked_student(essay, lms, launch, activity):
     Activity.objects.update(link_id="", column_url="")
     release(essay)

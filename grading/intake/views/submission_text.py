@@ -86,8 +86,11 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
             students = {str(s.pk): s for s in submission.assignment.classroom.students.all()}
             if not (student := students.get(request.POST.get("student", ""))):
                 raise Refused("Choose the student who wrote it.")
-            move_submission(submission=submission, student=student, by=request.user)
+            earlier = Preferences.of(request).author(submission)
+            copies = move_submission(submission=submission, student=student, by=request.user)
             messages.success(request, f"Moved to {student}. It is not released.")
+            for copy in copies:
+                messages.warning(request, f"It had been released to {earlier}. {copy}")
             if not submission.counts:
                 messages.warning(request, _OTHER_COUNTS)
         case "join":
