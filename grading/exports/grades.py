@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 
+from django.db import transaction
+
 from accounts.errors import Refused
 from accounts.models import Student
+from accounts.versions import Gone, check_version, version_of
+from assignments.locks import lock_assignment
 from assignments.models import Assignment, Criterion
 from assignments.rubrics.totals import one_scale, share, total
 from grading.intake.roster_match import told_apart
@@ -100,11 +104,27 @@ def table_scores(assignment: Assignment) -> list[float]:
     return sorted({*points[::every], points[-1], *saved})
 
 
-def set_conversion(*, assignment: Assignment, points: float, grades: Mapping[float, float]) -> None:
+def table_version(assignment: Assignment) -> str:
+    return version_of(assignment.points_possible, assignment.conversion)
+
+
+@transaction.atomic
+def set_conversion(
+    *,
+    assignment: Assignment,
+    points: float,
+    grades: Mapping[float, float],
+    version: str | None = None,
+) -> None:
     """Saves the points and the grade table. A missing end gets its share of the points.
 
     When the points change, so in proportion does each grade that is given as it was.
     """
+    if not (present := lock_assignment(assignment.pk)):
+        raise Gone("This assignment has been deleted.")
+    changed = "Not saved. The grade table was changed after you opened this page."
+    advice = "Look at it in another tab, then save again to replace it with this."
+    check_version(version, table_version(present), f"{changed} {advice}")
     scale = overall_scale(assignment.version.rubric)
     if not 0 < points <= MAX_POINTS:
         raise Refused(f"The points possible must be above 0, and at most {MAX_POINTS:,}.")

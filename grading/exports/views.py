@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from assignments.access import get_assignment, sections_of
 from assignments.models import Assignment
 from grading.exports import cells, gradebooks, grades
@@ -54,11 +55,15 @@ def hand_back(request: SignedIn, assignment: Assignment) -> HttpResponse:
     if request.method != "POST":
         return _tab(request, assignment)
     typed = {s: request.POST.get(_field(s), "") for s in grades.table_scores(assignment)}
-    grades.set_conversion(
-        assignment=assignment,
-        points=typed_number(request.POST.get("points", "")),
-        grades={score: typed_number(text) for score, text in typed.items() if text.strip()},
-    )
+    try:
+        grades.set_conversion(
+            assignment=assignment,
+            points=typed_number(request.POST.get("points", "")),
+            grades={score: typed_number(text) for score, text in typed.items() if text.strip()},
+            version=request.POST.get("version"),
+        )
+    except Conflict as conflict:
+        return _tab(request, assignment, 409, refusal=str(conflict), table_version=conflict.version)
     messages.success(request, "The grade table was saved.")
     return redirect("hand-back", assignment.pk)
 
@@ -84,6 +89,7 @@ def _tab(request: SignedIn, assignment: Assignment, status: int = 200, **more: A
             for theirs in [grades.results(section)]
         ],
         "fits": fits,
+        "table_version": request.POST.get("version", grades.table_version(assignment)),
         "scale": grades.overall_scale(assignment.version.rubric),
         "points": request.POST.get("points", f"{assignment.points_possible:g}"),
         "table": [

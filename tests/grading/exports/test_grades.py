@@ -197,3 +197,18 @@ def test_the_tab_says_that_files_hold_unreleased_feedback(
 def test_a_table_needs_only_the_grades_that_differ(assignment):
     grades.set_conversion(assignment=assignment, points=100, grades={3: 90})
     assert [grades.grade(assignment, score) for score in range(5)] == [0, 30, 60, 90, 100]
+
+
+def test_a_stale_page_replaces_a_grade_table_only_once_told_of_it(owner_client, assignment):
+    url = reverse("hand-back", args=[assignment.pk])
+    seen = owner_client.get(url).context["table_version"]
+    owner_client.post(url, {"points": 20, "version": seen})
+    refused = owner_client.post(url, {"points": 50, "version": seen})
+    assignment.refresh_from_db()
+    assert (refused.status_code, assignment.points_possible) == (409, 20)
+
+    shown = refused.context["table_version"]
+    assert f'name="version" value="{shown}"' in refused.text
+    owner_client.post(url, {"points": 50, "version": shown})
+    assignment.refresh_from_db()
+    assert assignment.points_possible == 50
