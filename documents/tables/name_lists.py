@@ -28,6 +28,8 @@ LABEL = re.compile(
 
 def split_people(lines: Sequence[str]) -> Iterable[list[str]]:
     """A row of cells for each person. One line may list several, as an email's To field does."""
+    # A list copied from a web page has no-break spaces.
+    lines = ["\t".join(map(clean_line, line.split("\t"))) for line in lines]
     if len(lines) == 1:
         return map(CELL_BREAK.split, _people_in(lines[0]))
     # A second bare address on a line is a parent's.

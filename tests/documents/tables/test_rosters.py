@@ -114,6 +114,7 @@ def test_each_of_excels_csv_encodings(encoding, end):
     ("text", "names"),
     [
         ("Garcia Lopez, Ana Maria", ["Ana Maria Garcia Lopez"]),
+        ("Garcia\xa0Lopez,\xa0Ana\nPark,\u202fKim", ["Ana Garcia Lopez", "Kim Park"]),
         ("King, Martin, Jr.", ["Martin King Jr."]),
         ("Kim Park, Lee Chan, Eva Ruiz", ["Kim Park", "Lee Chan", "Eva Ruiz"]),
         ("Kim Park, 8B", ["Kim Park"]),
