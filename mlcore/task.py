@@ -151,12 +151,11 @@ class Task:
     articles: tuple[str, ...] = ()
     requirements: tuple[Requirement, ...] = ()
     writing: Writing | None = None  # None to go by the wording: see `mlcore.writing`
+    sources: tuple[Source, ...] = ()  # one for each article: see `mlcore.sources`
 
     @property
     def has_article(self) -> bool:
         return any(character.isalnum() for article in self.articles for character in article)
-
-    sources: tuple[Source, ...] = ()  # one for each article: see `mlcore.sources`
 
     def quote(self, passage: Passage) -> str:
         return self.articles[passage.article][passage.start : passage.end]

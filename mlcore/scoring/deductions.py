@@ -3,6 +3,7 @@
 The amounts are choices. Each comes only off the traits that it bears on.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,12 +29,14 @@ class Deduction:
 
 def deductions(essay: Profile, general: GeneralScorer) -> list[Deduction]:
     """Return those that apply to the scorer's trait, the heaviest first."""
+    not_prose = [Deduction(0, Reason("I couldn't read this as sentences of English."))]
     if essay.flagged(*_NOT_PROSE):
-        return [Deduction(0, Reason("I couldn't read this as sentences of English."))]
+        return not_prose
     if not essay.spans:
         return [Deduction(0, Reason("I couldn't find a sentence of the writer's own on the task."))]
     if general.trait in LANGUAGE_TRAITS:
-        return []
+        # A bare number may answer a question, but it shows no grammar.
+        return [] if re.search("[A-Za-z]", "".join(essay.sentences)) else not_prose
     found = [_off_topic(essay), _padding(essay), *_lacking(essay.findings, general)]
     if general.trait in _USES_THE_ARTICLE:
         found.append(_misreading(essay))

@@ -26,7 +26,6 @@ from mlcore.scoring.reasons import MOST_REASONS, reasons_for
 from mlcore.task import LANGUAGE_TRAITS, Scale
 
 _TRAINED_SHARE = 0.3  # beside the adapted scorer
-_NO_IDEA = 10.0  # a doubt so wide that the range is the whole scale
 
 TrainedScorer = Callable[[Sequence[Profile]], Scores]
 
@@ -119,11 +118,15 @@ class Ladder:
             keeps = math.prod(one.keeps for one in taken_off)
             # A deduction may be mistaken, so it widens the range as well as moving it.
             doubt = math.hypot(doubt, mean * (1 - keeps) / 2)
-            belief = NormalDist(mean * keeps, _NO_IDEA if essay.flagged("not_english") else doubt)
+            belief = NormalDist(mean * keeps, doubt)
             reasons = reasons_for(essay, self._general, taken_off, share)
             if examples and keeps and abs(share - before) > 0.08:
                 reasons.insert(2, _moved_by_scores(examples, raised=share > before))
             one = suggestion(float(share * keeps), belief, self._scale, rung, examples)
+            # A few words leave no room to go wrong, so they say little of the writer's language.
+            few = keeps and self._general.trait in LANGUAGE_TRAITS and essay.flagged("too_short")
+            if few or essay.flagged("not_english"):
+                one = replace(one, low=float(self._scale.minimum), high=float(self._scale.maximum))
             made.append(replace(one, reasons=tuple(reasons[:MOST_REASONS])))
         return made
 

@@ -49,11 +49,16 @@ class Scorer:
         if criterion.basis is Basis.REQUIREMENTS or not findings:
             return [share_met(one.decided, scale) for one in findings]
         check_scores(examples, scale)
-        first = first_rung(criterion, task.has_article, any(one.decided for one in findings))
+        first = first_rung(criterion, task.has_article, has_requirements=True)
         if not trained and first is None and len(examples) < MIN_EXAMPLES_WITHOUT_BASIS:
             return [None] * len(findings)
         if not trained and not examples and first is Rung.REQUIREMENTS:
-            return [share_met(one.decided, scale) for one in findings]
+            # Waivers and verdicts can leave one essay of a class with no requirement to count.
+            return [
+                share_met(one.decided, scale)
+                or self._ladder(task, criterion).general(self._profiles(task, [one]))[0]
+                for one in findings
+            ]
 
         ladder, essays = self._ladder(task, criterion), self._profiles(task, findings)
         scorer = load_trained(trained, _is_essay(task)) if trained else None

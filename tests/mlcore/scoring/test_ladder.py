@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mlcore.errors import CannotTrain
 from mlcore.findings import Answer, Example, Rung
 from mlcore.scoring.ranges import suggestion
-from mlcore.task import Basis, Criterion, Scale, Task
+from mlcore.task import Basis, Criterion, Scale, Task, Trait
 from tests.mlcore.samples import ARTICLE, COUNCIL, FAIR, OFF_TOPIC, STRONG, TASK, WEAK
 
 FOUR = Criterion(Scale(0, 4))
@@ -52,9 +52,25 @@ def test_without_an_article_the_score_is_the_share_of_requirements_met(real_asse
     email = Task("Write to a friend.")
     found = assess(FAIR, email)
     essays = [replace(found, answers=(MET, MET, MET, UNMET)), found]
-    for task, criterion in [(email, FOUR), (TASK, Criterion(FOUR.scale, Basis.REQUIREMENTS))]:
-        made, nothing = real_assessor.suggest(task, criterion, essays)
-        assert (made.score, made.model, nothing) == (3, Rung.REQUIREMENTS, None)
+    made, nothing = real_assessor.suggest(TASK, Criterion(FOUR.scale, Basis.REQUIREMENTS), essays)
+    assert (made.score, made.model, nothing) == (3, Rung.REQUIREMENTS, None)
+    made, all_waived = real_assessor.suggest(email, FOUR, essays)
+    assert (made.score, made.model, all_waived.model) == (3, Rung.REQUIREMENTS, Rung.GENERAL)
+    assert [all_waived] == real_assessor.suggest(email, FOUR, [found])
+
+
+def test_another_language_could_deserve_any_score(real_assessor, assess):
+    [made] = real_assessor.suggest(TASK, FOUR, [assess("Бобры должны остаться в нашем городе.")])
+    assert (made.low, made.high) == (0, 4)
+
+
+def test_a_word_or_a_number_does_not_show_good_grammar(real_assessor, assess):
+    essays = [assess(text) for text in ("Yes", "12345", "海狸应该留下来。")]
+    word, *wordless = real_assessor.suggest(
+        TASK, Criterion(FOUR.scale, trait=Trait.GRAMMAR), essays
+    )
+    assert (word.low, word.high) == (0, 4)
+    assert [made.score for made in wordless] == [0, 0]
 
 
 def test_a_criterion_with_no_basis_waits_for_scores(real_assessor, class_findings):
