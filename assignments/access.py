@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from accounts.models import User
+from accounts.models import Role, User
 from assignments.models import Assignment, Prompt, Submission
 
 
@@ -24,6 +24,11 @@ def may_edit(teacher: User, prompt: Prompt) -> bool:
     """Whether a teacher may change a prompt. Only admins change what is in the shared library."""
     own = prompt.owner_id == teacher.pk and prompt.status == Prompt.Status.PRIVATE
     return teacher.is_admin or own
+
+
+def other_admins(teacher: User) -> QuerySet[User]:
+    """Those who, besides this teacher, may change what is shared."""
+    return User.objects.filter(role=Role.ADMIN).exclude(pk=teacher.pk)
 
 
 def assignments_of(teacher: User) -> QuerySet[Assignment]:

@@ -4,11 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-from django.db.models import F, Q, QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.errors import Refused
 from accounts.models import User
+from accounts.versions import Conflict, Gone, Version, check_version
+from assignments.access import other_admins
 from assignments.models import SavedRubric
 from assignments.rubrics.criteria import CriterionSpec, checked_rubric
 from assignments.rubrics.shipped import RUBRICS, Rubric
@@ -45,12 +48,26 @@ def save_rubric(*, owner: User, rubric: Rubric, shared: bool = False) -> SavedRu
     return SavedRubric.objects.create(owner=owner, shared=shared, **_fields(rubric))
 
 
-def change_rubric(*, saved: SavedRubric, rubric: Rubric, shared: bool, version: int) -> None:
+@transaction.atomic
+def change_rubric(
+    *, saved: SavedRubric, rubric: Rubric, shared: bool, by: User, version: Version | None
+) -> None:
     """`version` is the one that the editor saw. Prompts that were made from it keep their copy."""
-    seen = SavedRubric.objects.filter(pk=saved.pk, version=version)
-    if not seen.update(shared=shared, version=F("version") + 1, **_fields(rubric)):
-        raise Refused("The rubric has been changed since you opened it.")
+    row = SavedRubric.objects.filter(pk=saved.pk)
+    if not (present := row.select_for_update().first()):
+        raise Gone("This rubric has been deleted.")
+    if version is None and not _surely_saved_by(by, present):
+        message = "Someone else may have saved this rubric last. Read it, and send its version."
+        raise Conflict(message, present.version)
+    check_version(version, present.version, "The rubric has been changed since you opened it.")
+    row.update(shared=shared, version=present.version + 1, **_fields(rubric))
     saved.refresh_from_db()
+
+
+def _surely_saved_by(teacher: User, rubric: SavedRubric) -> bool:
+    """Who saved it last is not stored, so this goes by who could have."""
+    open_to_others = rubric.version > 1 and rubric.shared and other_admins(teacher).exists()
+    return rubric.owner_id == teacher.pk and not open_to_others
 
 
 def _fields(rubric: Rubric) -> dict[str, Any]:

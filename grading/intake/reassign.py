@@ -4,17 +4,20 @@ from django.db import transaction
 
 from accounts.errors import Refused
 from accounts.models import Student, User
+from accounts.versions import check_version
 from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Submission
 from grading.models import Review, Suggestion
 from grading.review.services import record, save_review, withdraw
 from grading.scorers.learners import request_refresh_of_all
 from grading.scorers.training import forget
-from grading.submissions.services import close_gap, next_draft
+from grading.submissions.services import close_gap, draft_version, next_draft
 
 
 @transaction.atomic
-def move_submission(*, submission: Submission, student: Student, by: User) -> list[str]:
+def move_submission(
+    *, submission: Submission, student: Student, by: User, version: str | None = None
+) -> list[str]:
     """Moves a draft, its review and any LMS id to another student, and withdraws its release.
 
     Returns a sentence on each copy of that release that stays elsewhere.
@@ -22,6 +25,8 @@ def move_submission(*, submission: Submission, student: Student, by: User) -> li
     assignment = submission.assignment
     lock_assignment(assignment.pk)
     before = lock_submission(submission.pk)
+    message = "Not moved: this draft or its marking has changed since you opened it."
+    check_version(version, draft_version(before), message)
     if student.classroom_id != assignment.classroom_id:
         raise Refused("That student is not in this class.")
     if before.student_id == student.pk:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.errors import Refused
 from accounts.models import Student, User
 from accounts.versions import Version, check_version, version_of
+from assignments.drafts import counted_version
 from assignments.files import delete_unused_files
 from assignments.locks import lock_assignment, lock_submission
 from assignments.models import Assignment, StoredFile, Submission
@@ -130,15 +131,18 @@ def revise(*, submission: Submission, by: User | None, work: Work, urgent: bool 
 
 
 @transaction.atomic
-def choose_draft(*, submission: Submission, by: User) -> None:
+def choose_draft(*, submission: Submission, by: User, version: str | None = None) -> None:
     """Makes this the student's draft that is marked and exported."""
-    if submission.student_id is None:
-        return
     assignment = submission.assignment
     lock_assignment(assignment.pk)
+    submission = lock_submission(submission.pk)
+    if submission.student_id is None:
+        return
     drafts = assignment.submissions.filter(student=submission.student_id)
     UploadItem.objects.filter(submission__in=drafts).update(one_of_several=False)
-    if drafts.filter(pk=submission.pk, counts=False).exists():
+    if not submission.counts:
+        message = "The draft that counts has changed since you opened the page. Look, then choose."
+        check_version(version, counted_version(drafts), message)
         drafts.update(counts=False)
         drafts.filter(pk=submission.pk).update(counts=True)
         record(submission, by, f"Draft {submission.number} chosen to count")
@@ -146,10 +150,11 @@ def choose_draft(*, submission: Submission, by: User) -> None:
 
 
 def draft_version(submission: Submission) -> str:
-    """The version of all that deleting a draft would destroy."""
+    """The version of all that deleting or moving a draft would undo."""
     row = Submission.objects.filter(pk=submission.pk)
     pages = submission.pages.values_list("pk", "picture")
-    return version_of(*row.values_list("student", "revision", "review__version"), *pages)
+    state = row.values_list("student", "counts", "revision", "review__version")
+    return version_of(*state, *row.values_list("release__released_at"), *pages)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.forms import model_to_dict
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
@@ -7,15 +8,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import get_classroom
+from accounts.versions import Gone, check_version, version_of
 from assignments.access import assignments_of, get_assignment, get_prompt
+from assignments.locks import lock_assignment
 from assignments.models import Assignment
-from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings
+from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings, settings_version
 from grading.setup.language_marks import set_for_assignment
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer, requirements_of
 
 
-class AssignmentChangeSerializer(Fields):
+def _version(assignment: Assignment) -> str:
+    return version_of(settings_version(assignment), assignment.language_marks)
+
+
+class _Settings(Fields):
     title = serializers.CharField(required=False, max_length=200)
     due_at = serializers.DateTimeField(required=False, allow_null=True)
     student_drafts = serializers.IntegerField(
@@ -24,13 +31,21 @@ class AssignmentChangeSerializer(Fields):
     language_marks = serializers.ChoiceField(Assignment.LanguageMarks.values, required=False)
 
 
-class AssignmentSerializer(AssignmentChangeSerializer):
+class AssignmentChangeSerializer(_Settings):
+    version = serializers.CharField(required=False, help_text="The one that you read.")
+
+
+class AssignmentSerializer(_Settings):
     id = serializers.IntegerField(read_only=True)
+    version = serializers.SerializerMethodField(help_text="Send it back with a change.")
     classroom = serializers.IntegerField(source="classroom_id")
     prompt = serializers.IntegerField(source="version.prompt_id")
     prompt_version = serializers.IntegerField(source="version.number", read_only=True)
     requirements = serializers.SerializerMethodField()
     criteria = CriterionSerializer(source="version.criteria", many=True, read_only=True)
+
+    def get_version(self, assignment: Assignment) -> str:
+        return _version(assignment)
 
     @extend_schema_field(RequirementSerializer(many=True))
     def get_requirements(self, assignment: Assignment) -> list[dict[str, Any]]:
@@ -77,11 +92,16 @@ class OneAssignment(Endpoint):
     @extend_schema(request=AssignmentChangeSerializer, responses=AssignmentSerializer)
     def patch(self, request: Request, assignment_id: int) -> Response:
         """Changes the title, the due date, the number of drafts or the language marks."""
-        assignment = get_assignment(self.teacher, assignment_id)
-        present = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
+        found = get_assignment(self.teacher, assignment_id)
         changes = self.read(AssignmentChangeSerializer)
-        showing = changes.pop("language_marks", None)
-        change_settings(assignment=assignment, **present | changes)
-        if showing:
-            set_for_assignment(assignment=assignment, showing=showing)
+        showing, seen = changes.pop("language_marks", None), changes.pop("version", None)
+        with transaction.atomic():
+            if not (assignment := lock_assignment(found.pk)):
+                raise Gone("This assignment has been deleted.")
+            message = "The settings have changed since you read them."
+            check_version(seen, _version(assignment), message)
+            present = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
+            change_settings(assignment=assignment, **present | changes)
+            if showing:
+                set_for_assignment(assignment=assignment, showing=showing)
         return Response(AssignmentSerializer(assignment).data)

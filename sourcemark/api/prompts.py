@@ -2,14 +2,18 @@ from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 import msgspec
+from django.db import transaction
 from django.db.models import Prefetch
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.models import User
+from accounts.versions import check_version, version_of
 from assignments import library
-from assignments.access import get_prompt, may_edit, prompts_for
+from assignments.access import get_prompt, may_edit, other_admins, prompts_for
+from assignments.locks import lock_prompt
 from assignments.models import Prompt, PromptVersion
 from assignments.prompts import PromptSpec, create_prompt, spec_of
 from assignments.rubrics.criteria import CriterionSpec
@@ -81,7 +85,11 @@ class CriterionSerializer(Fields):
 class PromptSerializer(Fields):
     id = serializers.IntegerField(read_only=True)
     status = serializers.CharField(read_only=True)
-    version = serializers.IntegerField(read_only=True)
+    version = serializers.IntegerField(required=False, help_text="Send it back with a change.")
+    fingerprint = serializers.CharField(read_only=True, help_text="Changes with every edit.")
+    replaces = serializers.CharField(
+        required=False, write_only=True, help_text="The `fingerprint` that you read."
+    )
     title = serializers.CharField()
     grade_level = serializers.CharField(required=False, allow_blank=True)
     instructions = serializers.CharField()
@@ -118,7 +126,8 @@ def described(version: PromptVersion) -> dict[str, Any]:
     prompt = version.prompt
     about = {"id": prompt.pk, "status": prompt.status, "version": version.number}
     used = {"expected_writing": writing_of(version.task), "requirements": requirements_of(version)}
-    return about | asdict(spec_of(version)) | used
+    spec = spec_of(version)
+    return about | asdict(spec) | used | {"fingerprint": version_of(spec)}
 
 
 def requirements_of(version: PromptVersion) -> list[dict[str, Any]]:
@@ -130,13 +139,17 @@ def requirements_of(version: PromptVersion) -> list[dict[str, Any]]:
     ]
 
 
-class _PromptEndpoint(Endpoint):
-    def spec(self) -> PromptSpec:
-        given = self.read(PromptSerializer)
-        return replace(_converted(given, PromptSpec), criteria=criteria_from(given["criteria"]))
+def _spec_from(given: dict[str, Any]) -> PromptSpec:
+    return replace(_converted(given, PromptSpec), criteria=criteria_from(given["criteria"]))
 
 
-class Prompts(_PromptEndpoint):
+def _is_sole_owner(teacher: User, prompt: Prompt) -> bool:
+    if prompt.status == Prompt.Status.PRIVATE:
+        return prompt.owner_id == teacher.pk
+    return not other_admins(teacher).exists()
+
+
+class Prompts(Endpoint):
     pagination_class = Pages
 
     @extend_schema(responses=PromptSerializer(many=True), parameters=[OpenApiParameter("search")])
@@ -158,11 +171,11 @@ class Prompts(_PromptEndpoint):
     @extend_schema(request=PromptSerializer, responses={201: PromptSerializer})
     def post(self, request: Request) -> Response:
         """Creates a prompt of your own."""
-        prompt = create_prompt(owner=self.teacher, spec=self.spec())
+        prompt = create_prompt(owner=self.teacher, spec=_spec_from(self.read(PromptSerializer)))
         return Response(PromptSerializer(described(prompt.latest)).data, status.HTTP_201_CREATED)
 
 
-class OnePrompt(_PromptEndpoint):
+class OnePrompt(Endpoint):
     @extend_schema(responses=PromptSerializer)
     def get(self, request: Request, prompt_id: int) -> Response:
         """The prompt's newest version."""
@@ -176,8 +189,17 @@ class OnePrompt(_PromptEndpoint):
         prompt = get_prompt(self.teacher, prompt_id)
         if not may_edit(self.teacher, prompt):
             raise exceptions.PermissionDenied("Only an admin can change a prompt in the library.")
-        spec = self.spec()
-        if "pictures" not in request.data:
-            spec = replace(spec, pictures=spec_of(prompt.latest).pictures)
-        version = revise_prompt(prompt=prompt, spec=spec, by=self.teacher)
+        given = self.read(PromptSerializer)
+        spec = _spec_from(given)
+        with transaction.atomic():
+            prompt = lock_prompt(prompt.pk)
+            present = prompt.latest
+            stored = spec_of(present)
+            message = "The prompt has been changed since you read it."
+            check_version(given.get("replaces"), version_of(stored), message)
+            if not _is_sole_owner(self.teacher, prompt):  # who may send one reading many times
+                check_version(given.get("version"), present.number, message)
+            if "pictures" not in request.data:
+                spec = replace(spec, pictures=stored.pictures)
+            version = revise_prompt(prompt=prompt, spec=spec, by=self.teacher)
         return Response(PromptSerializer(described(version)).data)

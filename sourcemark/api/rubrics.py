@@ -131,8 +131,10 @@ class OneRubric(Endpoint):
     def put(self, request: Request, rubric_id: int) -> Response:
         """Changes it. Prompts that were made from it keep their own copy."""
         saved, given = self._changeable(rubric_id), self.read(SavedRubricSerializer)
-        shared, version = given.get("shared", saved.shared), given.get("version", saved.version)
-        change_rubric(saved=saved, rubric=_given(given), shared=shared, version=version)
+        shared, version = given.get("shared", saved.shared), given.get("version")
+        change_rubric(
+            saved=saved, rubric=_given(given), shared=shared, by=self.teacher, version=version
+        )
         return Response(SavedRubricSerializer(_saved(saved)).data)
 
     @extend_schema(responses={204: None})

@@ -42,6 +42,7 @@ def test_a_prompt_can_be_read_edited_and_sent_back(api, submission):
     [prompt] = api.get(V1 + "prompts/?search=beav").json()["results"]
     prompt["instructions"] = "Should they go?"
     edited = api.put(f"{V1}prompts/{prompt['id']}/", prompt).json()
+    assert edited.pop("fingerprint") != prompt.pop("fingerprint")
     assert edited == {**prompt, "version": 2}
 
 

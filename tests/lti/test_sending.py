@@ -180,8 +180,10 @@ def test_moving_an_essay_says_whose_grade_stays_in_the_gradebook(essay, lms, own
     release(essay)
     send()
     ben = Student.objects.get(name="Ben O'Neil")
+    url = reverse("submission-text", args=[essay.pk])
     move = {"action": "move", "student": ben.pk}
-    said = owner_client.post(reverse("submission-text", args=[essay.pk]), move, follow=True).text
+    move["version"] = owner_client.get(url).context["version"]
+    said = owner_client.post(url, move, follow=True).text
     assert "released to Ana Rivera. Their grade of 75 out of 100 stays" in said
 
     essay.refresh_from_db()

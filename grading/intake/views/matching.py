@@ -15,6 +15,7 @@ from accounts.errors import Refused
 from accounts.models import Student
 from accounts.refusals import refusal_as_message
 from assignments.access import get_assignment
+from assignments.drafts import counted_version
 from assignments.models import Assignment
 from grading.intake import matching
 from grading.intake.roster_match import Roll
@@ -54,6 +55,7 @@ def match(request: SignedIn, assignment_id: int) -> HttpResponse:
         )
         for item in sorted(shown, key=matching.stack_order)
     ]
+    several = matching.several_files(assignment)
     context = {
         "assignment": assignment,
         "rows": rows,
@@ -62,7 +64,7 @@ def match(request: SignedIn, assignment_id: int) -> HttpResponse:
         "everyone": format_html_join("", '<option value="{}">{}</option>', roll.names.items()),
         "names": roll.names,
         "questions": matching.unsettled(assignment).filter(outcome=UploadItem.Outcome.QUESTION),
-        "several": matching.several_files(assignment),
+        "several": [(drafts, counted_version(drafts)) for drafts in several],
         "missing": matching.not_handed_in(assignment),
     }
     return render(request, "intake/match.html", context)
@@ -80,7 +82,9 @@ def _act(request: SignedIn, assignment: Assignment) -> str:
     ]
     for draft in assignment.submissions.filter(pk__in=ticked):
         if not (draft.counts and "writers" in posted):  # that question may not have been read
-            choose_draft(submission=draft, by=request.user)
+            seen = posted.get(f"counted-{draft.student_id}", "")
+            with refusal_as_message(request):  # the page's other choices still stand
+                choose_draft(submission=draft, by=request.user, version=seen)
     choices, names = _by_id(posted, "student"), _by_id(posted, "name")
     students = {str(student.pk): student for student in assignment.classroom.students.all()}
     follows = {i: int(found[1]) for i, c in choices.items() if (found := _SAME.fullmatch(c))}

@@ -12,6 +12,7 @@ from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
 from accounts.versions import Conflict
 from assignments.access import get_submission
+from assignments.drafts import counted_version
 from assignments.files import read_file
 from assignments.models import StoredFile, Submission
 from grading.intake.reassign import move_submission
@@ -49,6 +50,7 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
             submission, refusal = get_submission(request.user, submission_id), str(error)
     assignment = submission.assignment
     drafts = assignment.submissions.filter(student=submission.student_id, student__isnull=False)
+    listed = list(drafts.order_by("number"))
     preferences = Preferences.of(request)
     context = {
         "assignment": assignment,
@@ -60,7 +62,8 @@ def submission_text(request: SignedIn, submission_id: int) -> HttpResponse:
         "blind": preferences.hide_names,
         "files": pages.files_of(submission),
         "joinable": drafts.filter(pages__isnull=False).exclude(pk=submission.pk).distinct(),
-        "drafts": drafts.order_by("number"),
+        "drafts": listed,
+        "counted": counted_version(listed),
         "others": [
             row for row in Roll(assignment).names.items() if row[0] != submission.student_id
         ],
@@ -79,7 +82,8 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
                 raise Refused(f"Not saved. {conflict} {advice}") from conflict
             messages.success(request, "Text saved. Any change is graded again.")
         case "count":
-            choose_draft(submission=submission, by=request.user)
+            seen = request.POST.get("counted", "")
+            choose_draft(submission=submission, by=request.user, version=seen)
             messages.success(request, f"Draft {submission.number} is the one that counts.")
             return go_back(request, "submission-text", submission.pk)
         case "move":
@@ -87,7 +91,10 @@ def _act(request: SignedIn, submission: Submission) -> HttpResponse:
             if not (student := students.get(request.POST.get("student", ""))):
                 raise Refused("Choose the student who wrote it.")
             earlier = Preferences.of(request).author(submission)
-            copies = move_submission(submission=submission, student=student, by=request.user)
+            seen = request.POST.get("version", "")
+            copies = move_submission(
+                submission=submission, student=student, by=request.user, version=seen
+            )
             messages.success(request, f"Moved to {student}. It is not released.")
             for copy in copies:
                 messages.warning(request, f"It had been released to {earlier}. {copy}")

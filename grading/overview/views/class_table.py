@@ -14,6 +14,7 @@ from grading.overview.rows import ROWS_A_PAGE, Row, anchor_rows, student_rows
 from grading.review.checks import open_checks
 from grading.review.preferences import Preferences
 from grading.review.revision import with_new_replies
+from grading.review.taking_back import release_versions
 from grading.review.workspace.navigation import Route
 from grading.web.sections import chosen_sections
 
@@ -26,6 +27,8 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
     # Asked before the rows are read, so that the last results are never missed.
     jobs = Job.objects.filter(assignment__in=sections)
     busy = jobs.exclude(state=Job.State.FAILED).exclude(kind="train").exists()
+    essays = Submission.objects.filter(assignment__in=sections)
+    releases = release_versions(essays)  # before the rows, so that it names none that they lack
     everyone, rows = _rows(request, sections, filters)
     page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     handed_in = [row.marking for row in everyone if row.marking]
@@ -51,12 +54,13 @@ def class_table(request: SignedIn, assignment_id: int) -> HttpResponse:
         "to_release": len(ready),
         "held_back": sum(marking.to_release for marking in handed_in) - len(ready),
         "offers": " ".join(marking.offer for marking in ready),
+        "releases": " ".join(releases.values()),
         "checks": len(open_checks(handed_in)),
         "checks_in_release": len(open_checks(ready)),
         "replied": {draft.pk: preferences.author(draft) for draft in replied},
         "to_review": [row.marking for row in rows if row.marking and row.marking.to_review],
         "score_first": [row.marking for row in rows if row.score_first],
-        "anchors": Submission.objects.filter(assignment__in=sections, student=None).count(),
+        "anchors": essays.filter(student=None).count(),
     }
     return render(request, "marking/table.html", context)
 

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
-from accounts.versions import Gone
+from accounts.versions import Conflict, Gone
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
 from grading.review import services as reviews
 from grading.review.state import markings_in
+from grading.review.taking_back import release_versions, withdraw_unchanged
 from grading.web.returning import go_back
 from grading.web.sections import chosen_sections
 
@@ -76,12 +77,18 @@ def release_all(request: SignedIn, assignment_id: int) -> HttpResponse:
 def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     sections = chosen_sections(request, assignment)
-    released = list(Submission.objects.filter(assignment__in=sections, release__isnull=False))
-    staying = 0
-    for submission in released:
-        with suppress(Gone):
-            staying += bool(reviews.withdraw(submission=submission, by=request.user))
-    messages.success(request, f"Took back {len(released)} release{pluralize(released)}.")
+    released = Submission.objects.filter(assignment__in=sections, release__isnull=False)
+    shown = set(request.POST.get("releases", "").split())
+    seen = {pk: one for pk, one in release_versions(released).items() if one in shown}
+    count = staying = 0
+    for essay in released.filter(pk__in=seen):
+        with suppress(Conflict, Gone):
+            copies = withdraw_unchanged(submission=essay, by=request.user, version=seen[essay.pk])
+            count, staying = count + 1, staying + bool(copies)
+    messages.success(request, f"Took back {count} release{pluralize(count)}.")
+    if left := released.count():
+        news = f"Students can still see {left} released after you opened the table."
+        messages.warning(request, f"{news} Look, then take back again.")
     if staying:
         sent = f"{staying} grade{pluralize(staying, ' stays,s stay')} in the LMS’s gradebook"
         messages.warning(request, f"{sent}, with any comment. The table shows what is there.")

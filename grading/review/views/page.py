@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from assignments.access import get_submission
+from assignments.drafts import counted_version
 from assignments.models import Submission
 from grading.models import Job
 from grading.queue import claiming
@@ -27,6 +28,7 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
         Submission.objects.filter(pk=submission.pk).update(opened_at=timezone.now())
     preferences, route = Preferences.of(request), Route.of(request)
     drafts = submission.assignment.submissions.filter(student=submission.student_id or 0)
+    listed = list(drafts.order_by("number"))
     notices = submission.copy_notices.select_related("other__student")
     marking = marking_of(submission)
     context = review_context(marking, preferences, request.user) | {
@@ -34,7 +36,8 @@ def review(request: SignedIn, submission_id: int) -> HttpResponse:
         "save_url": route.to(submission.pk, "review-save"),
         "preview_url": route.to(submission.pk, "review-preview"),
         "excused": submission.assignment.excusals.filter(student=submission.student_id).exists(),
-        "drafts": list(drafts.order_by("number")),
+        "drafts": listed,
+        "counted": counted_version(listed),
         "copies": [(notice, preferences.author(notice.other)) for notice in notices],
         "earlier": earlier_draft(marking),
         "replies": read_replies(submission),

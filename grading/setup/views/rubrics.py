@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
+from accounts.versions import Conflict
 from assignments.models import SavedRubric
 from assignments.rubrics.outline import outline
 from assignments.rubrics.saved import (
@@ -93,10 +94,13 @@ def _save(request: SignedIn, saved: SavedRubric | None, sheet: Sheet, shared: bo
     if saved is None:
         save_rubric(owner=request.user, rubric=rubric, shared=shared)
         return
-    opened, sheet.opened = sheet.opened, str(saved.version)
-    if opened != sheet.opened:
-        raise Refused("The rubric has been changed since you opened it. Save again to replace it.")
-    change_rubric(saved=saved, rubric=rubric, shared=shared, version=saved.version)
+    try:
+        change_rubric(
+            saved=saved, rubric=rubric, shared=shared, by=request.user, version=sheet.opened
+        )
+    except Conflict as conflict:
+        sheet.opened = str(conflict.version)
+        raise Refused(f"{conflict} Save again to replace it.") from conflict
 
 
 urlpatterns = [

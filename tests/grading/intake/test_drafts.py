@@ -12,7 +12,12 @@ from grading.intake.reassign import move_submission
 from grading.intake.roster_match import Roll
 from grading.models import Release, UploadItem
 from grading.review.services import release, save_edits
-from grading.submissions.services import choose_draft, correct_text, delete_submission
+from grading.submissions.services import (
+    choose_draft,
+    correct_text,
+    delete_submission,
+    draft_version,
+)
 from tests.making import confirm, make_class
 from tests.sending import counted, essay, outcomes, send, table, zipped
 
@@ -117,7 +122,7 @@ def test_marking_that_has_begun_is_not_sidelined(assignment, students, owner_cli
     save_edits(submission=anas, by=assignment.teacher, edits=Edits(comment="Half way."))
     later = send(assignment, {"Ana Rivera.txt": essay(3)})
     assert "Another draft is" in owner_client.get(reverse("upload-report", args=[later.pk])).text
-    moved = {"action": "move", "student": students[0].pk}
+    moved = {"action": "move", "student": students[0].pk, "version": draft_version(bens)}
     page = owner_client.post(reverse("submission-text", args=[bens.pk]), moved, follow=True).text
     assert "that one still counts" in page
     assert counted(assignment) == {"Ana Rivera": essay(1)}

@@ -166,6 +166,21 @@ def test_either_button_saves_all_that_was_chosen_in_matching(visit, assignment, 
     ticked = f"counts-{students[0].pk}"
     chosen = {ticked: second.submission_id, f"student-{one.pk}": students[1].pk}
     assert visit("match", assignment, writers="", **chosen).context["several"]  # still to answer
-    visit("match", assignment, **{ticked: first.submission_id, f"student-{two.pk}": students[2].pk})
+    [(_, counted_now)] = visit("match", assignment).context["several"]
+    chosen = {ticked: first.submission_id, f"student-{two.pk}": students[2].pk}
+    visit("match", assignment, **chosen, **{f"counted-{students[0].pk}": counted_now})
     expected = [essay(name) for name in (files[0], *files[2:])]
     assert counted(assignment) == dict(zip((s.name for s in students), expected, strict=True))
+
+
+def test_a_stale_matching_page_leaves_a_newer_choice_of_draft(visit, assignment, students):
+    files = ["riveraana_4821_101_a.txt", "riveraana_4821_102_b.txt", "one.txt"]
+    one = send(assignment, {name: essay(name) for name in files}).items.get(name="one.txt")
+    page, ana = visit("match", assignment), students[0].pk
+    [(drafts, seen)] = page.context["several"]
+    assert f'name="counted-{ana}" value="{seen}"' in page.text
+    other, ticked = sorted(drafts, key=lambda draft: draft.counts)
+    visit("submission-text", other, action="count", counted=seen)
+    form = {f"counts-{ana}": ticked.pk, f"counted-{ana}": seen, f"student-{one.pk}": students[1].pk}
+    assert "The draft that counts has changed" in visit("match", assignment, **form).text
+    assert counted(assignment) == {students[0].name: other.text, students[1].name: essay("one.txt")}

@@ -137,7 +137,8 @@ def test_an_original_is_only_ever_saved(assignment, students, owner_client):
 def test_the_text_page_moves_and_deletes(submission, students, owner_client):
     url = reverse("submission-text", args=[submission.pk])
     assert owner_client.post(url, {"action": "move", "student": "0"}).status_code == 400
-    owner_client.post(url, {"action": "move", "student": students[1].pk})
+    seen = owner_client.get(url).context["version"]
+    owner_client.post(url, {"action": "move", "student": students[1].pk, "version": seen})
     assert list(counted(submission.assignment)) == ["Ben O'Neil"]
     owner_client.post(
         url, {"action": "delete", "version": owner_client.get(url).context["version"]}

@@ -159,7 +159,8 @@ def test_releasing_and_taking_back_are_in_the_history(owner_client, essays, assi
     assert "Released 2 essays" in post("release-all", assignment.pk, offers=offers)
     post("withdraw", ana.pk, version=marking_of(ana).version)
     assert Release.objects.get().submission == ben
-    assert "Took back 1 release." in post("withdraw-all", assignment.pk)
+    releases = owner_client.get(reverse("assignment", args=[assignment.pk])).context["releases"]
+    assert "Took back 1 release." in post("withdraw-all", assignment.pk, releases=releases)
 
     lines = owner_client.get(reverse("history", args=[assignment.pk])).context["lines"]
     assert [(name, event.description, event.by.name) for name, event in lines[:3]] == [

@@ -54,9 +54,10 @@ def test_sections_are_marked_and_released_together(owner_client, visit, sections
     table = owner_client.post(of_all("accept", first), {"offers": offers}, follow=True)
     owner_client.post(of_all("release-all", first), {"offers": table.context["offers"]})
     assert Release.objects.count() == 3
-    owner_client.post(reverse("withdraw-all", args=[second.pk]))
+    seen = {"releases": owner_client.get(of_all("assignment", first)).context["releases"]}
+    owner_client.post(reverse("withdraw-all", args=[second.pk]), seen)
     assert {release.submission for release in Release.objects.all()} == {ana, cy}
-    owner_client.post(of_all("withdraw-all", second))
+    owner_client.post(of_all("withdraw-all", second), seen)
     assert not Release.objects.exists()
 
 

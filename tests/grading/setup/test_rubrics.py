@@ -72,7 +72,7 @@ def test_the_api_reads_a_rubric_saves_it_and_makes_a_prompt_of_it(teacher):
     rubric = {"name": "Birds", "criteria": read["criteria"]}
     saved = send("rubrics/", rubric).json()
     changes = [send(f"rubrics/{saved['id']}/", rubric | {"version": 1}, "put") for _ in range(2)]
-    assert [change.status_code for change in changes] == [200, 400]
+    assert [change.status_code for change in changes] == [200, 409]
 
     criteria = [*saved["criteria"], {"name": "Spelling", "minimum": 0, "maximum": 2}]
     task = {"title": "Bees", "instructions": "Write an essay on bees.", "criteria": criteria}
@@ -85,3 +85,17 @@ def test_the_api_reads_a_rubric_saves_it_and_makes_a_prompt_of_it(teacher):
     assert (prompt["writing"], prompt["expected_writing"]) == (None, "essay")
     changed = send(f"prompts/{prompt['id']}/", prompt | {"writing": "paragraph"}, "put").json()
     assert changed["expected_writing"] == "paragraph"
+
+
+def test_a_stale_rubric_editor_is_refused_once(owner_client, teacher):
+    saved = save_rubric(owner=teacher, rubric=RUBRICS["short"])
+    url = reverse("rubric-edit", args=[saved.pk])
+    form = {"rubric_name": "Mine", "opened": owner_client.get(url).context["sheet"].opened}
+    form |= {"criterion-name": "Ideas", "criterion-minimum": 0, "criterion-maximum": 4}
+    form |= {"criterion-step": 1, "criterion-weight": 1}
+    SavedRubric.objects.update(name="Theirs", version=2)
+    refused = owner_client.post(url, form)
+    assert "Save again to replace it" in refused.text
+    assert SavedRubric.objects.get().name == "Theirs"
+    owner_client.post(url, form | {"opened": refused.context["sheet"].opened})
+    assert SavedRubric.objects.get().name == "Mine"
