@@ -34,7 +34,7 @@ class Problem:
     lesson: Lesson
     requirement: str  # its words, where the problem is that one requirement is unmet
     essays: list[Marking]
-    weak: list[Example]
+    weak: list[Example]  # the lowest-scored essay's first
     strong: list[Example]  # the best-scored essay's first
 
     @property
@@ -67,7 +67,7 @@ def commonest_problems(
         keys = {step.about for step in having.values()}
         weak = (
             (told[place][0], chain(spans_of(step), lesson.weak(told[place][0])))
-            for place, step in sorted(having.items(), key=lambda one: not one[1].end)
+            for place, step in sorted(having.items(), key=lambda one: (not one[1].end, -one[0]))
         )
         strong = (
             (essay, chain(lesson.strong(essay), _answers(feedback, keys)))

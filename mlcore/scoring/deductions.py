@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from mlcore.findings import Findings, Part, Reason
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.scoring.general import GeneralScorer
@@ -17,7 +19,7 @@ from mlcore.text.cutting import paragraphs
 UNMET_COST = 0.2  # of the scale, when no requirement is met
 _PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
 _NOT_PROSE = ("not_english", "keyword_list", "shuffled")
-_OFF_TOPIC_KEEPS = 0.4
+_OFF_TOPIC_KEEPS = (0.0, 0.4, 0.65)
 _USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
 
 
@@ -44,7 +46,8 @@ def deductions(essay: Profile, general: GeneralScorer) -> list[Deduction]:
 
 
 def _off_topic(essay: Profile) -> Deduction | None:
-    keeps = _OFF_TOPIC_KEEPS * min(1, essay.values["relevance"] / LEAST_RELEVANCE)
+    # The flag is sometimes wrong, and the likelier so where the network finds the essay relevant.
+    keeps = float(np.interp(essay.values["relevance"], [0, LEAST_RELEVANCE, 1], _OFF_TOPIC_KEEPS))
     reason = Reason("I couldn't connect much of it with the task and its sources.")
     return Deduction(keeps, reason) if essay.flagged("off_topic") else None
 

@@ -11,7 +11,7 @@ from mlcore.scoring.deductions import Deduction
 from mlcore.scoring.general import GeneralScorer
 from mlcore.scoring.profile import Profile
 from mlcore.task import Trait
-from mlcore.text.cutting import paragraphs, words
+from mlcore.text.cutting import paragraphs, word_count, words
 from mlcore.text.encoded import LANGUAGE_QUALITIES
 
 MOST_REASONS = 3
@@ -71,7 +71,7 @@ def _quoting(essay: Profile, saying: str, start: int, end: int) -> Reason:
 
 
 def _length(essay: Profile) -> Reason:
-    count = sum(len(words(sentence)) for sentence in essay.sentences)
+    count = word_count(" ".join(essay.sentences))
     return Reason(f"It has {_counted(count, 'word')} of the writer's own on the task.")
 
 
