@@ -3,21 +3,23 @@
 The amounts are choices. Each comes only off the traits that it bears on.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.findings import Findings, Part, Reason
+from mlcore.findings import Findings, Part, Reason, Slip
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.scoring.general import GeneralScorer
 from mlcore.scoring.profile import Profile
 from mlcore.task import LANGUAGE_TRAITS, Trait
-from mlcore.text.cutting import paragraphs
+from mlcore.text.cutting import paragraphs, word_count
 
 UNMET_COST = 0.2  # of the scale, when no requirement is met
 _PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
+_SLIP_COST = 6  # one word in ten wrong allows a little over half of the scale
 _NOT_PROSE = ("not_english", "keyword_list", "shuffled")
 _OFF_TOPIC_KEEPS = (0.0, 0.4, 0.65)
 _USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
@@ -38,11 +40,24 @@ def deductions(essay: Profile, general: GeneralScorer) -> list[Deduction]:
         return [Deduction(0, Reason("I couldn't find a sentence of the writer's own on the task."))]
     if general.trait in LANGUAGE_TRAITS:
         # A bare number may answer a question, but it shows no grammar.
-        return [] if re.search("[A-Za-z]", "".join(essay.sentences)) else not_prose
+        if not re.search("[A-Za-z]", "".join(essay.sentences)):
+            return not_prose
+        return list(_misspelling(essay)) if general.trait is Trait.CONVENTIONS else []
     found = [_off_topic(essay), _padding(essay), *_lacking(essay.findings, general)]
     if general.trait in _USES_THE_ARTICLE:
         found.append(_misreading(essay))
     return sorted(filter(None, found), key=lambda deduction: deduction.keeps)
+
+
+def _misspelling(essay: Profile) -> Iterator[Deduction]:
+    """Hold conventions to what the dictionary's marks allow, since the network misses some."""
+    findings = essay.findings
+    marks = [mark for mark in findings.language if mark.kind in (Slip.SPELLING, Slip.CAPITALS)]
+    count = word_count(findings.text)
+    most, found = math.exp(-_SLIP_COST * len(marks) / count), essay.values[Trait.CONVENTIONS]
+    if most < found:
+        text = f"{len(marks)} of its {count} words have a slip in spelling or capitals."
+        yield Deduction(most / found, Reason(text, marks[0].start, marks[0].end))
 
 
 def _off_topic(essay: Profile) -> Deduction | None:

@@ -47,7 +47,7 @@ def reasons_for(
         whole = Reason("It follows from the essay's organisation, sentences and words.")
         return [*_language(essay, Trait.SENTENCE_STRUCTURE, share)[-2:], whole]
     if general.trait in _QUALITY:
-        return _language(essay, general.trait, share)
+        return [*found, *_language(essay, general.trait, share)]
     if general.trait is Trait.OVERALL and essay.unmet:
         decided = essay.findings.decided
         unmet = sum(not answer.answered for answer in decided)
