@@ -62,12 +62,16 @@ def commonest_problems(
                 steps[step.code, about].setdefault(place, step)
     names = _names(sections, essays)
 
+    def weakest_first(one: tuple[int, Annotation]) -> tuple[bool, float]:
+        place, step = one
+        return not step.end, -_best_first(told[place][0])[0]
+
     def problem(code: str, about: str) -> Problem:
         lesson, having = LESSONS[code], steps[code, about]
         keys = {step.about for step in having.values()}
         weak = (
             (told[place][0], chain(spans_of(step), lesson.weak(told[place][0])))
-            for place, step in sorted(having.items(), key=lambda one: (not one[1].end, -one[0]))
+            for place, step in sorted(having.items(), key=weakest_first)
         )
         strong = (
             (essay, chain(lesson.strong(essay), _answers(feedback, keys)))
