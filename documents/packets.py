@@ -35,7 +35,7 @@ _MOST_TASK_WORDS = 400
 
 
 @dataclass(frozen=True)
-class Source:
+class PacketSource:
     """One source of a packet.
 
     In `text`, a paragraph that the packet numbers opens with its number, as in "[14] ".
@@ -52,7 +52,7 @@ class Packet:
     `task` holds the directions to the students; `set_aside` the cover, credits and copyright.
     """
 
-    sources: tuple[Source, ...]
+    sources: tuple[PacketSource, ...]
     task: str = ""
     set_aside: str = ""
 
@@ -66,19 +66,19 @@ def split_packet(text: str) -> Packet:
     if not starts:
         body = _without_credits(cover, aside)
         whole = "\n\n".join(body) if body and aside else text
-        return Packet((Source("", whole),), set_aside="\n".join(aside) if body else "")
+        return Packet((PacketSource("", whole),), set_aside="\n".join(aside) if body else "")
     cover = _without_task(cover, task)
     sources = []
     # Whatever is too long for a cover may be a source that has no heading.
     if _words(cover) > _MOST_COVER_WORDS:
-        sources.append(Source("", "\n\n".join(_without_credits(cover, aside))))
+        sources.append(PacketSource("", "\n\n".join(_without_credits(cover, aside))))
     else:
         aside += cover
     for section in sections:
         title, body = _titled(section)
         body = _without_task(body, task) if section is sections[-1] else body
-        sources.append(Source(title, "\n\n".join(_numbered(_without_credits(body, aside)))))
-    kept = tuple(source for source in sources if source.text) or (Source("", text),)
+        sources.append(PacketSource(title, "\n\n".join(_numbered(_without_credits(body, aside)))))
+    kept = tuple(source for source in sources if source.text) or (PacketSource("", text),)
     return Packet(kept, "\n\n".join(task), "\n".join(aside))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grading.feedback.advice.criteria import criterion_comments
 from grading.feedback.advice.praise import strength
-from grading.feedback.advice.reading import Reading, Scored
+from grading.feedback.advice.situation import Scored, Situation
 from grading.feedback.advice.steps import FLAGS_BEHIND, next_steps, with_teachers_steps
 from grading.feedback.advice.wording import Voice
 from grading.feedback.annotations import ANSWER, CRITERION, LANGUAGE, STEP, STRENGTH, Annotation
@@ -73,7 +73,7 @@ class Composer:
     def _advice(self, marked: Feedback, edits: Edits, scores: Sequence[Scored]) -> list[Annotation]:
         removed = (step.code for step in edits.of(STEP) if not step.text)
         overruled = {flag for code in removed for flag in FLAGS_BEHIND.get(code, ())}
-        essay = Reading(
+        essay = Situation(
             self.task, marked, self.findings, self.points, scores, self.voice, overruled
         )
         found = () if STEP in edits.replaces else next_steps(essay)

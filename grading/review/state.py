@@ -12,7 +12,7 @@ from django.db.models import QuerySet, prefetch_related_objects
 from accounts.versions import Gone
 from assignments.models import Assignment, Submission
 from assignments.rubrics.totals import Total, shown_total
-from grading.feedback.advice.reading import Scored
+from grading.feedback.advice.situation import Scored
 from grading.feedback.advice.wording import Voice
 from grading.feedback.annotations import EVIDENCE, Annotation, sound
 from grading.feedback.checklist import checklist

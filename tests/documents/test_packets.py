@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from documents.packets import Packet, Source, split_packet
+from documents.packets import Packet, PacketSource, split_packet
 from tests.documents.building import ESSAY, OTHER, seeded
 
 TASK = "Write an essay that argues for a ferry or a bridge.\n\nUse both sources."
@@ -17,8 +17,8 @@ def test_sources_are_named_and_keep_their_numbers_and_the_rest_is_set_aside():
         f"Source 2: Bridges\n\n[2] {OTHER}\n\nCopyright 2019 by Li Wei.\n\n4417\n\n{TASK}"
     )
     assert packet.sources == (
-        Source("Source 1: Night Ferries", f"by Joy Okafor\n\n[1] {ESSAY}"),
-        Source("Source 2: Bridges", f"[2] {OTHER}"),
+        PacketSource("Source 1: Night Ferries", f"by Joy Okafor\n\n[1] {ESSAY}"),
+        PacketSource("Source 2: Bridges", f"[2] {OTHER}"),
     )
     assert packet.task == TASK
     credit = CREDIT.replace("\n\n", "\n")
@@ -48,7 +48,7 @@ def test_other_headings_with_the_task_first(first, second, titles):
 def test_a_list_of_contents_starts_no_source_and_typed_numbers_are_kept():
     body = f"Source 1: A\n\n1. {ESSAY}\n\n2. {OTHER}\n\nSource 2: B\n\n3 {ESSAY}\n\n4 {OTHER}"
     packet = split_packet(f"Source 1: A\nSource 2: B\n\nRead both.\n\n{body}")
-    assert packet.sources[1:] == (Source("Source 2: B", f"[3] {ESSAY}\n\n[4] {OTHER}"),)
+    assert packet.sources[1:] == (PacketSource("Source 2: B", f"[3] {ESSAY}\n\n[4] {OTHER}"),)
 
 
 @pytest.mark.parametrize(
@@ -60,12 +60,12 @@ def test_a_list_of_contents_starts_no_source_and_typed_numbers_are_kept():
     ],
 )
 def test_one_article_stays_whole(text):
-    assert split_packet(text) == Packet((Source("", text),))
+    assert split_packet(text) == Packet((PacketSource("", text),))
 
 
 def test_one_article_loses_only_its_credit():
     packet = split_packet(f"{ESSAY}\n\n“Ferries” by Joy Okafor, copyright © 1999.")
-    assert packet.sources == (Source("", ESSAY),)
+    assert packet.sources == (PacketSource("", ESSAY),)
 
 
 LINES = ["", "Source 1", "Source 2: B", "by Li Wei", "Title", "© 2020", "7", "Write an essay."]

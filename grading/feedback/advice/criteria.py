@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from grading.feedback.advice import remedies
-from grading.feedback.advice.reading import Reading, Scored
 from grading.feedback.advice.remedies import step
+from grading.feedback.advice.situation import Scored, Situation
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import CRITERION, Annotation, Tag
 from mlcore.findings import Part
@@ -21,7 +21,7 @@ _LEVEL_CHARACTERS = 220
 _GIVES_REASONS = re.compile(r"\b(?:because|since|due to|reasons?)\b", re.IGNORECASE)
 
 
-def lowest_first(essay: Reading) -> Iterator[Annotation]:
+def lowest_first(essay: Situation) -> Iterator[Annotation]:
     """Yield steps for the criteria that share the lowest score: one, or two if it is low.
 
     A step that a finding stands behind comes first, and then ideas come before language.
@@ -33,13 +33,13 @@ def lowest_first(essay: Reading) -> Iterator[Annotation]:
     return islice(steps, 2 if lowest < LOW else 1)
 
 
-def _has_a_finding(essay: Reading, scored: Scored) -> bool:
+def _has_a_finding(essay: Situation, scored: Scored) -> bool:
     if scored.trait is Trait.EVIDENCE:
         return essay.detail_count < _ENOUGH_DETAILS
     return scored.trait is Trait.ORGANISATION and remedies.is_one_block(essay)
 
 
-def _step(essay: Reading, scored: Scored) -> Annotation | None:
+def _step(essay: Situation, scored: Scored) -> Annotation | None:
     match scored.trait:
         case Trait.CLAIM if essay.lacks_position:
             return remedies.state_position(essay)
@@ -75,11 +75,11 @@ def _step(essay: Reading, scored: Scored) -> Annotation | None:
     return None
 
 
-def _opens_with_reasons(essay: Reading) -> bool:
+def _opens_with_reasons(essay: Situation) -> bool:
     return bool(essay.position and _GIVES_REASONS.search(essay.doc[essay.position]))
 
 
-def _sentences(essay: Reading) -> Annotation:
+def _sentences(essay: Situation) -> Annotation:
     own = [one for one in essay.body if essay.is_own(one)]
     longest = max(own, key=lambda span: span.end - span.start, default=None)
     if longest and word_count(essay.doc[longest]) > _LONG_SENTENCE:
@@ -87,7 +87,7 @@ def _sentences(essay: Reading) -> Annotation:
     return step("shape_sentences", None, essay.say("vary_sentences"))
 
 
-def _next_level(essay: Reading, scored: Scored) -> str:
+def _next_level(essay: Situation, scored: Scored) -> str:
     if not scored.next_level:
         return ""
     score, level = scored.next_level
@@ -96,11 +96,11 @@ def _next_level(essay: Reading, scored: Scored) -> str:
     )
 
 
-def criterion_comments(essay: Reading) -> list[Annotation]:
+def criterion_comments(essay: Situation) -> list[Annotation]:
     return [Annotation(CRITERION, text=_comment(essay, one), about=one.key) for one in essay.scores]
 
 
-def _comment(essay: Reading, scored: Scored) -> str:
+def _comment(essay: Situation, scored: Scored) -> str:
     """Say what was seen and what to do next. The score decides whether there is any praise."""
     trait = scored.trait or Trait.OVERALL
     if scored.share == 1:
@@ -117,7 +117,7 @@ def _comment(essay: Reading, scored: Scored) -> str:
     return joined(seen and essay.say(seen), advice)
 
 
-def _fault(essay: Reading, trait: Trait) -> str:
+def _fault(essay: Situation, trait: Trait) -> str:
     """Return the phrase for a finding that must come before anything else about a trait."""
     if essay.unusable and trait is Trait.EVIDENCE:
         return "first_your_point"
@@ -130,7 +130,7 @@ def _fault(essay: Reading, trait: Trait) -> str:
     return "one_block" if trait is Trait.ORGANISATION and remedies.is_one_block(essay) else ""
 
 
-def _seen(essay: Reading, trait: Trait) -> str:
+def _seen(essay: Situation, trait: Trait) -> str:
     """Return the phrase for something that the essay surely does, if there is one."""
     match trait:
         case Trait.CLAIM if essay.position:

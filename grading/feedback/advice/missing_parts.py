@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grading.feedback.advice import remedies
-from grading.feedback.advice.reading import Reading, span_of
 from grading.feedback.advice.remedies import pointing, step
+from grading.feedback.advice.situation import Situation, span_of
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import Annotation
 from grading.feedback.content import Checked, Met
@@ -27,7 +27,7 @@ _NEED_EVIDENCE = (Aspect.EXPLANATION, Aspect.ATTRIBUTION)
 _CLEARLY_FROM_THE_SOURCE = 4  # content words in common
 
 
-def missing_parts(essay: Reading) -> Iterator[Annotation]:
+def missing_parts(essay: Situation) -> Iterator[Annotation]:
     """Yield a step for each, in the task's order. Citing waits until there is something to cite."""
     lines = [line for line in essay.marked.requirements if line.met in (Met.NO, Met.PARTLY)]
     lines.sort(key=lambda line: line.kind is RequirementKind.CITATION)
@@ -44,7 +44,7 @@ def part(line: Checked) -> str:
     return quoted(line.text, _REQUIREMENT_CHARACTERS)
 
 
-def _step(essay: Reading, line: Checked) -> Annotation | None:
+def _step(essay: Situation, line: Checked) -> Annotation | None:
     lacking = _lacking(essay, line)
     if lacking in _NEED_EVIDENCE and essay.task.has_article:
         if essay.unusable:
@@ -76,7 +76,7 @@ def _step(essay: Reading, line: Checked) -> Annotation | None:
     return _any_requirement(essay, line)
 
 
-def _lacking(essay: Reading, line: Checked) -> Aspect | None:
+def _lacking(essay: Situation, line: Checked) -> Aspect | None:
     """Return which of the things that a requirement asks for is lacking, if that is known."""
     asked: Sequence[Aspect] = essay.aspects[line.key]
     if len(asked) > 1 and line.kind is RequirementKind.ELEMENT:
@@ -87,14 +87,14 @@ def _lacking(essay: Reading, line: Checked) -> Aspect | None:
     return asked[0] if len(asked) == 1 or (asked and line.met == Met.NO) else None
 
 
-def _with_the_count(essay: Reading, line: Checked, found: Annotation) -> Annotation:
+def _with_the_count(essay: Situation, line: Checked, found: Annotation) -> Annotation:
     """Open a step with the requirement, where some of it is done or it asks for a number."""
     if line.met != Met.PARTLY and not line.note[:1].isdigit():
         return found
     return replace(found, text=joined(essay.say("task_says", part=part(line)), found.text))
 
 
-def _cite(essay: Reading, line: Checked) -> Annotation:
+def _cite(essay: Situation, line: Checked) -> Annotation:
     # The teacher's own form of citation, or number of them, matters more than our frame.
     particular = forms_asked(line.text) or line.met == Met.PARTLY
     asked = essay.say("task_says", part=part(line)) if particular else ""
@@ -107,7 +107,7 @@ def _cite(essay: Reading, line: Checked) -> Annotation:
     return step("cite_source", None, asked, essay.say("cite_any_source"))
 
 
-def _any_requirement(essay: Reading, line: Checked) -> Annotation:
+def _any_requirement(essay: Situation, line: Checked) -> Annotation:
     at = next(map(span_of, essay.marked.answers(line.key)), None)
     if line.note:
         found = f"{line.note[0].upper()}{line.note[1:]}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from grading.feedback.advice.criteria import LOW
 from grading.feedback.advice.missing_parts import part
-from grading.feedback.advice.reading import Reading, overlap, span_of
+from grading.feedback.advice.situation import Situation, overlap, span_of
 from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import STRENGTH, Annotation, Tag
 from grading.feedback.content import Met
@@ -20,7 +20,7 @@ _OWN_PRAISE: dict[tuple[Aspect, ...], str] = {
 }
 
 
-def strength(essay: Reading, steps: Sequence[Annotation] = ()) -> Annotation | None:
+def strength(essay: Situation, steps: Sequence[Annotation] = ()) -> Annotation | None:
     """Return the best thing found, or none: made-up praise teaches nothing.
 
     Words that one of the `steps` asks to change are praised only if there are no others.
@@ -35,7 +35,7 @@ def strength(essay: Reading, steps: Sequence[Annotation] = ()) -> Annotation | N
     return next(free, found[0] if found else None)
 
 
-def _strengths(essay: Reading) -> Iterator[Annotation]:
+def _strengths(essay: Situation) -> Iterator[Annotation]:
     def praise(code: str, phrase: str, at: Span | None) -> Annotation:
         start, end = at or (None, None)
         return Annotation(STRENGTH, start, end, joined(essay.say(phrase, at)), code)

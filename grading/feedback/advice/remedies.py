@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from grading.feedback.advice.reading import Reading, overlap, span_of, stems
+from grading.feedback.advice.situation import Situation, overlap, span_of, stems
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag
 from grading.feedback.language import commonest_slip
@@ -26,25 +26,25 @@ def step(code: str, at: Span | None, *sentences: str) -> Annotation:
     return Annotation(STEP, start, end, joined(*sentences), code)
 
 
-def pointing(essay: Reading, code: str, phrase: str, at: Span | None, pointer: str) -> Annotation:
+def pointing(essay: Situation, code: str, phrase: str, at: Span | None, pointer: str) -> Annotation:
     """Return a step of one phrase, and of another that points at the essay if there is a place."""
     return step(code, at, essay.say(phrase), essay.say(pointer, at) if at else "")
 
 
-def reread(essay: Reading, passage: Passage | None) -> str:
+def reread(essay: Situation, passage: Passage | None) -> str:
     if passage is None:
         return ""
     opening = quoted(essay.task.quote(passage), _SOURCE_CHARACTERS)
     return essay.say("reread", place=cite(essay.task, passage), opening=opening)
 
 
-def state_position(essay: Reading) -> Annotation:
+def state_position(essay: Situation) -> Annotation:
     opening = essay.sentences(essay.paragraphs[0] if essay.paragraphs else None)
     at = next(iter(opening), None) if not essay.unusable else None
     return pointing(essay, "state_position", "state_position", at, "opens_with")
 
 
-def add_evidence(essay: Reading) -> Annotation:
+def add_evidence(essay: Situation) -> Annotation:
     at = _unsupported_claim(essay)
     if not essay.task.has_article:
         return pointing(essay, "add_evidence", "add_example", at, "back_up")
@@ -54,7 +54,7 @@ def add_evidence(essay: Reading) -> Annotation:
     return found if at else replace(found, text=joined(found.text, reread(essay, _missed(essay))))
 
 
-def _unsupported_claim(essay: Reading) -> Span | None:
+def _unsupported_claim(essay: Situation) -> Span | None:
     """Return a reason whose paragraph has no evidence."""
     evidence = [span_of(one) for one in essay.marked.evidence]
     if not essay.task.has_article:
@@ -65,7 +65,7 @@ def _unsupported_claim(essay: Reading) -> Span | None:
     return next(iter(essay.sentences(next(claims, None))), None)
 
 
-def _missed(essay: Reading) -> Passage | None:
+def _missed(essay: Situation) -> Passage | None:
     """Return an unused main point that bears on the essay, from an unused article if it can."""
     sources = [one.source for one in essay.marked.evidence if one.source]
     used = used_points(essay.task, essay.points, sources)
@@ -81,7 +81,7 @@ def _missed(essay: Reading) -> Passage | None:
     return min(near, key=lambda point: (point.article in articles, -bearing(point)), default=None)
 
 
-def unexplained(essay: Reading) -> Span | None:
+def unexplained(essay: Situation) -> Span | None:
     """Return a detail after which the student says nothing of their own.
 
     The models can miss an explanation, so there must be no sentence that could be one.
@@ -104,25 +104,25 @@ def unexplained(essay: Reading) -> Span | None:
     return None
 
 
-def explain_evidence(essay: Reading) -> Annotation:
+def explain_evidence(essay: Situation) -> Annotation:
     if at := unexplained(essay):
         return step("explain_evidence", at, essay.say("explain_evidence", at))
     at = next(map(span_of, essay.details), None)
     return pointing(essay, "explain_evidence", "explain_further", at, "start_with")
 
 
-def is_one_block(essay: Reading) -> bool:
+def is_one_block(essay: Situation) -> bool:
     long = word_count(essay.doc.text) > _ONE_BLOCK
     return essay.writing == Writing.ESSAY and len(essay.paragraphs) == 1 and long
 
 
-def add_conclusion(essay: Reading, code: str) -> Annotation:
+def add_conclusion(essay: Situation, code: str) -> Annotation:
     if essay.paragraphs[1:] and _CLOSES.search(essay.doc[essay.paragraphs[-1]]):
         return step(code, essay.paragraphs[-1], essay.say("build_conclusion"))
     return pointing(essay, code, "add_conclusion", next(reversed(essay.body), None), "ends_with")
 
 
-def organise(essay: Reading) -> Annotation:
+def organise(essay: Situation) -> Annotation:
     if is_one_block(essay):
         return step("organise", None, essay.say("make_paragraphs"))
     longest = max(essay.paragraphs, key=lambda span: span.end - span.start, default=None)
@@ -132,7 +132,7 @@ def organise(essay: Reading) -> Annotation:
     return step("organise", None, essay.say("organise"))
 
 
-def fix_language(essay: Reading) -> Annotation | None:
+def fix_language(essay: Situation) -> Annotation | None:
     """Return a step on the commonest kind of slip, which points at the first that is shown."""
     if not (found := commonest_slip(essay.marked.of(LANGUAGE), essay.marked.text)):
         return None

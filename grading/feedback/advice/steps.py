@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from grading.feedback.advice import remedies
 from grading.feedback.advice.criteria import LOW, lowest_first
 from grading.feedback.advice.missing_parts import missing_parts
-from grading.feedback.advice.reading import Reading, span_of
 from grading.feedback.advice.remedies import pointing, step
+from grading.feedback.advice.situation import Situation, span_of
 from grading.feedback.advice.wording import quoted
 from grading.feedback.annotations import Annotation, Tag, sound
 from grading.feedback.content import Met
@@ -34,7 +34,7 @@ _COPIED = 6  # content words in common with the source
 _STRONG = 0.65  # of a scale
 
 
-def next_steps(essay: Reading) -> tuple[Annotation, ...]:
+def next_steps(essay: Situation) -> tuple[Annotation, ...]:
     """Return the most pressing steps, no two of one kind."""
     by_code: dict[str, Annotation] = {}
     for found in _in_order(essay):
@@ -48,7 +48,7 @@ def next_steps(essay: Reading) -> tuple[Annotation, ...]:
     return tuple(steps)
 
 
-def _in_order(essay: Reading) -> Iterator[Annotation]:
+def _in_order(essay: Situation) -> Iterator[Annotation]:
     yield from _not_an_answer_yet(essay)
     if essay.flags & {"off_topic", "not_english", "shuffled", "keyword_list"}:
         return  # nothing else is worth doing to this text
@@ -70,7 +70,7 @@ def _in_order(essay: Reading) -> Iterator[Annotation]:
         yield from _lesser_faults(essay)
 
 
-def _position_in_doubt(essay: Reading) -> bool:
+def _position_in_doubt(essay: Situation) -> bool:
     """Whether no position was surely found and its score is low. The models seldom say "none"."""
     share = essay.share_of(Trait.CLAIM)
     met = any(line.met in (Met.YES, Met.WAIVED) for line in essay.asking(Aspect.POSITION))
@@ -78,7 +78,7 @@ def _position_in_doubt(essay: Reading) -> bool:
     return low and essay.parts_known and not met and not essay.position
 
 
-def _plainly_copied(essay: Reading) -> Span | None:
+def _plainly_copied(essay: Situation) -> Span | None:
     """Return the longest borrowing. One with a stray quotation mark may only be badly quoted."""
     bare = (one for one in essay.copied if not _QUOTE_MARK.search(essay.marked.words(one)))
     worst = max(bare, key=essay.shared, default=None)
@@ -87,7 +87,7 @@ def _plainly_copied(essay: Reading) -> Span | None:
     )
 
 
-def _not_an_answer_yet(essay: Reading) -> Iterator[Annotation]:
+def _not_an_answer_yet(essay: Situation) -> Iterator[Annotation]:
     flags = essay.flags
     if "not_english" in flags:
         yield step("write_in_english", None, essay.say("write_in_english"))
@@ -106,27 +106,27 @@ def _not_an_answer_yet(essay: Reading) -> Iterator[Annotation]:
         yield step("write_more", None, essay.say("write_more"))
 
 
-def _the_task(essay: Reading) -> str:
+def _the_task(essay: Situation) -> str:
     """Return the sentence of the instructions that says what to write."""
     text = essay.task.instructions
     parts = (text[start:end] for start, end in sentences(text))
     return quoted(next(filter(_THE_DEMAND.search, parts), text), _TASK_CHARACTERS)
 
 
-def _surely_misread(essay: Reading) -> bool:
+def _surely_misread(essay: Situation) -> bool:
     """A lone mismatch with next to nothing of its source may be a fact from somewhere else."""
     wrong = essay.mismatches
     return len(wrong) > 1 or any(not one.source or essay.shared(one) > 1 for one in wrong)
 
 
-def _check_facts(essay: Reading) -> Annotation:
+def _check_facts(essay: Situation) -> Annotation:
     wrong, *others = essay.mismatches
     place, at = cite(essay.task, wrong.source) if wrong.source else "that part", span_of(wrong)
     said = " ".join(essay.say("check_facts", at, place=place, reason=wrong.text).split())
     return step("check_facts", at, said, essay.say("check_the_others") if others else "")
 
 
-def _lesser_faults(essay: Reading) -> Iterator[Annotation]:
+def _lesser_faults(essay: Situation) -> Iterator[Annotation]:
     """Yield what no requirement asks about. Where one does, its verdict has settled the matter."""
     if remedies.is_one_block(essay):
         yield remedies.organise(essay)
@@ -145,11 +145,11 @@ def _lesser_faults(essay: Reading) -> Iterator[Annotation]:
     yield from filter(None, [remedies.fix_language(essay)])
 
 
-def _vague(essay: Reading) -> Annotation | None:
+def _vague(essay: Situation) -> Annotation | None:
     return next((one for one in sound(essay.marked.evidence) if Tag.VAGUE in one.tags), None)
 
 
-def _is_strong(essay: Reading, steps: Sequence[Annotation]) -> bool:
+def _is_strong(essay: Situation, steps: Sequence[Annotation]) -> bool:
     """Whether there is nothing to mend but language, or only polish on high scores."""
     if essay.unusable or not (essay.findings or essay.scores):
         return False
@@ -159,7 +159,7 @@ def _is_strong(essay: Reading, steps: Sequence[Annotation]) -> bool:
     return not pressing and min((one.share for one in essay.scores), default=0) >= _STRONG
 
 
-def _stretch(essay: Reading) -> Annotation | None:
+def _stretch(essay: Situation) -> Annotation | None:
     if essay.argues and essay.position and not essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
         phrase, at = "stretch_objection", essay.position
     elif len(essay.details) >= _ENOUGH_DETAILS[Writing.ESSAY]:

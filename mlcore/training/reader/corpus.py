@@ -20,7 +20,7 @@ PUPILS_TASKS = Path(__file__).parent / "pupils.txt"
 _TAG = re.compile(r"<(/?)(\d+)>")
 
 
-class Source(StrEnum):
+class Origin(StrEnum):
     MODEL_WRITTEN = "model-written"
     PUPILS = "pupils' essays"
     SED = "SED"
@@ -32,7 +32,7 @@ class Source(StrEnum):
 class Case:
     """One requirement and one essay."""
 
-    source: Source
+    source: Origin
     task: str
     essay: str  # shared by every case made from the same essay
     phrasings: tuple[str, ...]  # ways to type the requirement
@@ -83,7 +83,7 @@ def covering(pieces: list[Span], span: tuple[int, int]) -> range:
 
 
 def _case(
-    source: Source, task: str, phrasings: list[str], essay: str, span: tuple[int, int] | None
+    source: Origin, task: str, phrasings: list[str], essay: str, span: tuple[int, int] | None
 ) -> Case:
     pieces = Doc(essay).clauses
     answer = covering(pieces, span) if span else range(0)
@@ -93,7 +93,7 @@ def _case(
 
 def school_cases(path: Path) -> list[Case]:
     return [
-        _case(Source.SCHOOL, record.question, [record.question], record.essay, record.span)
+        _case(Origin.SCHOOL, record.question, [record.question], record.essay, record.span)
         for record in read_squad(path)
     ]
 
@@ -102,7 +102,7 @@ def sed_cases(path: Path) -> Iterator[Case]:
     """SED's unanswered essays were cut mid-word. These lose whole sentences, so bear no scar."""
     for record in read_squad(path):
         if record.span:
-            case = _case(Source.SED, record.question, [record.question], record.essay, record.span)
+            case = _case(Origin.SED, record.question, [record.question], record.essay, record.span)
             if case.answer:
                 yield from (case, case.without_answer())
 
@@ -123,7 +123,7 @@ def fairytale_cases(folder: Path) -> Iterator[Case]:
         answer = row["answer1"].strip(" .")
         if len(answer.split()) > 2 and text.count(answer) == 1 and len(text.split()) < 150:
             span = (text.index(answer), text.index(answer) + len(answer))
-            case = _case(Source.FAIRYTALES, row["story"], [row["question"]], text, span)
+            case = _case(Origin.FAIRYTALES, row["story"], [row["question"]], text, span)
             yield from (case, case.without_answer())
 
 
@@ -145,7 +145,7 @@ def pupils_cases(data: Path) -> Iterator[Case]:
                 if marks.get(number) != "?":
                     start, _, end = marks.get(number, "").partition("-")
                     span = (int(start), int(end)) if end else None
-                    case = _case(Source.PUPILS, task.name, phrasings, essays[id_], span)
+                    case = _case(Origin.PUPILS, task.name, phrasings, essays[id_], span)
                     yield replace(case, instructions=task.field("T"))
 
 
@@ -167,7 +167,7 @@ def model_written_cases(folder: Path = MODEL_WRITTEN) -> Iterator[Case]:
                     logger.warning("Skipped an essay of %s: bad tags %s", name, sorted(unknown))
                     continue
                 for number, phrasings in requirements.items():
-                    case = _case(Source.MODEL_WRITTEN, name, phrasings, essay, spans.get(number))
+                    case = _case(Origin.MODEL_WRITTEN, name, phrasings, essay, spans.get(number))
                     yield replace(case, instructions=task.field("T"), stimulus=task.field("S"))
 
 

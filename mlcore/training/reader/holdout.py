@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from mlcore.training.reader.corpus import Case, Source
+from mlcore.training.reader.corpus import Case, Origin
 
 _ONE_IN = 8
 
@@ -21,8 +21,8 @@ def hold_out(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
         links.merge(case.task, case.essay)
     tasks = {case.task for case in cases}
     group = {task: min(links.subset(task) & tasks) for task in tasks}
-    held = [_drawn(group[case.task]) and case.source != Source.FAIRYTALES for case in cases]
-    school = [i for i, case in enumerate(cases) if case.source == Source.SCHOOL]
+    held = [_drawn(group[case.task]) and case.source != Origin.FAIRYTALES for case in cases]
+    school = [i for i, case in enumerate(cases) if case.source == Origin.SCHOOL]
     if not 0 < sum(held[i] for i in school) < len(school) / 3:
         for i in school:
             held[i] = _drawn(cases[i].essay)

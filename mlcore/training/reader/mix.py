@@ -13,7 +13,7 @@ from mlcore.locating.questions import normalise
 from mlcore.locating.windows import tidy
 from mlcore.task import Requirement
 from mlcore.text import sentences
-from mlcore.training.reader.corpus import Case, Source
+from mlcore.training.reader.corpus import Case, Origin
 
 FAIRYTALES_PER_EPOCH = 600
 _YOU = {"I": "you", "me": "you", "my": "your", "myself": "yourself", "am": "are"}
@@ -37,8 +37,8 @@ class Lesson(NamedTuple):
 
 
 def lessons(cases: Sequence[Case], random: Random) -> list[Lesson]:
-    tales = [case for case in cases if case.source == Source.FAIRYTALES]
-    chosen = _lengthened([case for case in cases if case.source != Source.FAIRYTALES], random)
+    tales = [case for case in cases if case.source == Origin.FAIRYTALES]
+    chosen = _lengthened([case for case in cases if case.source != Origin.FAIRYTALES], random)
     chosen += _hard_negatives(cases, random)
     chosen += _compounds(cases, random)
     chosen += random.sample(tales, min(len(tales), FAIRYTALES_PER_EPOCH))
@@ -59,7 +59,7 @@ def varied_query(requirement: str, instructions: str, random: Random) -> str:
 
 def _lesson(case: Case, random: Random) -> Lesson:
     requirement = random.choice(case.phrasings)
-    if case.source == Source.SED and random.random() < 0.3:
+    if case.source == Origin.SED and random.random() < 0.3:
         requirement = as_imperative(requirement, random)
     if random.random() < (0.6 if case.answer else 0.25):
         case = _shortened(case, random)  # else the shorter essay is the unanswered one
@@ -93,7 +93,7 @@ def as_imperative(question: str, random: Random) -> str:
 
 def _hard_negatives(cases: Sequence[Case], random: Random) -> list[Case]:
     """Essays with the answer taken out, and a few that answer another task altogether."""
-    written = [case for case in cases if case.source == Source.MODEL_WRITTEN]
+    written = [case for case in cases if case.source == Origin.MODEL_WRITTEN]
     found = [case.without_answer() for case in written if case.answer and random.random() < 0.2]
     for case in random.sample(written, len(written) // 40):
         other = random.choice(written)
@@ -106,7 +106,7 @@ def _lengthened(cases: Sequence[Case], random: Random) -> list[Case]:
     """The cases, some filled out with classmates' essays that do not answer the requirement."""
     silent = defaultdict(list)
     for case in cases:
-        if case.source == Source.MODEL_WRITTEN and not case.answer:
+        if case.source == Origin.MODEL_WRITTEN and not case.answer:
             silent[case.task, case.phrasings].append(case)
     found = []
     for case in cases:
@@ -123,7 +123,7 @@ def _compounds(cases: Sequence[Case], random: Random) -> Iterator[Case]:
     """Two requirements joined by "and": half an answer is no answer."""
     by_essay = defaultdict(list)
     for case in cases:
-        if case.source == Source.MODEL_WRITTEN:
+        if case.source == Origin.MODEL_WRITTEN:
             by_essay[case.essay].append(case)
     for siblings in by_essay.values():
         if len(siblings) < 2 or random.random() > 0.3:

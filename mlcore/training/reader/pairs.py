@@ -14,7 +14,7 @@ from mlcore.text import Doc, words
 from mlcore.training.reader.corpus import (
     PUPILS_TASKS,
     Case,
-    Source,
+    Origin,
     fairytales,
     pupils_essays,
     written_tasks,
@@ -49,8 +49,8 @@ def unlabelled(
     cases: Sequence[Case], held_out: Sequence[Case], data: Path, count: int, random: Random
 ) -> list[Lesson]:
     """`count` lessons, none with an essay or a task of `held_out`."""
-    learners = _essays(cases, Source.SED)
-    written = _essays(cases, Source.MODEL_WRITTEN)
+    learners = _essays(cases, Origin.SED)
+    written = _essays(cases, Origin.MODEL_WRITTEN)
     pupils = list(_pupils(data, {case.task for case in held_out}, random))
     tales = list(_tales(data))
     shares = [
@@ -64,7 +64,7 @@ def unlabelled(
     return [next(pairs) for pairs, share in shares for _ in range(round(share * count))]
 
 
-def _essays(cases: Sequence[Case], source: Source) -> list[Essay]:
+def _essays(cases: Sequence[Case], source: Origin) -> list[Essay]:
     found: dict[str, Essay] = {}
     for case in cases:
         if case.source == source:

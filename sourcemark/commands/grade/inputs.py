@@ -16,7 +16,7 @@ from documents.errors import Unreadable
 from documents.formats.detect import Kind, identify
 from documents.items import ColumnQuestion, Essay, Failure, Skipped
 from documents.limits import MAX_UPLOAD_BYTES, megabytes
-from documents.packets import Source, split_packet
+from documents.packets import PacketSource, split_packet
 from documents.read import Document
 from documents.sandbox.isolation import read_document_with_time_limit, read_with_time_limit
 from mlcore.sources import with_sources
@@ -41,7 +41,7 @@ def read_task(prompt: Path, articles: Sequence[Path], requirements: Path | None)
     return with_sources(task, [source.title for source in sources])
 
 
-def _read_sources(path: Path) -> tuple[Source, ...]:
+def _read_sources(path: Path) -> tuple[PacketSource, ...]:
     document = _read_document(path)
     packet = split_packet(document.numbered or document.text)
     if len(packet.sources) > 1:

@@ -5,7 +5,7 @@ from typing import Any
 
 from assignments.rubrics.criteria import CriterionSpec, level_reached
 from assignments.rubrics.totals import total, worth
-from grading.feedback.advice.reading import Scored
+from grading.feedback.advice.situation import Scored
 from grading.feedback.content import Feedback
 from mlcore.findings import Rung, Suggestion
 

@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from grading.feedback.advice.reading import Scored
+from grading.feedback.advice.situation import Scored
 from grading.feedback.advice.wording import Voice, phrases, quoted
 from grading.feedback.annotations import STEP, Annotation
 from grading.feedback.composing import Composer

@@ -7,7 +7,7 @@ from mlcore.locating.squad import build_squad
 from mlcore.text import Doc
 from mlcore.training.reader.corpus import (
     Case,
-    Source,
+    Origin,
     covering,
     fairytale_cases,
     model_written_cases,
@@ -92,7 +92,7 @@ def test_questions_become_imperatives(question, ending):
 
 def test_alterations_never_move_a_label_off_its_answer():
     clauses = (*(f"Filler {n}." for n in range(5)), "Yes one.", "Yes two.", "Bye.")
-    case = Case(Source.SCHOOL, "task", "essay", ("Describe your cat",), clauses, range(5, 7))
+    case = Case(Origin.SCHOOL, "task", "essay", ("Describe your cat",), clauses, range(5, 7))
     made = lessons([case] * 300, Random(0))
     assert {answer_of(lesson) for lesson in made} == {("Yes one.", "Yes two.")}
     assert {len(lesson.clauses) for lesson in made} >= {7, 8, 9}
@@ -106,6 +106,6 @@ def test_the_held_out_slice_shares_no_essay_or_task():
 
 
 def test_a_school_with_one_task_holds_out_essays():
-    cases = [Case(Source.SCHOOL, "Why?", f"e{n}", ("Why?",), ("x",), range(0)) for n in range(40)]
+    cases = [Case(Origin.SCHOOL, "Why?", f"e{n}", ("Why?",), ("x",), range(0)) for n in range(40)]
     training, held_out = hold_out(cases)
     assert len(training) > len(held_out) > 0

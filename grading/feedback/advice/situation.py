@@ -70,7 +70,7 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Situation:
     task: Task
     marked: Feedback
     findings: Findings | None = None  # none if the essay has not been assessed
