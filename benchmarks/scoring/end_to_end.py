@@ -19,9 +19,12 @@ def main() -> None:
     arguments.add_argument("--group", choices=["long", "prompts"], default="long")
     options = arguments.parse_args()
     unseen, rows = load_unseen(options.data, options.work), []
-    for name, prompt in load_prompts(options.data, options.group).items():
+    for name in load_prompts(options.data, options.group):
+        prompt = unseen[name].prompt
         trial = Trial(fold_assessor(options.work, unseen[name].fold), unseen[name], prompt.task)
-        chosen = random.Random(0).sample(range(len(prompt.rows)), options.essays)
+        chosen = random.Random(0).sample(
+            range(len(prompt.rows)), min(options.essays, len(prompt.rows))
+        )
         texts = [prompt.essays[at] for at in chosen]
         made = trial.suggest([], trial.assessor.assess(prompt.task, texts))
         here = compare(texts, trial.scores[chosen], made, prompt.scale)
