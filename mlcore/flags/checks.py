@@ -7,7 +7,7 @@ from itertools import compress
 
 from mlcore.analysis import Analysis
 from mlcore.findings import Flag
-from mlcore.flags.padding import Role, roles, roles_by_wording
+from mlcore.flags.padding import Role, roles
 from mlcore.flags.word_order import WordOrder
 from mlcore.runtime.models import Models
 from mlcore.text.comparison import Comparison
@@ -63,7 +63,8 @@ def _flags(essay: Comparison, relevance: float, order: WordOrder) -> tuple[Flag,
             len(words), f"are only {len(words)} words"
         )
         return (Flag("too_short", f"There {count} here. Please check that the whole essay came."),)
-    return (*_padding(essay), *_off_topic(essay, relevance), *_disorder(words, order))
+    found = roles(essay)
+    return (*_padding(essay, found), *_off_topic(essay, found, relevance), *_disorder(words, order))
 
 
 def _not_english(essay: Comparison) -> bool:
@@ -80,10 +81,10 @@ def _not_english(essay: Comparison) -> bool:
     return grammar < 0.1 and known < 0.6 * len(long)
 
 
-def _padding(essay: Comparison) -> Iterator[Flag]:
+def _padding(essay: Comparison, found: Sequence[Role]) -> Iterator[Flag]:
     sentences, total = essay.sentences, len(essay.words)
     by_role: Counter[Role] = Counter()
-    for sentence, role in zip(sentences, roles(essay), strict=True):
+    for sentence, role in zip(sentences, found, strict=True):
         by_role[role] += len(sentence.words)
 
     def about(count: int) -> str:
@@ -112,11 +113,11 @@ def _padding(essay: Comparison) -> Iterator[Flag]:
         )
 
 
-def _off_topic(essay: Comparison, relevance: float) -> Iterator[Flag]:
+def _off_topic(essay: Comparison, found: Sequence[Role], relevance: float) -> Iterator[Flag]:
     """Only the writer's own sentences are looked at, or pasting the article would hide it."""
-    own = [role is Role.COUNTED for role in roles_by_wording(essay)]
+    own = [role in (Role.COUNTED, Role.OFF_TOPIC) for role in found]
     words = [word for sentence in compress(essay.sentences, own) for word in sentence.words]
-    set_aside = [role is Role.OFF_TOPIC for role in roles(essay)]
+    set_aside = [role is Role.OFF_TOPIC for role in found]
     astray, total = sum(len(one.words) for one in compress(essay.sentences, set_aside)), len(words)
     if (
         (relevance < LEAST_RELEVANCE and total >= _ENOUGH_FOR_RELEVANCE)
