@@ -1,8 +1,8 @@
 """Brings an assignment's suggestions up to date with the teacher's scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
-from hashlib import blake2b
+from dataclasses import astuple, dataclass, replace
+from functools import cache, cached_property
 
 from django.db import transaction
 
@@ -10,9 +10,9 @@ from assignments.models import Assignment, Criterion, Submission
 from grading.jobs.assessor import assessor
 from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
-from grading.scorers.learners import Learner, Rulings, carried_from
+from grading.scorers.learners import LatestScores, Learner, Rulings, carried_from, digest
 from grading.scorers.training import train_if_due
-from mlcore.findings import Findings
+from mlcore.findings import Example, Findings
 from mlcore.task import Basis
 
 SCORE_FIRST = 5  # how many essays to point the teacher to
@@ -77,51 +77,79 @@ def suggestions_for(
     """
     scored = _scored(assignment)
     rulings = Rulings(Assignment.objects.filter(pk=assignment.pk))
-    essays = [(s, a, rulings.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
-    suggestions = []
+    essays = [_Essay(s, a, rulings.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
+    suggester, suggestions = _Suggester(assignment, known), []
     for criterion in assignment.version.rubric:
-        wanted = [essay for essay in essays if (essay[0].pk, criterion.key) not in scored]
+        wanted = [essay for essay in essays if (essay.submission.pk, criterion.key) not in scored]
         if wanted and not criterion.teacher_only:
-            suggestions += _suggest(assignment, criterion, wanted, known)
+            suggestions += suggester.suggest(criterion, wanted)
     return suggestions
 
 
-def _suggest(
-    assignment: Assignment,
-    criterion: Criterion,
-    essays: Sequence[tuple[Submission, Assessment, Findings]],
-    known: Known | None,
-) -> list[Suggestion]:
-    task, learner = assignment.version.task, Learner.of(assignment, criterion.key)
-    learners = [*reversed(carried_from(assignment, criterion)), learner]
-    # Read before what it describes, so that a change in between is seen by the next refresh.
-    scorer = learner.active_scorer()
-    shared = _digest([one.state() for one in learners], scorer and scorer.pk)
-    examples = [example for one in learners for example in one.latest_examples()]
-    found = [findings for _, _, findings in essays]
-    inputs = [_digest(shared, findings.answers) for findings in found]
-    stored = [(known or {}).get((essay[1].pk, criterion.pk)) for essay in essays]
-    suggestions = {i: old for i, old in enumerate(stored) if old and old.inputs == inputs[i]}
-    if due := [i for i in range(len(essays)) if i not in suggestions]:
-        weights, changed = learner.active_weights(), [found[i] for i in due]
-        results = assessor().suggest(task, criterion.for_scoring, changed, examples, weights)
-        for i, result in zip(due, results, strict=True):
-            if result:
-                subject = {"assessment": essays[i][1], "criterion": criterion, "inputs": inputs[i]}
-                suggestions[i] = Suggestion(**subject, **Suggestion.fields_of(result))
-    first: set[int] = set()
-    learns = criterion.basis != Basis.REQUIREMENTS
-    if known is not None and learns and len(examples) < ENOUGH_EXAMPLES:
-        counted = [i for i, (submission, _, _) in enumerate(essays) if submission.counts]
-        chosen = assessor().score_first(task, [found[i] for i in counted], examples, SCORE_FIRST)
-        first = {counted[i] for i in chosen}
-    for i, suggestion in suggestions.items():
-        suggestion.score_first = i in first
-    return list(suggestions.values())
+@dataclass(frozen=True)
+class _Essay:
+    submission: Submission
+    assessment: Assessment
+    findings: Findings
+
+    @cached_property
+    def state(self) -> str:
+        return digest(self.findings.answers)
 
 
-def _digest(*inputs: object) -> str:
-    return blake2b(repr(inputs).encode(), digest_size=16).hexdigest()
+class _Suggester:
+    """Suggests for one criterion at a time, and works out once what the criteria share."""
+
+    def __init__(self, assignment: Assignment, known: Known | None) -> None:
+        self._assignment, self._task, self._known = assignment, assignment.version.task, known
+        self._latest = cache(LatestScores)
+        self._chosen: dict[tuple[frozenset[int], ...], set[int]] = {}
+
+    def suggest(self, criterion: Criterion, essays: Sequence[_Essay]) -> list[Suggestion]:
+        learner = Learner.of(self._assignment, criterion.key)
+        taught = [
+            (self._latest(replace(one, criterion_key="")), one.criterion_key)
+            for one in (*reversed(carried_from(self._assignment, criterion)), learner)
+        ]
+        # Read before its weights, so that a change in between is seen by the next refresh.
+        scorer = learner.active_scorer()
+        shared = digest([scores.state(key) for scores, key in taught], scorer and scorer.pk)
+        examples = [example for scores, key in taught for example in scores.examples(key)]
+        suggestions, due = [], []
+        for essay in essays:
+            old = (self._known or {}).get((essay.assessment.pk, criterion.pk))
+            if old and old.inputs == digest(shared, essay.state):
+                suggestions.append(old)
+            else:
+                due.append(essay)
+        if due:
+            weights, found = learner.active_weights() if scorer else None, [e.findings for e in due]
+            made = assessor().suggest(self._task, criterion.for_scoring, found, examples, weights)
+            suggestions += [
+                Suggestion(
+                    assessment=essay.assessment,
+                    criterion=criterion,
+                    inputs=digest(shared, essay.state),
+                    **Suggestion.fields_of(result),
+                )
+                for essay, result in zip(due, made, strict=True)
+                if result
+            ]
+        learns = criterion.basis != Basis.REQUIREMENTS and len(examples) < ENOUGH_EXAMPLES
+        first = self._score_first(essays, examples) if self._known is not None and learns else set()
+        for suggestion in suggestions:
+            suggestion.score_first = suggestion.assessment_id in first
+        return suggestions
+
+    def _score_first(self, essays: Sequence[_Essay], examples: Sequence[Example]) -> set[int]:
+        """The assessments to score first. That depends on which essays are scored, not on how."""
+        counted = [essay for essay in essays if essay.submission.counts]
+        found = [essay.findings for essay in counted]
+        key = frozenset(map(id, found)), frozenset(id(one.findings) for one in examples)
+        if key not in self._chosen:
+            chosen = assessor().score_first(self._task, found, examples, SCORE_FIRST)
+            self._chosen[key] = {counted[i].assessment.pk for i in chosen}
+        return self._chosen[key]
 
 
 def _machine_may_score(submission: Submission) -> bool:

@@ -1,9 +1,10 @@
 """Whose scores teach which suggestions."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from typing import Any
 
 import msgspec
@@ -72,15 +73,16 @@ class Learner:
 
     def scores(self) -> QuerySet[Score]:
         """The scores that may be learnt from. With no key, those of every criterion."""
-        scores = (
-            Score.objects.filter(
-                review__submission__assignment__in=self.assignments(),
-                review__submission__assessment__features__version=FEATURES_VERSION,
-            )
-            .exclude(how=Score.How.BULK)
-            .exclude(review__submission__student__machine_scores=False)
-        )
+        scores = _teaching_scores().filter(review__submission__in=self.scored_essays())
         return scores.filter(criterion_key=self.criterion_key) if self.criterion_key else scores
+
+    def scored_essays(self) -> QuerySet[Submission]:
+        """The essays that may be learnt from, on any criterion."""
+        return Submission.objects.filter(
+            Exists(_teaching_scores().filter(review=OuterRef("review"))),
+            assignment__in=self.assignments(),
+            assessment__features__version=FEATURES_VERSION,
+        ).exclude(student__machine_scores=False)
 
     def examples(self) -> dict[int, Example]:
         """Return them all by submission id, oldest first."""
@@ -94,29 +96,6 @@ class Learner:
         found = assessed.select_related("assessment", "revision", "review").in_bulk(submissions)
         return {pk: rulings.findings(one, one.assessment) for pk, one in found.items()}
 
-    def latest_examples(self) -> tuple[Example, ...]:
-        """Return those that suggestions adapt to, oldest first.
-
-        A prompt's criteria share their essays, which are loaded again only after a change.
-        """
-        whole = replace(self, criterion_key="")
-        essays = _latest_essays(whole, whole._essays_state())
-        scores = self.scores().order_by("pk").values_list("review__submission", "value")
-        return tuple(Example(essays[pk], value) for pk, value in scores if pk in essays)
-
-    def state(self) -> Hashable:
-        """A value that changes whenever the latest examples do."""
-        scores = self.scores().order_by("-pk").values_list("pk", "value")
-        return tuple(scores[:MOST_EXAMPLES]), self._essays_state()
-
-    def _essays_state(self) -> _EssaysState:
-        scored = Submission.objects.filter(pk__in=self.scores().values("review__submission"))
-        latest = scored.order_by("-pk").values_list(
-            "pk", "review__version", "student", "assessment", "assessment__created_at"
-        )
-        waivers = Waiver.objects.filter(assignment__in=self.assignments()).order_by("pk")
-        return tuple(latest[:MOST_EXAMPLES]), tuple(waivers.values_list())
-
     def scorers(self) -> QuerySet[TrainedScorer]:
         return self.prompt.scorers.filter(teacher=self.teacher_id, criterion_key=self.criterion_key)
 
@@ -129,6 +108,47 @@ class Learner:
     def active_weights(self) -> bytes | None:
         scorer = self.usable_scorers().filter(active=True).select_related("weights").first()
         return read_file(scorer.weights) if scorer and scorer.weights else None
+
+
+class LatestScores:
+    """The scores on a prompt that suggestions adapt to, read once for all of its criteria."""
+
+    def __init__(self, learner: Learner) -> None:
+        """`learner` names no criterion."""
+        latest = learner.scored_essays().order_by("-pk")[:MOST_EXAMPLES]
+        rows = latest.values_list(
+            "pk", "review__version", "student", "assessment", "assessment__created_at"
+        )
+        waivers = Waiver.objects.filter(assignment__in=learner.assignments()).order_by("pk")
+        self._learner, self._state = learner, (tuple(rows), tuple(waivers.values_list()))
+        self._digest = digest(self._state)
+        self._scores: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        given = _teaching_scores().filter(review__submission__in=[row[0] for row in rows])
+        for key, essay, value in given.order_by("pk").values_list(
+            "criterion_key", "review__submission", "value"
+        ):
+            self._scores[key].append((essay, value))
+
+    def state(self, criterion_key: str) -> str:
+        """A value that changes whenever the criterion's examples do."""
+        return digest(self._digest, self._scores[criterion_key])
+
+    def examples(self, criterion_key: str) -> list[Example]:
+        """Return them oldest first. The essays are loaded again only after a change."""
+        essays, scores = self._essays, self._scores[criterion_key]
+        return [Example(essays[pk], value) for pk, value in scores if pk in essays]
+
+    @cached_property
+    def _essays(self) -> dict[int, Findings]:
+        return _latest_essays(self._learner, self._state)
+
+
+def digest(*inputs: object) -> str:
+    return blake2b(msgspec.msgpack.encode(inputs), digest_size=16).hexdigest()
+
+
+def _teaching_scores() -> QuerySet[Score]:
+    return Score.objects.exclude(how=Score.How.BULK)
 
 
 @lru_cache(_PROMPTS_KEPT)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.db.models import Count
 
 from accounts.errors import Refused
 from assignments.files import delete_unused_files
@@ -62,9 +63,11 @@ def start_training(*, assignment: Assignment, criterion: Criterion) -> TrainedSc
 def train_if_due(assignment: Assignment) -> None:
     if assignment.jobs.filter(kind="assess").exclude(state=claiming.FAILED).exists():
         return  # more examples may be on their way
+    scores = Learner.of(assignment).scores().values_list("criterion_key").annotate(Count("pk"))
+    counts = dict(scores)
     for criterion in assignment.version.rubric:
-        learner = Learner.of(assignment, criterion.key)
-        if learner.scores().count() >= next_run_at(learner.scorers().first()):
+        last = Learner.of(assignment, criterion.key).scorers().first()
+        if counts.get(criterion.key, 0) >= next_run_at(last):
             try:
                 start_training(assignment=assignment, criterion=criterion)
             except Refused:  # the Scorer tab gives the reason

@@ -6,17 +6,13 @@ hundreds, which ideas and words earn marks. See Rasmussen and Williams (2006), c
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 
 import numpy as np
-from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import normalize
 
+from mlcore.scoring.contents import Contents, likeness
 from mlcore.scoring.general import Scores
-from mlcore.text.terms import plain_words
 
 # Prior standard deviations, as shares of the scale, of each way that a teacher may differ.
 CONTENT_SPREADS = {
@@ -33,14 +29,6 @@ _NOISES = [0.05 * 7 ** (step / 8) for step in range(9)]  # to 0.35
 _AMPLITUDES, _ENOUGH_TO_TELL = (1.0, 0.5, 0.25, 0.125), 100
 _USUAL_SPREAD = 0.2
 _MOST_STRETCH = 2.5
-_GRAMS = HashingVectorizer(
-    analyzer="char_wb",
-    ngram_range=(3, 5),
-    n_features=2**18,
-    alternate_sign=False,
-    norm=None,
-    dtype=np.float32,
-)
 
 
 @dataclass(frozen=True)
@@ -50,15 +38,7 @@ class Points:
     prior: Scores  # the score expected before any teacher's is known
     trends: Scores  # scores on which the teacher's may depend in a line
     measures: Scores
-    summaries: Scores
-    meanings: Scores
-    wordings: sparse.csr_matrix
-
-
-@lru_cache(maxsize=4096)
-def wording(sentences: tuple[str, ...]) -> sparse.csr_matrix:
-    """Which runs of letters occur: a bag of words that forgives spelling."""
-    return normalize(_GRAMS.transform([" ".join(plain_words(" ".join(sentences)))]).sign())
+    contents: Contents
 
 
 class Kernel:
@@ -71,9 +51,7 @@ class Kernel:
             "slope": (a.trends - self._trend) @ (b.trends - self._trend).T,
             "linear": (a.measures - self._measure) @ (b.measures - self._measure).T,
             "curved": rbf_kernel(a.measures, b.measures, gamma=0.015),
-            "summary": rbf_kernel(a.summaries, b.summaries, gamma=0.02),
-            "meaning": rbf_kernel(a.meanings, b.meanings, gamma=1.0),
-            "wording": (a.wordings @ b.wordings.T).toarray(),
+            **likeness(a.contents, b.contents),
         }
         total: Scores = np.sum(
             [self._spreads[name] ** 2 * part for name, part in parts.items()], axis=0
@@ -119,6 +97,10 @@ class Correction:
     def __len__(self) -> int:
         """How many examples it was fitted to."""
         return len(self._weights)
+
+    def memory(self) -> dict[int, int]:
+        """The bytes in each of its large parts, by their ids, since fits share some."""
+        return {id(part): part.nbytes for part in (self._inverse, self._examples.contents)}
 
     def predict(self, essays: Points) -> tuple[Scores, Scores]:
         """The mean and the standard deviation of the teacher's score."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
-from scipy import sparse
 
 from mlcore.findings import Reason, Rung, Suggestion
 from mlcore.scoring.adaptation import (
@@ -16,8 +15,8 @@ from mlcore.scoring.adaptation import (
     Correction,
     Points,
     most_telling,
-    wording,
 )
+from mlcore.scoring.contents import contents_of
 from mlcore.scoring.deductions import UNMET_COST, deductions
 from mlcore.scoring.general import GeneralScorer, Scores
 from mlcore.scoring.profile import Profile
@@ -95,9 +94,7 @@ class Ladder:
             prior=np.where(by_met, 1 - costs / UNMET_COST, expected - costs),
             trends=np.column_stack([expected, costs / UNMET_COST]),
             measures=self._general.standardised(essays),
-            summaries=np.array([essay.arrays["summary"] for essay in essays], np.float64),
-            meanings=np.array([essay.arrays["meaning"] for essay in essays], np.float64),
-            wordings=sparse.vstack([wording(essay.sentences) for essay in essays], format="csr"),
+            contents=contents_of(essays),
         )
 
     def _suggestions(

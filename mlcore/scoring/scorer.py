@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from mlcore.errors import CannotTrain
 from mlcore.findings import Example, Findings, Rung, Suggestion
@@ -20,9 +20,9 @@ from mlcore.scoring.training import Training, check_scores, fine_tune, load_trai
 from mlcore.task import Basis, Criterion, Scale, Task, Trait, Writing
 from mlcore.writing import writing_of
 
-# Fits are kept, or each batch of a class would make the same ones again. Their memory grows with
-# their examples: this is 40 criteria of 300 scores, or 6 of the most that are used.
-_EXAMPLES_KEPT = 12_000
+# Fits are kept, or each batch of a class would make the same ones again. A fit grows as the square
+# of its examples: this is 40 criteria of 800 scores, or 6 of the most that are used.
+_BYTES_KEPT = 250_000_000
 _FITS_KEPT = 160
 
 
@@ -147,10 +147,14 @@ class Scorer:
                     k: v for k, v in self._fits.items() if k[:2] != key[:2] or not k[2] < key[2]
                 }
                 fits[key] = correction
-                while len(fits) > _FITS_KEPT or sum(map(len, fits.values())) > _EXAMPLES_KEPT:
+                while len(fits) > _FITS_KEPT or _bytes_in(fits.values()) > _BYTES_KEPT:
                     del fits[next(iter(fits))]
                 self._fits = fits
         return correction
+
+
+def _bytes_in(fits: Iterable[Correction]) -> int:
+    return sum({part: size for fit in fits for part, size in fit.memory().items()}.values())
 
 
 def _is_essay(task: Task) -> bool:

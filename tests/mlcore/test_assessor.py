@@ -10,6 +10,7 @@ from mlcore.assessor import Assessor
 from mlcore.errors import ModelUnavailable
 from mlcore.findings import Example, Features
 from mlcore.hub import SHIPPED_WEIGHTS, ModelSettings
+from mlcore.scoring.contents import likeness
 from mlcore.scoring.ladder import Ladder
 from mlcore.task import Criterion, Scale, Task
 from mlcore.text import sentences
@@ -120,3 +121,11 @@ def test_a_fit_is_reused_only_for_the_same_scores_on_the_same_scale(
     assert raw(0) == raw(0) < raw(3)
     raw(3, Criterion(Scale(0, 10)))
     assert len(fits) == 3
+
+
+def test_criteria_compare_the_same_essays_only_once(new_assessor, assess):
+    assessor, examples = new_assessor(), [Example(assess(WEAK), 1), Example(assess(STRONG), 4)]
+    likeness.cache_clear()
+    for top in range(4, 9):
+        assessor.suggest(TASK, Criterion(Scale(0, top)), [assess(FAIR)], examples)
+    assert likeness.cache_info().misses == 2  # the examples with each other, and with the essay

@@ -13,7 +13,7 @@ from grading.intake.reassign import move_submission
 from grading.models import Score, Suggestion
 from grading.review.services import save_edits
 from grading.review.state import marking_of
-from grading.scorers.learners import Learner
+from grading.scorers.learners import LatestScores, Learner
 from grading.setup.assigning import assign
 from grading.students.accommodations import set_machine_scores, set_waivers
 from grading.submissions.services import Work, hand_in
@@ -193,7 +193,7 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
     learner = Learner.of(assignment, assignment.version.rubric[0].key)
     first, second = (requirement.key for requirement in assignment.version.requirement_list)
     by, unmet = assignment.teacher, Edits(verdicts={first: Met.NO})
-    before = ()
+    before = []
     for change in (
         lambda: confirm(ana, 1),
         lambda: confirm(ana, 2),
@@ -206,8 +206,8 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
         chloe.delete,
     ):
         change()
-        kept = learner.latest_examples()
-        assert kept == tuple(learner.examples().values())[-2:] != before
-        again = learner.latest_examples()
+        kept = LatestScores(Learner.of(assignment)).examples(learner.criterion_key)
+        assert kept == list(learner.examples().values())[-2:] != before
+        again = LatestScores(Learner.of(assignment)).examples(learner.criterion_key)
         assert all(a.findings is b.findings for a, b in zip(kept, again, strict=True))
         before = kept

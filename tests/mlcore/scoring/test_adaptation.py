@@ -3,6 +3,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from mlcore.scoring.adaptation import CONTENT_SPREADS, Correction, Points
+from mlcore.scoring.contents import Contents
 
 
 def essays(count, random):
@@ -11,9 +12,11 @@ def essays(count, random):
         prior=prior,
         trends=prior[:, None],
         measures=random.normal(size=(count, 20)),
-        summaries=np.repeat(prior[:, None], 8, 1),
-        meanings=normalize(random.normal(size=(count, 6))),
-        wordings=sparse.csr_matrix(normalize(random.random((count, 50)) < 0.2)),
+        contents=Contents(
+            summaries=np.repeat(prior[:, None], 8, 1),
+            meanings=normalize(random.normal(size=(count, 6))),
+            wordings=sparse.csr_matrix(normalize(random.random((count, 50)) < 0.2)),
+        ),
     )
 
 
@@ -29,6 +32,6 @@ def test_hundreds_of_scores_that_only_scatter_round_the_prior_leave_it_be():
 def test_hundreds_of_scores_teach_which_ideas_earn_marks():
     random = np.random.default_rng(0)
     known, new = essays(300, random), essays(200, random)
-    scores = known.prior + 0.3 * known.meanings[:, 0] + random.normal(0, 0.1, 300)
+    scores = known.prior + 0.3 * known.contents.meanings[:, 0] + random.normal(0, 0.1, 300)
     means, _ = Correction(known, scores, 0.08, CONTENT_SPREADS).predict(new)
-    assert np.corrcoef(means - new.prior, new.meanings[:, 0])[0, 1] > 0.8
+    assert np.corrcoef(means - new.prior, new.contents.meanings[:, 0])[0, 1] > 0.8
