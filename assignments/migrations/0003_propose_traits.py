@@ -20,5 +20,12 @@ def propose(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("assignments", "0002_traits_and_saved_rubrics")]
-    operations = [migrations.RunPython(propose, migrations.RunPython.noop)]
+    dependencies = [
+        ("assignments", "0002_additions"),
+        ("grading", "0003_conversions"),  # which keeps the Moodle numbers
+    ]
+
+    operations = [
+        migrations.RemoveField("submission", "moodle_id"),
+        migrations.RunPython(propose, migrations.RunPython.noop),
+    ]

@@ -11,8 +11,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('accounts', '0002_several_classes'),
-        ('assignments', '0004_lms_ids'),
+        ('accounts', '0002_additions'),
+        ('assignments', '0002_additions'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.db import connection, transaction
 from django.urls import reverse
 
 from accounts.codes import student_for
@@ -18,7 +19,9 @@ from grading.models import Job, TrainedScorer
 from grading.review.state import markings, released_feedback
 from grading.review.status import Status
 from sourcemark import __version__
-from sourcemark.backups.restoring import restore
+from sourcemark.backups import restoring
+from sourcemark.commands.migrate import migrate
+from sourcemark.install.schema import in_order
 from sourcemark.privacy.retention import retention_months
 from tests import making
 from tests.operations.make_stored_data import STORED
@@ -28,15 +31,43 @@ from tests.processes import laptop, sourcemark
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
+def restored(backup):
+    restoring.restore(source=backup)
+
+
+def upgraded_in_place(backup):
+    """Commits the tables as the backup's release had them, then runs `sourcemark migrate`."""
+    with (
+        zipfile.ZipFile(backup) as archive,
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+    ):
+        manifest = restoring._manifest(archive)
+        restoring._clear(replace=True)
+        restoring._migrate(in_order(manifest.migrations))
+        restoring._load(archive, manifest)
+    migrate()
+
+
 def its_backup(release, scratch):
-    return (release / "backup.zip").read_bytes()
+    restored(io.BytesIO((release / "backup.zip").read_bytes()))
 
 
-def its_database_upgraded_in_place(release, scratch):
+def its_data_folder(release, scratch):
     with zipfile.ZipFile(release / "data-folder.zip") as archive:
         archive.extractall(scratch)
     sourcemark("migrate", **laptop(scratch))
-    return sourcemark("backup", "-", **laptop(scratch))[0]
+    restored(io.BytesIO(sourcemark("backup", "-", **laptop(scratch))[0]))
+
+
+def its_postgresql_database(release, scratch):
+    upgraded_in_place(release / "backup.zip")
+
+
+ON_POSTGRESQL = [
+    pytest.mark.services,
+    pytest.mark.skipif(connection.vendor != "postgresql", reason="needs .ci/with-services"),
+]
 
 
 def test_this_release_has_left_its_data():
@@ -44,11 +75,16 @@ def test_this_release_has_left_its_data():
 
 
 @pytest.mark.parametrize(
-    "opened", [pytest.param(its_backup, marks=pytest.mark.services), its_database_upgraded_in_place]
+    "opened",
+    [
+        pytest.param(its_backup, marks=pytest.mark.services),
+        its_data_folder,
+        pytest.param(its_postgresql_database, marks=ON_POSTGRESQL),
+    ],
 )
 @pytest.mark.parametrize("release", sorted(STORED.glob("*.*")), ids=lambda path: path.name)
 def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client, settings):
-    restore(source=io.BytesIO(opened(release, tmp_path)))
+    opened(release, tmp_path)
     assignment = Assignment.objects.get()
     ana, ben, chloe = markings(assignment)
     assert [str(one.submission.student) for one in (ana, ben, chloe)] == [
@@ -106,15 +142,15 @@ def with_changes(backup, changes):
     return copy
 
 
-@pytest.mark.services
-def test_the_first_release_s_moodle_numbers_and_scans_are_carried_over():
+@pytest.mark.parametrize("opened", [restored, pytest.param(upgraded_in_place, marks=ON_POSTGRESQL)])
+def test_the_first_release_s_moodle_numbers_and_scans_are_carried_over(opened):
     """Ana's number came with her scanned essay, Ben's from a worksheet, and Chloé has none."""
     changes = {
         "assignments_submission": {1: {"moodle_id": "7731"}, 2: {"moodle_id": "7732"}},
         "assignments_revision": {1: {"ocr": True}},
         "grading_uploaditem": {1: {"stored_hint": {"lms": "moodle", "lms_id": "7731"}}},
     }
-    restore(source=with_changes(STORED / "0.1.0" / "backup.zip", changes))
+    opened(with_changes(STORED / "0.1.0" / "backup.zip", changes))
     assignment = Assignment.objects.get()
     roll = Roll(assignment)
     assert [roll.moodle_number(key) for key in roll.students] == ["7731", "7732", ""]

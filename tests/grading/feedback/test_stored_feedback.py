@@ -12,7 +12,7 @@ from grading.review.validation import checked_edits
 from mlcore.task import Passage
 from tests.making import ESSAY, note
 
-migration = import_module("grading.migrations.0005_annotations")
+migration = import_module("grading.migrations.0003_conversions")
 
 NOWHERE = {"start": None, "end": None}
 ASKED = "I couldn’t find this part: “Give a counterargument”. Add a sentence or two for it."

@@ -250,6 +250,6 @@ def test_an_essay_from_before_there_were_pages_gets_them(assignment, students):
     original = store_file(name="a.png", data=blank_picture(30))
     hand_in(assignment=assignment, student=students[0], work=Work("", original=original))
     hand_in(assignment=assignment, student=students[1], work=Work(essay(1), original=original))
-    import_module("grading.migrations.0011_pages").request_pictures(apps, None)
+    import_module("grading.migrations.0003_conversions").request_pictures(apps, None)
     run_jobs("reading")
     assert widths(assignment) == [[30], []]

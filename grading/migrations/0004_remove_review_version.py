@@ -4,6 +4,6 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("grading", "0005_annotations")]
+    dependencies = [("grading", "0003_conversions")]
 
     operations = [migrations.RemoveField("release", "review_version")]

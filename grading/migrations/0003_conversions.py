@@ -1,4 +1,4 @@
-"""Stores evidence, answers, notes and advice as annotations, and whether a release is outdated."""
+"""Converts what 0.1.0 stored: Moodle numbers, feedback (to annotations), authors and scans."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -98,10 +98,41 @@ def convert(apps: Any, schema_editor: Any) -> None:
         trial.save()
 
 
+def keep_numbers(apps: Any, schema_editor: Any) -> None:
+    """A number that no essay came with was learnt from a worksheet."""
+    numbered = apps.get_model("assignments", "Submission").objects.exclude(moodle_id="")
+    for essay in numbered.exclude(student=None).iterator():
+        if not essay.upload_items.filter(stored_hint__lms_id=essay.moodle_id).exists():
+            apps.get_model("grading", "MoodleNumber").objects.update_or_create(
+                assignment_id=essay.assignment_id,
+                student_id=essay.student_id,
+                defaults={"number": essay.moodle_id, "from_worksheet": True},
+            )
+
+
+def credit_last_editors(apps: Any, schema_editor: Any) -> None:
+    reviews = apps.get_model("grading", "Review").objects
+    for pk in set(reviews.exclude(updated_by=None).values_list("updated_by", flat=True)):
+        reviews.filter(updated_by=pk).update(authors={"*": [pk]})
+
+
+def request_pictures(apps: Any, schema_editor: Any) -> None:
+    """Has a worker make the pictures of the essays on paper that are already here."""
+    on_paper = models.Q(revision=None) | models.Q(revisions__ocr=True)
+    essays = apps.get_model("assignments", "Submission").objects.filter(on_paper).exclude(original=None)
+    Job = apps.get_model("grading", "Job")
+    Job.objects.bulk_create(
+        Job(kind="pages", subject=pk, lane="reading", priority=3)  # in spare time
+        for pk in sorted(set(essays.values_list("pk", flat=True)))
+    )
+
+
 class Migration(migrations.Migration):
-    dependencies = [("grading", "0004_lms_ids")]
+    dependencies = [("grading", "0002_additions")]
 
     operations = [
-        migrations.AddField("release", "outdated", models.BooleanField(default=False)),
+        migrations.RunPython(keep_numbers),
         migrations.RunPython(convert),
+        migrations.RunPython(credit_last_editors),
+        migrations.RunPython(request_pictures),
     ]
