@@ -16,11 +16,11 @@ from pathlib import Path
 from mlcore.assessor import Assessor
 from mlcore.findings import LanguageMark, Slip
 from mlcore.hub import ModelSettings
-from mlcore.language.dictionary import Dictionary
 from mlcore.language.page import Page
 from mlcore.language.spelling import spelling_marks
 from mlcore.task import Task
 from mlcore.text import Doc
+from mlcore.text.dictionary import Dictionary, english
 
 SPLITS = {"select": 0, "report": 4}  # a line's index, modulo 8
 _TASK = Task("Write an essay.")
@@ -102,7 +102,7 @@ def main() -> None:
     assessor = Assessor(ModelSettings.from_environment())
     findings = assessor.assess(_TASK, [sample.text for sample in texts])
     report(texts, [found.language for found in findings])
-    report_corrections(options.data, Dictionary(assessor.settings))
+    report_corrections(options.data, english())
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from mlcore.findings import LanguageMark, Slip
-from mlcore.language.dictionary import EVERYDAY, Dictionary
 from mlcore.language.grammar import CONFUSED
 from mlcore.language.page import Page, Word
+from mlcore.text.dictionary import EVERYDAY, Dictionary
 from mlcore.text.encoded import ERRORS, Vectors
 
 THRESHOLD = 0.85  # chosen on the `select` lines of benchmarks/language.py

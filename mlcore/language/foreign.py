@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mlcore.findings import LanguageMark, Slip
-from mlcore.language.dictionary import FAMILIAR, Dictionary
 from mlcore.language.page import Page, Word
 from mlcore.language.spelling import is_known
+from mlcore.text.dictionary import FAMILIAR, Dictionary
 
 _MESSAGE = "This doesn’t seem to be English. Try to say it in English."
 _OTHER_SCRIPT = re.compile(r"[^\x00-\u024f\u1e00-\u1eff]")

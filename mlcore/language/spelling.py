@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from mlcore.findings import LanguageMark, Slip
-from mlcore.language.dictionary import EVERYDAY, FAMILIAR, USUAL, Dictionary
+from mlcore.language.corrections import candidates, correction
 from mlcore.language.page import Page, Word
+from mlcore.text.dictionary import ALSO_RIGHT, EVERYDAY, FAMILIAR, USUAL, Dictionary
 from mlcore.text.terms import FUNCTION_WORDS
 
 SPELLING = "Check the spelling of this word."
@@ -23,14 +24,6 @@ _TEXTING = {
     **dict.fromkeys(["becoz", "becuz", "bcoz", "coz", "cuz"], "because"),
     **{"u": "you", "ur": None, "ppl": "people", "pls": "please", "plz": "please", "thx": "thanks"},
 }
-# Newer than the dictionary, or accepted without their capitals.
-_ALSO_RIGHT = """
-    ourself themself cyber ok okay tv internet wifi online offline app apps covid vlog vlogs vlogger
-    vloggers youtuber youtubers esports emoji emojis selfie selfies livestream livestreams gonna
-    wanna etc vs km kg cm i'm mph pm am pg pp mr mrs ms dr eg ie olds ebook ebooks iphone iphones
-    ipad ipads rearview benefitted benefitting forecasted ethnicities downloader downloaders gangly
-"""
-ALSO_RIGHT = frozenset(_ALSO_RIGHT.split())
 _AFFIXED = re.compile(
     r"(?:non|anti|multi|over|under|pre|post|semi|super|ultra|micro|mega|cyber|eco|re|co)(\w{4,})"
     r"|(\w{3,}?)(?:less|like|free|wise|ish|able)"
@@ -63,7 +56,7 @@ def spelling_marks(page: Page, dictionary: Dictionary) -> Iterator[LanguageMark]
     for number, mark in enumerate(_uncorrected(page, dictionary)):
         word = word_at[mark.start]
         if mark.message == SPELLING and "'" not in word.text and number < _MOST_CORRECTED:
-            meant = dictionary.correction(word.lower, page.task.lower)
+            meant = correction(word.lower, page.task.lower)
             yield word.mark(Slip.SPELLING, SPELLING, meant)
         else:
             yield mark
@@ -147,4 +140,4 @@ def _two_words(word: str, dictionary: Dictionary) -> str | None:
             for part in (word[:cut], word[cut:])
         )
     ]
-    return " ".join(splits[0]) if len(splits) == 1 and not dictionary.candidates(word) else None
+    return " ".join(splits[0]) if len(splits) == 1 and not candidates(word) else None

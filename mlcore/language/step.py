@@ -5,7 +5,6 @@ from itertools import chain
 
 from mlcore.analysis import Analysis
 from mlcore.findings import LanguageMark
-from mlcore.language.dictionary import Dictionary
 from mlcore.language.doubts import doubt_marks
 from mlcore.language.foreign import foreign_marks
 from mlcore.language.grammar import grammar_marks
@@ -13,10 +12,11 @@ from mlcore.language.mechanics import capital_marks, punctuation_marks
 from mlcore.language.page import Page
 from mlcore.language.spelling import spelling_marks
 from mlcore.runtime.models import Models
+from mlcore.text.dictionary import Dictionary, english
 
 
 def mark_language(essays: Sequence[Analysis], models: Models) -> None:
-    dictionary = models.get(Dictionary)
+    dictionary = english()
     for essay in essays:
         page = Page.of(essay.doc, essay.task)
         doubts = doubt_marks(page, essay.encoded.errors, dictionary)

@@ -22,7 +22,7 @@ STEPS = (
     Step(
         "encoding",
         "mlcore.encoding.encoder:encode",
-        weights=("encoder.safetensors",),
+        weights=("encoder.safetensors", "words.tsv.gz"),
         pretrained=("encoder",),
         stored=False,
     ),
@@ -54,7 +54,6 @@ STEPS = (
         "language",
         "mlcore.language.step:mark_language",
         reads=("encoding",),
-        weights=("words.tsv.gz",),
     ),
     Step(
         "features",

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from spellchecker import SpellChecker
 
-from mlcore.language.dictionary import FOREIGN
+from mlcore.text.dictionary import FOREIGN
 
 _LISTS = re.compile(
     r"(?:english|american|british|british_z|canadian|australian|(?:british_)?variant_1)-"

@@ -1,11 +1,10 @@
 import numpy as np
 
-from mlcore.hub import ModelSettings
-from mlcore.language.dictionary import Dictionary
 from mlcore.language.doubts import doubt_marks
 from mlcore.language.page import Page
 from mlcore.task import Task
 from mlcore.text import Doc
+from mlcore.text.dictionary import english
 from mlcore.text.encoded import ERRORS
 
 
@@ -22,5 +21,5 @@ def test_a_doubt_is_marked_unless_it_is_slight_or_of_a_name_quotation_or_spellin
     for row, word in zip(errors, doc.words, strict=True):
         kind, chance = doubts.get(doc[word], ("other", 0))
         row[[0, ERRORS.index(kind)]] = 1 - chance, chance
-    [mark] = doubt_marks(Page.of(doc, Task("Write.")), errors, Dictionary(ModelSettings()))
+    [mark] = doubt_marks(Page.of(doc, Task("Write.")), errors, english())
     assert (doc[mark.start, mark.end], mark.message) == ("depend", "Check the form of this verb.")

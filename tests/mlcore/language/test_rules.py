@@ -2,19 +2,18 @@
 
 import pytest
 
-from mlcore.hub import ModelSettings
-from mlcore.language.dictionary import Dictionary
 from mlcore.language.page import Page
 from mlcore.language.step import rule_marks, without_overlaps
 from mlcore.task import Task
 from mlcore.text import Doc
+from mlcore.text.dictionary import english
 
 TASK = Task("Explain the tokamak.", ("Kryvyi built a tokamak. Says he the plasma glow all night.",))
 
 
 @pytest.fixture(scope="module")
 def marked():
-    dictionary = Dictionary(ModelSettings())
+    dictionary = english()
 
     def marked(text):
         marks = without_overlaps(rule_marks(Page.of(Doc(text), TASK), dictionary))
