@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from mlcore.encoding.encoder import Encoder
+from mlcore.encoding.articles import Lookup, article_lookup, packed
+from mlcore.encoding.encoder import Encoder, index_of
 from mlcore.evidence.points import main_points
 from mlcore.findings import Example, Findings, Suggestion
 from mlcore.hub import ModelSettings
@@ -14,22 +15,28 @@ from mlcore.runtime.models import Models
 from mlcore.scoring.scorer import Scorer
 from mlcore.scoring.training import Training
 from mlcore.task import Criterion, Passage, Requirement, Task
-from mlcore.text.index import task_index
+from mlcore.text import Doc
 
 
 class Assessor:
     """Loads each model when it is first needed, and raises ModelUnavailable if it cannot."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, *, stored_article: Lookup | None = None) -> None:
+        """`stored_article` gives back what `read_article` made under this `encoding_version`."""
         self.settings = settings
         self.models = Models(settings)
+        if stored_article:
+            self.models.put(article_lookup, stored_article)
         self._pipeline = Pipeline(self.models)
         self._scorer = Scorer(self.models, self._measure)
 
     def warm_up(self) -> None:
         """Fetch, load and run every model now, so that the first essay does not wait for them."""
         text = "The bees left the hive."
-        self.assess(Task("What happened?", (text,), (Requirement("Say who left."),)), [text])
+        task = Task("What happened?", (text,), (Requirement("Say who left."),))
+        self.assess(
+            task, [f"{text} They flew away becuase it was cold."]
+        )  # a slip, to be looked up
         self.models.get(Entailment)
 
     def assess(self, task: Task, essays: Sequence[str]) -> list[Findings]:
@@ -74,7 +81,17 @@ class Assessor:
     def main_points(self, task: Task) -> list[Passage]:
         if not task.has_article:
             return []
-        return main_points(task_index(with_kinds(task), self.models.get(Encoder)))
+        return main_points(index_of(with_kinds(task), self.models))
+
+    @property
+    def encoding_version(self) -> str:
+        """Changes with the encoder's model, weights or code."""
+        return self._pipeline.versions["encoding"]
+
+    def read_article(self, text: str) -> bytes:
+        """Return what the encoder makes of an article, for the caller to store."""
+        [encoded] = self.models.get(Encoder).encode_docs([Doc(text)])
+        return packed(encoded)
 
     def _measure(self, task: Task, findings: Findings) -> Findings:
         """Measure the features again, keeping any answers that a teacher's verdicts replaced."""

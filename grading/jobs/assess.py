@@ -7,6 +7,7 @@ from django.db import transaction
 from assignments.locks import lock_assignment, lock_submissions
 from assignments.models import PromptVersion, Submission
 from grading.jobs.assessor import assessor
+from grading.jobs.index import index_articles
 from grading.jobs.refresh import suggestions_for
 from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
@@ -27,6 +28,7 @@ def run(jobs: list[Job]) -> None:
     version = assignment.version
     awaited = all(j.priority == claiming.URGENT and (j.size or 0) <= claiming.SMALL for j in jobs)
     with going_first() if awaited else nullcontext():
+        index_articles(version)
         found = assessor().update(version.task, _known(submissions, version))
     assessments = [
         Assessment(revision=s.revision, version=version, **Assessment.fields_of(findings))

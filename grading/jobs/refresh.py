@@ -8,6 +8,7 @@ from django.db import transaction
 
 from assignments.models import Assignment, Criterion, Submission
 from grading.jobs.assessor import assessor
+from grading.jobs.index import index_articles
 from grading.models import Assessment, Job, Score, Suggestion
 from grading.queue import claiming
 from grading.scorers.learners import LatestScores, Learner, Rulings, carried_from, digest
@@ -28,6 +29,7 @@ def run(jobs: list[Job]) -> None:
     if assignment is None:
         return
     if assignment.main_points is None:
+        index_articles(assignment.version)
         points = [astuple(point) for point in assessor().main_points(assignment.version.task)]
         assignments.filter(version=assignment.version, main_points__isnull=True).update(
             main_points=points

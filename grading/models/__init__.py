@@ -1,3 +1,4 @@
+from grading.models.articles import ArticleIndex
 from grading.models.assessments import Assessment, CopyNotice, Suggestion
 from grading.models.editor import ArticleFile, Trial
 from grading.models.jobs import Job, Lane, Worker
@@ -9,6 +10,7 @@ from grading.models.uploads import MoodleNumber, UnreadFile, Upload, UploadItem
 
 __all__ = [
     "ArticleFile",
+    "ArticleIndex",
     "Assessment",
     "CopyNotice",
     "Event",

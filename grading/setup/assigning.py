@@ -16,7 +16,6 @@ from accounts.versions import Gone, check_version, version_of
 from assignments.files import delete_unused_files
 from assignments.locks import lock_assignment, lock_submissions
 from assignments.models import Assignment, Prompt, PromptVersion, WorkingDraft
-from assignments.prompts import PromptSpec, edit_prompt
 from documents.cleaning import clean_line
 from grading.feedback.content import Edits, to_json
 from grading.models import Review
@@ -157,15 +156,6 @@ def delete_assignment(*, assignment: Assignment, version: str | None = None) -> 
     }
     assignment.delete()
     delete_unused_files(filter(None, files))
-
-
-@transaction.atomic
-def revise_prompt(*, prompt: Prompt, spec: PromptSpec, by: User) -> PromptVersion:
-    """Edits a prompt, and asks for new main points where that changed an assignment's articles."""
-    version = edit_prompt(prompt=prompt, spec=spec, by=by)
-    for assignment in version.assignments.filter(main_points__isnull=True):
-        request_refresh(assignment)
-    return version
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from collections import Counter
 from django.db.models.functions import Length
 
 from assignments.models import Requirement, Submission
-from grading.models import Job, Lane
+from grading.models import ArticleIndex, Job, Lane
 from grading.queue import claiming
 from grading.submissions.services import grading_size
 from mlcore.errors import ModelUnavailable
@@ -16,12 +16,13 @@ from mlcore.pipeline.versions import step_versions
 def regrade_outdated() -> int:
     """Queues outdated assessments for spare time, where only the changed steps run again.
 
-    Each assessment stays in use until its successor is stored.
+    Each assessment stays in use until its successor is stored. Outdated article indexes go.
     """
     try:
-        current = step_versions(ModelSettings.from_environment()).items()
+        current = step_versions(ModelSettings.from_environment())
     except ModelUnavailable:  # nothing could be assessed, and the workers say why
         return 0
+    ArticleIndex.objects.exclude(encoder=current["encoding"]).delete()
     assessed = Submission.objects.filter(assessment__isnull=False)
     stored = assessed.order_by("-pk").values_list(
         "pk", "assignment", "assessment__versions", Length("revision__text"), "assignment__version"
@@ -37,7 +38,7 @@ def regrade_outdated() -> int:
             size=grading_size(characters, requirements[prompt]),
         )
         for pk, assignment, versions, characters, prompt in stored.iterator()
-        if not current <= versions.items()
+        if not current.items() <= versions.items()
     ]
     Job.objects.bulk_create(jobs, batch_size=500, ignore_conflicts=True)
     return len(jobs)

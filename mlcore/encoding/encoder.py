@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from mlcore.analysis import Analysis
+from mlcore.encoding.articles import StoredFirst, article_lookup
 from mlcore.encoding.heads import Heads
 from mlcore.encoding.pieces import Pieces
 from mlcore.encoding.pretrained import Pretrained, read_pieces
@@ -14,9 +15,10 @@ from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
 from mlcore.runtime.networks import load_network
 from mlcore.runtime.weights import read_weights
+from mlcore.task import Task
 from mlcore.text import Doc
 from mlcore.text.encoded import Encoded, Vectors
-from mlcore.text.index import task_index
+from mlcore.text.index import TaskIndex, task_index
 
 WEIGHTS_FILE = "encoder.safetensors"
 _AT_ONCE = 32  # texts whose states are held, before they are pooled
@@ -24,10 +26,14 @@ _AT_ONCE = 32  # texts whose states are held, before they are pooled
 
 def encode(essays: Sequence[Analysis], models: Models) -> None:
     encoder = models.get(Encoder)
-    index = task_index(essays[0].task, encoder)
+    index = index_of(essays[0].task, models)
     for essay, encoded in zip(essays, encoder.encode_docs([e.doc for e in essays]), strict=True):
         essay.index, essay.encoded = index, encoded
         essay.record({"encoder": encoder.name})
+
+
+def index_of(task: Task, models: Models) -> TaskIndex:
+    return task_index(task, StoredFirst(models.get(Encoder), models.get(article_lookup)))
 
 
 class Encoder:

@@ -32,7 +32,7 @@ LANGUAGE_QUALITIES = (
 
 @dataclass(frozen=True)
 class Encoded:
-    """The result of one pass of the encoder over a `Doc`. It is never stored."""
+    """The result of one pass of the encoder over a `Doc`. An essay's is never stored."""
 
     meaning: Vectors  # (sentences, WIDTH): unit vectors, so a product is a similarity
     sentences: Vectors  # (sentences, SENTENCE_WIDTH): each in its context, for the scorer

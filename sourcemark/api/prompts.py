@@ -15,11 +15,11 @@ from assignments import library
 from assignments.access import get_prompt, may_edit, other_admins, prompts_for
 from assignments.locks import lock_prompt
 from assignments.models import Prompt, PromptVersion
-from assignments.prompts import PromptSpec, create_prompt, spec_of
+from assignments.prompts import PromptSpec, spec_of
 from assignments.rubrics.criteria import CriterionSpec
 from assignments.rubrics.judging import with_proposal
 from documents.cleaning import clean_line
-from grading.setup.assigning import revise_prompt
+from grading.setup.prompts import add_prompt, revise_prompt
 from mlcore.requirements.kinds import with_kinds
 from mlcore.task import Basis, Task, Trait, Writing
 from mlcore.writing import writing_of
@@ -171,7 +171,7 @@ class Prompts(Endpoint):
     @extend_schema(request=PromptSerializer, responses={201: PromptSerializer})
     def post(self, request: Request) -> Response:
         """Creates a prompt of your own."""
-        prompt = create_prompt(owner=self.teacher, spec=_spec_from(self.read(PromptSerializer)))
+        prompt = add_prompt(owner=self.teacher, spec=_spec_from(self.read(PromptSerializer)))
         return Response(PromptSerializer(described(prompt.latest)).data, status.HTTP_201_CREATED)
 
 

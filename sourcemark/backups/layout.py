@@ -22,7 +22,8 @@ MANIFEST = "manifest.json"
 FILES = "assignments_storedfile"
 DISCARDED_FILES = "assignments_discardedfile"
 # These are about one running server, and would mislead another.
-_LEFT_OUT = ("django_session", "grading_worker", DISCARDED_FILES)
+_OF_ONE_SERVER = ("django_session", "grading_worker", DISCARDED_FILES)
+_LEFT_OUT = (*_OF_ONE_SERVER, "grading_articleindex")  # which the workers make again
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _EDITABLE = {
     "assignments.Assignment": ["title"],
     "grading.SavedComment": ["text"],
 }
-_UNLISTED = {"accounts.Attempt", "accounts.Link", "assignments.StoredFile"}
+_UNLISTED = {"accounts.Attempt", "accounts.Link", "assignments.StoredFile", "grading.ArticleIndex"}
 _SECRET = {"password", "digest", "code_digest"}
 _COLUMNS = ("username", "role", "is_active", "classroom", "assignment", "kind", "state")
 

@@ -14,14 +14,14 @@ from assignments.access import get_prompt, may_edit, prompts_for
 from assignments.locks import lock_prompt
 from assignments.models import Prompt
 from assignments.pictures import MAX_PICTURES, keep_picture
-from assignments.prompts import PromptSpec, create_prompt, is_in_use, spec_of
+from assignments.prompts import PromptSpec, is_in_use, spec_of
 from assignments.rubrics.saved import find_rubric
 from documents.limits import MAX_FILE_BYTES
-from grading.setup.assigning import revise_prompt
 from grading.setup.prompt_editor import previews
 from grading.setup.prompt_editor.form import WRITINGS, ArticleRow, PictureRow, Sheet
 from grading.setup.prompt_editor.form_actions import press
 from grading.setup.prompt_editor.rubric_actions import attend_to_rubric
+from grading.setup.prompts import add_prompt, revise_prompt
 
 
 @for_teachers
@@ -98,7 +98,7 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
     if news := next((row.news for row in sheet.articles if row.news), sheet.picture_news):
         raise Refused(news)
     if prompt is None:
-        prompt = create_prompt(owner=request.user, spec=spec)
+        prompt = add_prompt(owner=request.user, spec=spec)
         messages.success(request, "Saved. You can now set it for a class.")
         if on_this_site(back := request.GET.get("next", "")):  # a page that asked for a prompt
             return redirect(f"{back}?prompt={prompt.pk}")

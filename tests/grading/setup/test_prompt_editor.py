@@ -137,7 +137,7 @@ def test_saving_unchanged_makes_no_version_and_a_change_says_that_it_does(submis
 def test_a_changed_article_gets_new_main_points(assignment, editing):
     Job.objects.all().delete()
     editing.press("save", article_text="Otters eat fish.")
-    assert Job.objects.get().kind == "refresh"
+    assert sorted(job.kind for job in Job.objects.all()) == ["index", "refresh"]
 
 
 def upload(editor, name, data):
