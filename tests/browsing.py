@@ -70,9 +70,7 @@ def page_as(live_server, new_page):
 
 def check_page(page, name):
     """The page passes axe, and fits a desktop and a phone without scrolling sideways."""
-    found = Axe().run(
-        page, options={"runOnly": WCAG, "preload": False, "resultTypes": ["violations"]}
-    )
+    found = Axe().run(page, options={"runOnly": WCAG, "preload": False, "reporter": "no-passes"})
     assert found.violations_count == 0, found.generate_report()
     for device, size in (("phone", PHONE), ("desktop", DESKTOP)):
         page.set_viewport_size(size)

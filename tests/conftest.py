@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -8,3 +10,6 @@ pytest_plugins = ["tests.fixtures", "tests.browsing"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# By default a tenth of the time goes on searching Django's and torch's objects for garbage.
+gc.set_threshold(50_000, 10, 10)

@@ -1,4 +1,4 @@
-"""Starts `serve` or `demo` as a user would, with the real models."""
+"""Starts `demo` as a user would, with the real models."""
 
 import os
 import signal
@@ -11,13 +11,13 @@ from tests import processes
 
 
 @contextmanager
-def started(command, folder):
+def running_demo(folder):
     """Yields the app's address and what it printed. On leaving, Ctrl-C must stop every process."""
     port, output = processes.free_port(), folder / "output"
     offline = os.environ.get("HF_HUB_OFFLINE", "0")  # a first run has models to download
     with output.open("wb") as log:
         server = psutil.Popen(
-            [*processes.COMMAND, command, "--port", str(port)],
+            [*processes.COMMAND, "demo", "--port", str(port)],
             env=processes.environment(**processes.laptop(folder), HF_HUB_OFFLINE=offline),
             stdout=log,
             stderr=subprocess.STDOUT,
@@ -35,3 +35,5 @@ def started(command, folder):
         assert server.wait(60) == 0
         processes.eventually(lambda: not any(map(processes.running, family)), 30)
     assert "Traceback" not in output.read_text(), output.read_text()
+    report, _ = processes.sourcemark("doctor", **processes.laptop(folder / "demo"))
+    assert b"Sourcemark is not running" in report

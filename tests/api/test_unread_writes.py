@@ -6,8 +6,6 @@ from django.urls import reverse
 from grading.models import Release, Score
 from grading.review.state import marking_of
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def colleague(api_as, classroom, outsider):
@@ -41,6 +39,7 @@ def test_with_no_version_a_colleagues_work_is_added_to_but_not_replaced(api, col
     assert patch(api, comment="Mine", version=api.get(url + "review/").json()["version"]) == 200
 
 
+@pytest.mark.services
 def test_with_no_version_a_colleagues_taking_back_and_correction_stand(
     api, colleague, url, key, assignment
 ):

@@ -10,15 +10,21 @@ from playwright.sync_api import expect
 from tests import processes
 from tests.browsing import PHONE, check_page
 from tests.dark_sky import DARK_SKY, ESSAYS
-from tests.making import PASSWORD
 from tests.sending import docx, table
-from tests.serving import started
+from tests.serving import running_demo
 
 pytestmark = pytest.mark.browser
 
 GRADING = 180_000  # milliseconds, for a slow machine that is also loading the models
 SAMPLES = processes.ROOT / "sourcemark" / "samples" / "school-field-essays"
 COMMENT = "<b>Well argued</b> & clear."
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """Its address, and what it printed."""
+    with running_demo(tmp_path_factory.mktemp("journeys")) as started:
+        yield started
 
 
 def press(page, name):
@@ -29,13 +35,11 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
-def create_admin(page, printed):
-    page.goto(re.search(r"http\S+/welcome/\S+", printed)[0])
-    page.get_by_label("Name", exact=True).fill("Sample Teacher")
-    page.get_by_label("Username").fill("teacher")
-    page.get_by_label("New password", exact=True).fill(PASSWORD)
-    page.get_by_label("New password again").fill(PASSWORD)
-    press(page, "Create the account")
+def sign_in(page, username, printed):
+    page.goto("/")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(re.search(rf"{username} +password (\S+)", printed)[1])
+    press(page, "Sign in")
 
 
 def set_task(page, spec, names):
@@ -46,7 +50,7 @@ def set_task(page, spec, names):
     page.get_by_label("Students’ names").fill("\n".join(names))
     press(page, "Create class")
     press(page, "Yes, create the class")
-    page.goto("/classes/1/codes/")
+    page.goto("/classes/2/codes/")
     press(page, "Make codes for")
     expect(page.locator(".slips .code")).to_have_count(len(names))
     codes = dict(zip(sorted(names), page.locator(".slips .code").all_inner_texts(), strict=True))
@@ -156,7 +160,49 @@ def draft_and_revise(teacher, student):
     check_page(student, "journey-progress")
 
 
-def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, tmp_path):
+def test_the_demo_is_graded_and_revised_and_the_api_example_runs(new_page, demo):
+    url, printed = demo
+    page = new_page(url)
+    sign_in(page, "teacher", printed)
+    for assignment, model, essays in ((1, "provisional", 10), (2, "requirements met", 8)):
+        page.goto(f"/assignments/{assignment}/")
+        expect(page.get_by_role("progressbar")).to_have_count(0, timeout=GRADING)
+        page.reload()
+        expect(page.locator("tbody").get_by_text("To review")).to_have_count(essays)
+        check_page(page, f"demo-table-{assignment}")
+        follow(page, "Amara Okafor")
+        expect(page.locator(".criterion", has_text=model).first).to_be_visible()
+        check_page(page, f"demo-review-{assignment}")
+
+    follow(page, "Demo teacher")
+    page.get_by_label("What is it for?").fill("The example")
+    press(page, "Make a token")
+    token = re.search(r"smk_[\w-]+", page.content())[0]
+    page.goto("/api/v1/docs/")
+    expect(page.get_by_text("/api/v1/prompts/").first).to_be_visible()
+    check_page(page, "api")
+
+    guide = (processes.ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    example = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0]
+    environment = processes.environment(URL=url, TOKEN=token, NO_PROXY="127.0.0.1")
+    output = subprocess.check_output(
+        [sys.executable, "-c", example], env=environment, text=True, timeout=180
+    )
+    assert "Evidence: Their dams made the floods a third smaller." in output
+    assert output.endswith("Released: 2.0\n")
+
+    student = new_page(url)
+    sign_in_student(student, re.search(r"code (\S+)", printed)[1])
+    student.goto("/my/2/write/")
+    student.get_by_role("textbox").fill("Hi Robin, I am so sorry that I missed your party.")
+    press(student, "Hand in")
+    expect(student.locator("mark#r1")).to_contain_text("so sorry", timeout=GRADING)
+    expect(student.get_by_text("I couldn’t find this part").first).to_be_visible()
+    check_page(student, "demo-automatic-feedback")
+    draft_and_revise(page, student)
+
+
+def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, demo):
     texts = {essay.stem: essay.read_text(encoding="utf-8") for essay in ESSAYS}
     names = ["Amara Okafor", "Dev Patel", "Elif Demir", "Grace Mensah", "Kai Nguyen"]
     files = {
@@ -165,91 +211,46 @@ def test_a_class_is_uploaded_graded_reviewed_and_read(new_page, tmp_path):
         "Kai Nguyen.txt": b"",
         "more.csv": table(["Name", "Essay"], *([name, texts[name]] for name in names[2:4])),
     }
-    with started("serve", tmp_path) as (url, printed):
-        page = new_page(url)
-        create_admin(page, printed)
-        codes = set_task(page, DARK_SKY, names)
-        upload(page, files)
-        expect(page.get_by_role("progressbar")).to_be_visible()
-        expect(page.get_by_role("row", name="Kai Nguyen.txt")).to_contain_text("empty")
-        expect(page.get_by_role("progressbar")).to_have_count(0, timeout=GRADING)
+    url, printed = demo
+    page = new_page(url)
+    sign_in(page, "admin", printed)  # who has no class yet
+    codes = set_task(page, DARK_SKY, names)
+    upload(page, files)
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("row", name="Kai Nguyen.txt")).to_contain_text("empty")
+    expect(page.get_by_role("progressbar")).to_have_count(0, timeout=GRADING)
 
-        follow(page, "Go to the essays")
-        expect(page.get_by_role("row", name="Kai Nguyen")).to_contain_text("Missing")
-        follow(page, "Dev Patel")
-        weak = suggested(page)
-        expect(page.locator("#requirements")).not_to_contain_text("3 of 3 met")
-        page.go_back()
-        follow(page, "Amara Okafor")
-        assert suggested(page) > weak
-        expect(page.get_by_text("General scorer (provisional)")).to_be_visible()
-        expect(page.locator("#essay-text mark.underlined").first).to_be_visible()
-        page.locator("#essay-text mark.evidence", has_text="£45,000").first.click()
-        expect(page.locator("#article-0 mark.chosen").first).to_contain_text("electricity bill")
+    follow(page, "Go to the essays")
+    expect(page.get_by_role("row", name="Kai Nguyen")).to_contain_text("Missing")
+    follow(page, "Dev Patel")
+    weak = suggested(page)
+    expect(page.locator("#requirements")).not_to_contain_text("3 of 3 met")
+    page.go_back()
+    follow(page, "Amara Okafor")
+    assert suggested(page) > weak
+    expect(page.get_by_text("General scorer (provisional)")).to_be_visible()
+    expect(page.locator("#essay-text mark.underlined").first).to_be_visible()
+    page.locator("#essay-text mark.evidence", has_text="£45,000").first.click()
+    expect(page.locator("#article-0 mark.chosen").first).to_contain_text("electricity bill")
 
-        amara, dev = new_page(url), new_page(url)
-        sign_in_student(amara, codes["Amara Okafor"])
-        expect(amara.get_by_text("Handed in")).to_be_visible()
+    amara, dev = new_page(url), new_page(url)
+    sign_in_student(amara, codes["Amara Okafor"])
+    expect(amara.get_by_text("Handed in")).to_be_visible()
 
-        review = page.url
-        page.get_by_label("Your comment").fill(COMMENT)
-        page.get_by_role("radio", name="3").check()
-        press(page, "Confirm")
-        expect(page.get_by_role("heading", level=1)).not_to_have_text("Amara Okafor")
-        page.goto(review)
-        press(page, "Release")
-        expect(page.get_by_role("button", name="Take the release back")).to_be_visible()
+    review = page.url
+    page.get_by_label("Your comment").fill(COMMENT)
+    page.get_by_role("radio", name="3").check()
+    press(page, "Confirm")
+    expect(page.get_by_role("heading", level=1)).not_to_have_text("Amara Okafor")
+    page.goto(review)
+    press(page, "Release")
+    expect(page.get_by_role("button", name="Take the release back")).to_be_visible()
 
-        follow(amara, DARK_SKY.title)
-        expect(amara.get_by_text(COMMENT)).to_be_visible()
-        expect(amara.locator("mark.evidence").first).to_be_visible()
-        check_page(amara, "journey-feedback")
-        sign_in_student(dev, codes["Dev Patel"])
-        submission = re.search(r"/submissions/(\d+)/", review)[1]
-        assert amara.goto(f"/my/drafts/{submission}/").status == 200
-        assert dev.goto(f"/my/drafts/{submission}/").status == 404
-
-
-def test_the_demo_is_graded_and_revised_and_the_api_example_runs(new_page, tmp_path):
-    with started("demo", tmp_path) as (url, printed):
-        page = new_page(url)
-        page.goto("/")
-        page.get_by_label("Username").fill("teacher")
-        page.get_by_label("Password").fill(re.search(r"teacher +password (\S+)", printed)[1])
-        press(page, "Sign in")
-        for assignment, model, essays in ((1, "provisional", 10), (2, "requirements met", 8)):
-            page.goto(f"/assignments/{assignment}/")
-            expect(page.get_by_role("progressbar")).to_have_count(0, timeout=GRADING)
-            page.reload()
-            expect(page.locator("tbody").get_by_text("To review")).to_have_count(essays)
-            check_page(page, f"demo-table-{assignment}")
-            follow(page, "Amara Okafor")
-            expect(page.locator(".criterion", has_text=model).first).to_be_visible()
-            check_page(page, f"demo-review-{assignment}")
-
-        follow(page, "Demo teacher")
-        page.get_by_label("What is it for?").fill("The example")
-        press(page, "Make a token")
-        token = re.search(r"smk_[\w-]+", page.content())[0]
-        page.goto("/api/v1/docs/")
-        expect(page.get_by_text("/api/v1/prompts/").first).to_be_visible()
-        check_page(page, "api")
-
-        guide = (processes.ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-        example = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0]
-        environment = processes.environment(URL=url, TOKEN=token, NO_PROXY="127.0.0.1")
-        output = subprocess.check_output(
-            [sys.executable, "-c", example], env=environment, text=True, timeout=180
-        )
-        assert "Evidence: Their dams made the floods a third smaller." in output
-        assert output.endswith("Released: 2.0\n")
-
-        student = new_page(url)
-        sign_in_student(student, re.search(r"code (\S+)", printed)[1])
-        student.goto("/my/2/write/")
-        student.get_by_role("textbox").fill("Hi Robin, I am so sorry that I missed your party.")
-        press(student, "Hand in")
-        expect(student.locator("mark#r1")).to_contain_text("so sorry", timeout=GRADING)
-        expect(student.get_by_text("I couldn’t find this part").first).to_be_visible()
-        check_page(student, "demo-automatic-feedback")
-        draft_and_revise(page, student)
+    follow(amara, DARK_SKY.title)
+    expect(amara.get_by_text(COMMENT)).to_be_visible()
+    expect(amara.locator("mark.evidence").first).to_be_visible()
+    check_page(amara, "journey-feedback")
+    sign_in_student(dev, codes["Dev Patel"])
+    submission = re.search(r"/submissions/(\d+)/", review)[1]
+    assert amara.goto(f"/my/drafts/{submission}/").status == 200
+    assert dev.goto(f"/my/drafts/{submission}/").status == 404

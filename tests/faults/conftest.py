@@ -29,7 +29,8 @@ def transactional_db(_school):
 
 
 @pytest.fixture
-def school(_school, transactional_db):
+def school(_school, transactional_db, request):
+    _school.use_models(real=request.node.get_closest_marker("real_models") is not None)
     for role in ("web", "grader", "reader", "scheduler"):
         _school.start(role)
     seen = _school.log.stat().st_size

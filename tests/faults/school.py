@@ -39,7 +39,7 @@ class School:
             "second trainer": ["worker", "--queues", "training"],
             "scheduler": ["scheduler"],
         }
-        self.started = {}
+        self.started, self.real_models = {}, False
 
     def start(self, role, **settings):
         if role in self.started:
@@ -47,6 +47,7 @@ class School:
         usual = {
             "PYTHONPATH": f"{Path(__file__).parent / 'tripwires'}{os.pathsep}{processes.ROOT}",
             "TRIPWIRES": self.folder,
+            "REAL_MODELS": "yes" if self.real_models else "",
             "DATABASE_URL": processes.database_of_the_tests(),
             "SOURCEMARK_READER": self.reader,
             "SOURCEMARK_LEASE_SECONDS": LEASE_SECONDS,
@@ -59,6 +60,11 @@ class School:
                 stdout=log,
                 stderr=log,
             )
+
+    def use_models(self, real):
+        if real != self.real_models:
+            self.stop("grader")
+            self.real_models = real
 
     def stop(self, *roles):
         stopping = [self.started.pop(role) for role in roles if role in self.started]

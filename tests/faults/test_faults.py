@@ -37,8 +37,6 @@ from tests.faults.school import (
 )
 from tests.processes import eventually, running
 
-pytestmark = pytest.mark.services
-
 
 def decisions(submission):
     return [
@@ -51,6 +49,7 @@ def decisions(submission):
     ]
 
 
+@pytest.mark.real_models
 def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_there(school):
     away = school.reader.with_name("away")
     school.stop("grader")
@@ -71,6 +70,19 @@ def test_essays_wait_for_a_missing_model_at_no_cost_and_are_graded_once_it_is_th
     assert_graded_once(assignment, 6)
 
 
+@pytest.mark.real_models
+def test_a_short_draft_is_graded_while_a_long_batch_is_in_hand(school, assignment):
+    with school.held_at("bulk", lambda: hand_in_all(assignment, *["bulk"] * 6)):
+        other = new_assignment()
+        student = other.classroom.students.first()
+        draft = hand_in(assignment=other, student=student, work=Work(essay("a")), by_student=True)
+        eventually(Assessment.objects.filter(current_for=draft).exists)
+        assert len(school.essays_read("bulk")) == 3
+    assert_graded_once(assignment, 6)
+    assert_graded_once(other, 1)
+
+
+@pytest.mark.services
 def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assignment):
     words = ("one", "killed", "three", "four", "five", "six")
     with school.held_at("killed", lambda: hand_in_all(assignment, *words)) as essays:
@@ -84,6 +96,7 @@ def test_a_worker_killed_in_mid_batch_loses_no_essay_and_no_review(school, assig
     assert decisions(essays[0]) == decided
 
 
+@pytest.mark.services
 def test_a_message_delivered_many_times_grades_each_essay_once(school, assignment):
     hand_in_all(assignment, *["echo"] * 6)
     for _ in range(10):
@@ -92,17 +105,7 @@ def test_a_message_delivered_many_times_grades_each_essay_once(school, assignmen
     assert len(school.essays_read("echo")) == 6
 
 
-def test_a_short_draft_is_graded_while_a_long_batch_is_in_hand(school, assignment):
-    with school.held_at("bulk", lambda: hand_in_all(assignment, *["bulk"] * 6)):
-        other = new_assignment()
-        student = other.classroom.students.first()
-        draft = hand_in(assignment=other, student=student, work=Work(essay("a")), by_student=True)
-        eventually(Assessment.objects.filter(current_for=draft).exists)
-        assert len(school.essays_read("bulk")) == 3
-    assert_graded_once(assignment, 6)
-    assert_graded_once(other, 1)
-
-
+@pytest.mark.services
 def test_a_text_file_and_a_students_file_are_read_while_a_scan_is(school, assignment):
     browser, student = school.browser(assignment.teacher), assignment.classroom.students.last()
     with school.held_at("scan", lambda: browser.upload(assignment, {"scan.pdf": b"%PDF"})):
@@ -113,6 +116,7 @@ def test_a_text_file_and_a_students_file_are_read_while_a_scan_is(school, assign
     assert_graded_once(assignment, 1)
 
 
+@pytest.mark.services
 def test_deleting_or_editing_an_essay_while_it_is_graded(school, assignment):
     words = ("deleted", "edited", "bystander", "four", "five")  # the first three are one batch
     with school.held_at("edited", lambda: hand_in_all(assignment, *words)) as essays:
@@ -124,6 +128,7 @@ def test_deleting_or_editing_an_essay_while_it_is_graded(school, assignment):
     assert len(school.essays_read("corrected")) == len(school.essays_read("bystander")) == 1
 
 
+@pytest.mark.services
 def test_a_teacher_who_works_on_the_essays_being_graded_meets_no_error(school, assignment):
     essays, errors = hand_in_all(assignment, *["busy"] * 4), []
 
@@ -147,6 +152,7 @@ def test_a_teacher_who_works_on_the_essays_being_graded_meets_no_error(school, a
     assert_graded_once(assignment, 4)
 
 
+@pytest.mark.services
 def test_an_upload_while_the_broker_is_down_is_graded_all_the_same(school, assignment):
     browser = school.browser(assignment.teacher)
     settle(assignment)
@@ -157,6 +163,7 @@ def test_an_upload_while_the_broker_is_down_is_graded_all_the_same(school, assig
         assert_graded_once(assignment, 3)
 
 
+@pytest.mark.services
 def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
     other = new_assignment()
     with school.held_at("emptied", lambda: hand_in_all(assignment, *["emptied"] * 6)):
@@ -170,6 +177,7 @@ def test_the_broker_restarts_empty_in_mid_batch(school, assignment):
     assert_graded_once(later, 1)
 
 
+@pytest.mark.services
 def test_every_idle_worker_hears_of_new_work_after_the_broker_restarts(school):
     """They look unasked only every four minutes, so each must have been woken."""
     roles = ("trainer", "second trainer")
@@ -194,6 +202,7 @@ def test_every_idle_worker_hears_of_new_work_after_the_broker_restarts(school):
     school.stop(*roles)
 
 
+@pytest.mark.services
 def test_the_database_restarts_in_mid_batch(school, assignment):
     browser = school.browser(assignment.teacher)
     words = ["restart"] * 6
@@ -209,6 +218,7 @@ def test_the_database_restarts_in_mid_batch(school, assignment):
     assert school.browser(assignment.teacher).get("assignment", assignment.pk).status_code == 200
 
 
+@pytest.mark.services
 def test_an_essay_that_crashes_the_worker_fails_alone_and_can_be_retried(school, assignment):
     wire = school.wire("crash", "poison")
     essays = hand_in_all(assignment, "one", "poison", "three", "four")
@@ -250,6 +260,7 @@ def full_disk(school):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process.")
 @pytest.mark.parametrize("padding", [0, 3_000_000], ids=["small", "spooled"])
+@pytest.mark.services
 def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
     school, assignment, padding
 ):
@@ -267,6 +278,7 @@ def test_an_upload_to_a_full_disk_is_refused_whole_and_can_be_sent_again(
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a running process.")
+@pytest.mark.services
 def test_a_full_disk_is_named_and_the_students_writing_stays_on_the_page(school, assignment):
     Assignment.objects.filter(pk=assignment.pk).update(student_drafts=2)
     browser = school.browser(making.student_user(assignment.classroom.students.first()))
@@ -330,6 +342,7 @@ def test_a_laptop_that_sleeps_past_the_time_limit_fails_nothing(school):
     school.stop("trainer")
 
 
+@pytest.mark.services
 def test_the_logs_hold_no_text_name_or_link(school, assignment):
     school.wire("raise", "unprintable")
     browser = school.browser(assignment.teacher)
@@ -345,6 +358,7 @@ def test_the_logs_hold_no_text_name_or_link(school, assignment):
     assert [word for word in private if word in log] == []
 
 
+@pytest.mark.services
 def test_a_worker_that_is_stopped_hands_back_its_batch_at_no_cost(school, assignment):
     with school.held_at("stopped", lambda: hand_in_all(assignment, *["stopped"] * 2)):
         worker = school.worker("grader")

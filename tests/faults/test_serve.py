@@ -1,6 +1,5 @@
-"""However `serve` ends, nothing of it is left running."""
+"""Nothing outlives a killed `serve`. The browser journeys end theirs with Ctrl-C."""
 
-import signal
 import subprocess
 import sys
 
@@ -12,16 +11,10 @@ from tests import processes
 from tests.processes import eventually, running
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("serve")
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
-def test_no_process_outlives_serve(folder, ending):
-    port, settings = processes.free_port(), processes.laptop(folder)
-    settings["SOURCEMARK_READER"] = settings["SOURCEMARK_ENCODER"] = folder / "no-model"
+def test_no_process_outlives_serve(tmp_path):
+    port, settings = processes.free_port(), processes.laptop(tmp_path)
+    settings["SOURCEMARK_READER"] = settings["SOURCEMARK_ENCODER"] = tmp_path / "no-model"
     serve = psutil.Popen(
         [*processes.COMMAND, "serve", "--port", str(port)],
         env=processes.environment(**settings),
@@ -36,7 +29,7 @@ def test_no_process_outlives_serve(folder, ending):
             eventually(lambda: b"every queue are running" in doctor(settings))
             children = serve.children(recursive=True)
         finally:
-            serve.send_signal(signal.Signals[ending])
+            serve.kill()
     assert len(children) == 5
     eventually(lambda: not any(map(running, children)))
     assert b"Sourcemark is not running" in doctor(settings)

@@ -22,7 +22,7 @@ from tests import making
 from tests.operations.tables import contents
 from tests.processes import ROOT, environment, laptop, sourcemark
 
-pytestmark = [pytest.mark.services, pytest.mark.django_db(transaction=True)]
+pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def backup():
@@ -44,6 +44,7 @@ def altered(data, member, change):
     return result.getvalue()
 
 
+@pytest.mark.services
 def test_everything_survives_a_trip_to_a_laptop_and_back(school, tmp_path):
     """Under .ci/with-services this is PostgreSQL to SQLite, then SQLite to PostgreSQL."""
     before, settings = contents(), laptop(tmp_path / "laptop")
@@ -68,6 +69,7 @@ def test_a_database_in_use_is_only_replaced_when_asked(school):
     assert User.objects.filter(username="later").exists()
 
 
+@pytest.mark.services
 def test_a_bad_archive_is_explained_and_changes_nothing(school):
     data = backup()
     making.make_user("later")
@@ -95,6 +97,7 @@ def test_a_bad_archive_is_explained_and_changes_nothing(school):
     assert contents() == before
 
 
+@pytest.mark.services
 def test_a_backup_is_of_one_moment_and_holds_up_no_writer(school):
     noise = os.urandom(600_000).hex()  # fills a chunk before the files are reached
     school.teacher.saved_comments.create(text=noise)
@@ -114,6 +117,7 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_writer(school):
     assert contents() == before
 
 
+@pytest.mark.services
 def test_an_admin_downloads_a_backup_without_sessions(school, as_admin):
     response = as_admin.post(reverse("backup"))
     assert response["Content-Disposition"].startswith('attachment; filename="sourcemark-')

@@ -1,6 +1,7 @@
 """Makes a real worker misbehave on cue. Python loads this at start from PYTHONPATH.
 
 A file called ACTION-WORD in the TRIPWIRES folder applies to any batch with WORD in an essay.
+A grader has the real models only with REAL_MODELS set, since they are slow to load.
 """
 
 import os
@@ -9,6 +10,7 @@ import signal
 import sys
 import time
 import types
+from dataclasses import replace
 from pathlib import Path
 
 FOLDER = Path(os.environ["TRIPWIRES"])
@@ -31,7 +33,45 @@ def spring(essays):
                 time.sleep(0.05)
 
 
+class StandInAssessor:
+    """Finds nothing in any essay, and suggests the lowest score."""
+
+    encoding_version = "stand-in"
+
+    def warm_up(self):
+        pass
+
+    def read_article(self, text):
+        return b"unread"
+
+    def update(self, task, findings):
+        from mlcore.findings import Answer, Features
+        from mlcore.scoring import FEATURES_VERSION
+
+        spring([one.text for one in findings])
+        answers = (Answer(False, 0.05),) * len(task.requirements)
+        return [
+            replace(one, answers=answers, features=Features(FEATURES_VERSION)) for one in findings
+        ]
+
+    def suggest(self, task, criterion, findings, examples=(), trained=None):
+        from mlcore.findings import Rung, Suggestion
+
+        return [Suggestion(*[criterion.scale.minimum] * 4, Rung.GENERAL) for _ in findings]
+
+    def score_first(self, task, findings, examples, count):
+        return []
+
+    def main_points(self, task):
+        return []
+
+
 def wire_grading():
+    if not os.environ.get("REAL_MODELS"):
+        sys.modules["grading.jobs.assessor"] = types.SimpleNamespace(
+            assessor=StandInAssessor, stored_article=lambda text: None
+        )
+        return
     from mlcore.assessor import Assessor
 
     update = Assessor.update

@@ -21,8 +21,6 @@ from grading.submissions.services import (
 from tests.making import confirm, make_class
 from tests.sending import counted, essay, outcomes, send, table, zipped
 
-pytestmark = pytest.mark.services
-
 DIRECTIONS = "Write your answer below, in full sentences."
 
 
@@ -136,6 +134,7 @@ def test_a_student_is_late_only_if_nothing_of_theirs_came_on_time(assignment):
     assert [draft.late for draft in assignment.submissions.all()] == [False, True, False, True]
 
 
+@pytest.mark.services
 def test_a_move_withdraws_the_release_and_leaves_each_a_draft_that_counts(assignment, students):
     for number in (1, 2):
         send(assignment, {"Ana Rivera.txt": essay(number)})
@@ -173,6 +172,7 @@ def test_an_essay_cannot_move_to_another_class(submission, outsider):
         move_submission(submission=submission, student=stranger, by=outsider)
 
 
+@pytest.mark.services
 def test_deleting_a_draft_leaves_nothing_of_it_and_it_can_be_sent_again(assignment):
     for _ in range(2):
         send(assignment, {"Ana Rivera.txt": essay(1)})
@@ -181,6 +181,7 @@ def test_deleting_a_draft_leaves_nothing_of_it_and_it_can_be_sent_again(assignme
     assert outcomes(send(assignment, {"Ana Rivera.txt": essay(1)})) == ["added"]
 
 
+@pytest.mark.services
 def test_directions_are_proposed_then_set_aside_now_and_later_and_can_be_put_back(
     assignment, students, teacher
 ):

@@ -36,8 +36,6 @@ from sourcemark.privacy.erasure import erase_student
 from tests.making import confirm, make_assessed, make_assignment, run_jobs, student_user
 from tests.sending import blank_picture, counted, essay, outcomes, send, zipped
 
-pytestmark = pytest.mark.services
-
 MISREAD = "I thmk the beavcrs should stay. The darns made floods a thlrd smaller. That rnatters."
 
 
@@ -118,6 +116,7 @@ def test_a_scanned_pdf_has_a_picture_for_each_page(assignment):
     assert widths(assignment) == [[100, 200]]
 
 
+@pytest.mark.services
 def test_the_teacher_walks_through_a_stack(assignment, students, owner_client):
     send(assignment, photos("IMG_{}.png", 11, 8, 9, 10, 12))
     url = reverse("match", args=[assignment.pk])

@@ -15,8 +15,6 @@ from grading.queue import claiming
 from tests.making import run_jobs
 from tests.sending import accept, counted, docx, essay, outcomes, send, table, zipped
 
-pytestmark = pytest.mark.services
-
 CANVAS = {
     "riveraana_4821_99310_My Essay.docx": docx(essay(1)),
     "oneilben_LATE_4822_99311_essay-1.txt": essay(2),
@@ -26,6 +24,7 @@ CANVAS = {
 }
 
 
+@pytest.mark.services
 def test_a_canvas_zip_reaches_its_students_and_only_their_originals_are_kept(assignment):
     upload = send(assignment, {"submissions.zip": zipped(CANVAS)})
 
@@ -53,6 +52,7 @@ def test_an_oversized_file_is_named_and_the_rest_go_on(assignment, monkeypatch):
 @pytest.mark.parametrize(
     "error", [OperationalError("database or disk is full"), OSError(28, "No space left on device")]
 )
+@pytest.mark.services
 def test_a_full_disk_accepts_nothing(assignment, monkeypatch, error):
     store = unread_files.store_file
 
@@ -124,6 +124,7 @@ def test_a_student_hands_in_one_essay_as_themselves_with_no_score(assignment, st
     assert not hasattr(assignment.submissions.get(), "review")
 
 
+@pytest.mark.services
 def test_nothing_names_a_student_once_they_are_deleted(assignment, students):
     for _ in range(2):
         send(assignment, {"submissions.zip": zipped(CANVAS)})
@@ -157,6 +158,7 @@ def test_each_lms_layout_reads_the_same_zipped_or_as_a_folder(assignment, layout
     assert upload.items.count() == len(files)
 
 
+@pytest.mark.services
 def test_a_large_file_is_stored_in_parts_that_all_go_once_it_is_read(assignment, monkeypatch):
     monkeypatch.setattr(unread_files, "PART_BYTES", 100)
     data = zipped({"Ana Rivera.txt": essay(1), "Ben O'Neil.txt": essay(2)})

@@ -14,8 +14,6 @@ from grading.models import Score
 from tests.making import SPEC, confirm, make_assignment, run_jobs
 from tests.sending import counted, essay, outcomes, send, table
 
-pytestmark = pytest.mark.services
-
 TWO_ANSWERS = [["Name", "First question", "Second question"], ["Ana Rivera", essay(1), essay(2)]]
 
 
@@ -32,6 +30,7 @@ def scores():
     return list(Score.objects.values_list("review__submission__student__name", "value", "how"))
 
 
+@pytest.mark.services
 def test_an_unclear_table_is_previewed_read_as_told_and_then_deleted(assignment, owner_client):
     upload = send(assignment, {"form.csv": table(*TWO_ANSWERS)})
     assert outcomes(send(assignment, {"form.csv": table(*TWO_ANSWERS)})) == ["repeat"]
@@ -58,6 +57,7 @@ def test_an_answer_is_for_its_own_sheet(assignment, owner_client):
     assert counted(assignment) == {"Ben O'Neil": essay(3), "Ana Rivera": essay(1)}
 
 
+@pytest.mark.services
 def test_scores_are_imported_and_one_off_the_scale_keeps_its_essay(assignment):
     rows = [
         ["Ana Rivera", essay(1), 0],

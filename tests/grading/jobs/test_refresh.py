@@ -21,8 +21,6 @@ from mlcore.assessor import Assessor
 from mlcore.task import Basis, RequirementKind, Trait
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, run_jobs
 
-pytestmark = pytest.mark.services
-
 ESSAYS = (
     ESSAY,
     "In my opinion beavers are good. Frogs and dragonflies breed in their ponds, so nature gains.",
@@ -96,6 +94,7 @@ def test_scores_for_language_carry_to_the_teachers_next_prompt(classroom, outsid
     assert (learnt_from(mine), learnt_from(theirs)) == ([1, 0], [0, 0])
 
 
+@pytest.mark.services
 def test_scores_cross_classes_but_not_teachers_until_pooled(client, classroom, outsider, admin):
     assignment = make_assignment(classroom, UNCHECKED)
     prompt = assignment.version.prompt
@@ -187,6 +186,7 @@ def test_a_teachers_verdict_moves_the_general_scorer_and_what_it_learns(assignme
     assert [answer.answered for answer in example.findings.answers] == [True, True]
 
 
+@pytest.mark.services
 def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkeypatch):
     monkeypatch.setattr("grading.scorers.learners.MOST_EXAMPLES", 2)
     ana, ben, chloe = (make_assessed(assignment, s) for s in assignment.classroom.students.all())

@@ -14,8 +14,6 @@ from grading.setup.assigning import set_main_points
 from grading.students.accommodations import set_waivers
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment
 
-pytestmark = pytest.mark.services
-
 
 def insights(client, assignment):
     return client.get(reverse("insights", args=[assignment.pk]))
@@ -55,6 +53,7 @@ def test_a_confirmed_score_replaces_the_suggestion(
     assert [column.confirmed for column in columns if column.everyone.students] == [0, 100]
 
 
+@pytest.mark.services
 def test_requirements_follow_corrections_and_waivers(owner_client, assignment, students, teacher):
     ana, ben, chloe = students
     essays = [make_assessed(assignment, student) for student in students]

@@ -12,8 +12,6 @@ from mlcore.task import Passage
 from mlcore.text import sentences
 from tests.making import confirm, make_assessed, make_assignment, make_class
 
-pytestmark = pytest.mark.services
-
 OPENING = "I think the beavers should stay."
 DETAILS = {
     "Ana": "The dams made the floods a third worse.",
@@ -79,6 +77,7 @@ def test_the_chosen_examples_are_projected_without_names(owner_client, visit, as
     assert not re.findall(rf"\b({'|'.join(DETAILS)})\b", page.text)
 
 
+@pytest.mark.services
 def test_a_comment_is_added_to_each_ticked_essay_once(visit, assignment, essays, teacher, outsider):
     ana, ben, chloe = (essays[name] for name in ("Ana", "Ben", "Chloé"))
     save_edits(submission=ana, by=teacher, edits=Edits(comment="Good start."))

@@ -14,8 +14,6 @@ from grading.models import Release
 from grading.setup.assigning import reuse
 from tests.making import SPEC, confirm, make_assessed, make_class
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def sections(visit, teacher):
@@ -40,6 +38,7 @@ def names(page):
     return [row.name for row in page.context["rows"]]
 
 
+@pytest.mark.services
 def test_sections_are_marked_and_released_together(owner_client, visit, sections, essays):
     first, second = sections
     ana, cy, ben = essays
@@ -61,6 +60,7 @@ def test_sections_are_marked_and_released_together(owner_client, visit, sections
     assert not Release.objects.exists()
 
 
+@pytest.mark.services
 def test_insights_and_exports_cover_all_sections(owner_client, sections, essays):
     first, second = sections
     page = owner_client.get(of_all("insights", first)).context

@@ -16,8 +16,6 @@ from grading.submissions.services import Work, correct_text, hand_in
 from mlcore.findings import Answer, Flag
 from tests.making import ESSAY, confirm, make_assessed, make_assignment, note, student_user
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def ana(client, students):
@@ -43,6 +41,7 @@ def feedback_page(client, assignment):
     return client.get(reverse("my-assignment", args=[assignment.pk])).text
 
 
+@pytest.mark.services
 def test_released_feedback_is_shown_as_released(client, ana, assignment, submission, teacher):
     edits = Edits(comment="A <b>clear</b> start", annotations=(note("Who is everyone?", 95, 102),))
     reviews.save_edits(submission=submission, by=teacher, edits=edits)

@@ -13,8 +13,6 @@ from grading.models import Job, Lane
 from grading.portal.writing import hand_in_text
 from tests.making import ESSAY, make_assignment, make_class, run_jobs, student_user
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture(autouse=True)
 def ana(client, students):
@@ -51,6 +49,7 @@ def test_a_draft_goes_ahead_of_bulk_work_and_starts_the_next(client, assignment)
     assert in_editor(client, assignment) == draft.text
 
 
+@pytest.mark.services
 def test_autosave_keeps_text_for_its_writer_alone(client, assignment, students):
     url = reverse("my-autosave", args=[assignment.pk])
     assert client.post(url, {"text": "\r\nHalf a </textarea> th"}).status_code == 200
@@ -87,6 +86,7 @@ def test_a_double_click_uses_one_draft(client, assignment):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.services
 def test_drafts_sent_at_the_same_moment_use_one(assignment, ana):
     def send(n):
         with closing(connection), suppress(Refused):
@@ -108,6 +108,7 @@ def test_drafts_sent_at_the_same_moment_use_one(assignment, ana):
     ],
     ids=["empty", "long", "same", "stale", "broken"],
 )
+@pytest.mark.services
 def test_a_refused_draft_costs_nothing_and_keeps_its_text(client, assignment, text, used, message):
     write(client, assignment, ESSAY)
     response = write(client, assignment, text, used)
@@ -135,6 +136,7 @@ def test_closed_tasks_and_other_classes_take_nothing(client, classroom, assignme
     assert not Job.objects.filter(kind="assess").exists()
 
 
+@pytest.mark.services
 def test_a_file_is_read_by_the_worker_once_and_is_always_the_senders(client, assignment, ana):
     data = f"Name: Ben O'Neil\n\n{ESSAY}".encode()
     assert "I’m reading your file" in upload(client, assignment, data).text

@@ -10,8 +10,6 @@ from grading.review import services as reviews
 from grading.review.state import marking_of, released_feedback
 from tests.making import confirm, make_assessed, note
 
-pytestmark = pytest.mark.services
-
 
 @pytest.mark.parametrize("page", ["review", "assignment"])
 def test_a_stale_page_does_not_release_what_a_colleague_changed(visit, submission, page):
@@ -37,6 +35,7 @@ def test_a_score_being_changed_is_not_released_with_the_rest(visit, submission, 
     assert not Release.objects.exists()
 
 
+@pytest.mark.services
 def test_release_all_sends_only_what_the_table_showed(visit, assignment, students, outsider):
     ana, ben, chloe = essays = [make_assessed(assignment, student) for student in students]
     confirm(ana)

@@ -18,8 +18,6 @@ from mlcore.findings import Answer, Flag
 from mlcore.task import Basis, Trait
 from tests.making import SPEC, confirm, make_assessed, make_assignment
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def workspace(owner_client):
@@ -101,6 +99,7 @@ def test_an_earlier_draft_links_to_the_one_that_counts(workspace, submission, as
     assert "not the draft that counts" in page and reverse("review", args=[later.pk]) in page
 
 
+@pytest.mark.services
 def test_saved_comments_are_each_teachers_own(owner_client, workspace, submission, outsider):
     outsider.saved_comments.create(text="Not mine")
     url = reverse("saved-comments")

@@ -18,8 +18,6 @@ from mlcore.findings import Element, Evidence, Part, Use
 from mlcore.task import Passage
 from tests.making import ESSAY, SPEC, confirm, make_assessed, make_assignment, make_class, note
 
-pytestmark = pytest.mark.services
-
 
 @pytest.fixture
 def send(owner_client):
@@ -85,6 +83,7 @@ def test_a_verdict_keeps_the_span_and_a_span_keeps_partly(send, submission, assi
     assert marking_of(submission).requirements[0].met == Met.YES
 
 
+@pytest.mark.services
 def test_a_span_has_one_note(send, submission):
     send(submission, change("Note", 9, 12, value="Go"), change("Note", 0, 7, value="Why?"))
     send(submission, change("Note", 9, 12, value="Good \ud83d"))
@@ -163,6 +162,7 @@ def test_a_span_chosen_before_a_correction_lands_on_the_same_words(send, submiss
     assert feedback.text[feedback.notes[0].start : feedback.notes[0].end] == "beavers"
 
 
+@pytest.mark.services
 def test_bad_changes_are_refused_by_name_and_nothing_is_half_saved(send, submission, assignment):
     key = assignment.version.rubric[0].key
     comment = change("Comment", value="Fine")
@@ -187,6 +187,7 @@ def test_confirming_goes_round_the_class_and_then_to_the_table(confirmed, assign
     assert confirmed(ana) == reverse("assignment", args=[assignment.pk])
 
 
+@pytest.mark.services
 def test_the_queue_goes_on_into_other_classes(confirmed, submission, teacher):
     other = make_assignment(make_class(teacher, name="9A"))
     first, second, third = other.classroom.students.all()

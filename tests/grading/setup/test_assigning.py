@@ -20,8 +20,6 @@ from grading.setup.assigning import change_settings, move_to_latest_version, set
 from mlcore.task import Passage
 from tests.making import ARTICLE, SPEC, confirm, make_assessed, make_class
 
-pytestmark = pytest.mark.services
-
 FIRST_SENTENCE = Passage(0, 0, 39)
 
 
@@ -82,6 +80,7 @@ def test_main_points_are_ticked_or_derived_again(owner_client, assignment):
     assert Job.objects.get().kind == "refresh"
 
 
+@pytest.mark.services
 def test_moving_keeps_reviews_and_warns_of_those_that_reopen(owner_client, submission, teacher):
     assignment = submission.assignment
     set_main_points(assignment=assignment, points=[FIRST_SENTENCE])
@@ -111,6 +110,7 @@ def test_moving_keeps_reviews_and_warns_of_those_that_reopen(owner_client, submi
     assert marking_of(Submission.objects.get()).confirmed
 
 
+@pytest.mark.services
 def test_reuse_copies_settings_and_no_essays(owner_client, submission, teacher, outsider):
     Assignment.objects.update(student_drafts=3, directions="Type here", main_points=[[0, 0, 39]])
     assignment, other = submission.assignment, make_class(teacher, name="8C")
@@ -126,6 +126,7 @@ def test_reuse_copies_settings_and_no_essays(owner_client, submission, teacher, 
     assert "has been retired" in post(owner_client, "reuse", assignment, classroom=other.pk)
 
 
+@pytest.mark.services
 def test_deleting_needs_confirmation_and_takes_the_files(owner_client, submission):
     Submission.objects.update(original=store_file(name="ana.docx", data=b"essay"))
     assert "Nothing was deleted" in post(owner_client, "delete", submission.assignment)

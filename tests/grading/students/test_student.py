@@ -20,8 +20,6 @@ from grading.students.accommodations import accommodations_version, set_excused,
 from mlcore.task import Basis
 from tests.making import SPEC, confirm, make_assessed, make_assignment, make_class, student_user
 
-pytestmark = pytest.mark.services
-
 NONE = accommodations_version(False, ())
 
 
@@ -41,6 +39,7 @@ def test_editing_details_keeps_the_code(owner_client, students):
     assert student_for(code).name == "Ana R. Rivera"
 
 
+@pytest.mark.services
 def test_a_waiver_and_an_excusal_are_set_and_cleared(owner_client, assignment, submission):
     student, key = submission.student, assignment.version.requirement_list[1].key
     Job.objects.all().delete()
@@ -83,6 +82,7 @@ def test_accommodations_must_fit_the_assignment(assignment, students, outsider):
         set_excused(assignment=assignment, student=stranger, excused=True)
 
 
+@pytest.mark.services
 def test_machine_scores_off_removes_suggestions_and_what_was_learnt(
     owner_client, assignment, submission, students
 ):
@@ -108,6 +108,7 @@ def test_machine_scores_off_removes_suggestions_and_what_was_learnt(
     assert Job.objects.get().kind == "refresh"
 
 
+@pytest.mark.services
 def test_a_moved_student_and_their_new_teacher_keep_the_history(
     owner_client, assignment, submission, teacher, outsider
 ):
@@ -128,6 +129,7 @@ def test_a_moved_student_and_their_new_teacher_keep_the_history(
     assert owner_client.get(reverse("review", args=[submission.pk])).status_code == 200
 
 
+@pytest.mark.services
 def test_removal_deletes_only_a_student_with_no_work(
     owner_client, assignment, submission, students
 ):
