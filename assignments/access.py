@@ -1,10 +1,10 @@
-"""What a teacher may see. Pages and the API both find their objects here."""
+"""What a user may see. Pages and the API both find their objects here."""
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from accounts.models import Role, User
-from assignments.models import Assignment, Prompt, Submission
+from accounts.models import Role, Student, User
+from assignments.models import Assignment, Prompt, PromptVersion, Submission, WorkingDraft
 
 
 def prompts_for(teacher: User) -> QuerySet[Prompt]:
@@ -17,6 +17,20 @@ def prompts_for(teacher: User) -> QuerySet[Prompt]:
     in_use = assignments_of(teacher).values("version__prompt")
     return Prompt.objects.filter(
         Q(owner=teacher) | Q(status=Prompt.Status.PUBLISHED) | Q(pk__in=in_use)
+    )
+
+
+def versions_shown_to(user: User) -> QuerySet[PromptVersion]:
+    """Those of a teacher's prompts, and those set for a student, who may have changed class."""
+    students = Student.objects.filter(Q(user=user) | Q(classroom__teachers=user))
+    set_for_them = Assignment.objects.filter(
+        Q(classroom__in=students.values("classroom"))
+        | Q(pk__in=Submission.objects.filter(student__in=students).values("assignment"))
+        | Q(pk__in=WorkingDraft.objects.filter(student__in=students).values("assignment"))
+    )
+    prompts = prompts_for(user) if user.is_teacher else Prompt.objects.none()
+    return PromptVersion.objects.filter(
+        Q(prompt__in=prompts) | Q(pk__in=set_for_them.values("version"))
     )
 
 

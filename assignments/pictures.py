@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from accounts.errors import Refused
+from accounts.models import User
+from assignments.access import versions_shown_to
 from assignments.files import read_file, store_file
 from assignments.models import PromptPicture, PromptVersion, StoredFile
 from assignments.wording import checked_line
@@ -12,8 +14,6 @@ from documents.errors import Unreadable
 from documents.sandbox.isolation import read_picture_with_time_limit
 
 MAX_PICTURES = 12
-
-_FILE_NAME = "prompt-picture.jpg"
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,24 @@ class PictureSpec:
     data: bytes = field(default=b"", repr=False)
 
 
-def keep_picture(data: bytes) -> UUID:
+def keep_picture(data: bytes, by: User) -> UUID:
     """Stores a picture. One that no prompt takes up is deleted with the other unused files."""
     try:
         picture = read_picture_with_time_limit(data)
     except Unreadable as error:
         raise Refused(str(error)) from error
-    return store_file(name=_FILE_NAME, data=picture.data).key
+    return store_file(name=_file_name(by), data=picture.data).key
 
 
-def picture_file(key: UUID | None) -> StoredFile | None:
-    if key is None:
-        return None
-    if taken_up := PromptPicture.objects.filter(key=key).first():
-        return taken_up.file
-    return StoredFile.objects.filter(key=key, name=_FILE_NAME).first()
+def _file_name(uploader: User) -> str:
+    return f"prompt-picture-{uploader.pk}.jpg"
+
+
+def picture_file(key: UUID, user: User) -> StoredFile | None:
+    """A picture of a prompt that the user may see, or one that they have uploaded."""
+    if shown := PromptPicture.objects.filter(key=key, version__in=versions_shown_to(user)).first():
+        return shown.file
+    return StoredFile.objects.filter(key=key, name=_file_name(user)).first()
 
 
 def checked_pictures(pictures: Sequence[PictureSpec]) -> tuple[PictureSpec, ...]:
@@ -51,10 +54,10 @@ def checked_pictures(pictures: Sequence[PictureSpec]) -> tuple[PictureSpec, ...]
     )
 
 
-def add_pictures(version: PromptVersion, pictures: Sequence[PictureSpec]) -> None:
+def add_pictures(version: PromptVersion, pictures: Sequence[PictureSpec], by: User) -> None:
     for position, picture in enumerate(pictures):
-        key = keep_picture(picture.data) if picture.data else picture.key
-        if not key or not (file := picture_file(key)):
+        key = keep_picture(picture.data, by) if picture.data else picture.key
+        if not key or not (file := picture_file(key, by)):
             raise Refused(f"Picture {position + 1} is no longer here. Remove it, and add it again.")
         version.pictures.create(
             position=position, file=file, key=key, description=picture.description
@@ -62,5 +65,5 @@ def add_pictures(version: PromptVersion, pictures: Sequence[PictureSpec]) -> Non
 
 
 def picture_data(picture: PictureSpec) -> bytes:
-    file = None if picture.data else picture_file(picture.key)
-    return read_file(file) if file else picture.data
+    stored = picture.key and PromptPicture.objects.filter(key=picture.key).first()
+    return read_file(stored.file) if stored and not picture.data else picture.data

@@ -47,7 +47,7 @@ class PromptSpec:
 def create_prompt(*, owner: User, spec: PromptSpec) -> Prompt:
     spec = _with_keys(checked(spec), None)
     prompt = Prompt.objects.create(owner=owner, title=spec.title, grade_level=spec.grade_level)
-    _add_version(prompt, 1, spec)
+    _add_version(prompt, 1, spec, owner)
     return prompt
 
 
@@ -58,16 +58,17 @@ def edit_prompt(*, prompt: Prompt, spec: PromptSpec, by: User | None = None) -> 
     `by` is the prompt's owner unless it is given.
     """
     lock_prompt(prompt.pk)
-    present = prompt.latest
+    present, by = prompt.latest, by or prompt.owner
     spec = _with_keys(checked(spec), present)
-    prompt.title, prompt.grade_level = spec.title, spec.grade_level
-    prompt.save(update_fields=["title", "grade_level"])
-    if spec == spec_of(present):
+    if spec != spec_of(present):
+        prompt.title, prompt.grade_level, prompt.edited_by = spec.title, spec.grade_level, by
+        prompt.save(update_fields=["title", "grade_level", "edited_by"])
+    if spec == spec_of(present):  # as it is when only the title or the grade level changed
         return present
-    version = _add_version(prompt, present.number + 1, spec)
+    version = _add_version(prompt, present.number + 1, spec, by)
     # The lock keeps an essay or a saved draft from arriving between the check and the move.
     lock_assignments(present.assignments.all())
-    if not is_in_use(present, by or prompt.owner):
+    if not is_in_use(present, by):
         if present.task.articles != version.task.articles:
             present.assignments.update(main_points=None)
         present.assignments.update(version=version)
@@ -171,11 +172,11 @@ def _with_keys(spec: PromptSpec, previous: PromptVersion | None) -> PromptSpec:
     )
 
 
-def _add_version(prompt: Prompt, number: int, spec: PromptSpec) -> PromptVersion:
+def _add_version(prompt: Prompt, number: int, spec: PromptSpec, by: User) -> PromptVersion:
     version = prompt.versions.create(
         number=number, instructions=spec.instructions, writing=spec.writing or ""
     )
-    add_pictures(version, spec.pictures)
+    add_pictures(version, spec.pictures, by)
     for model, parts in (
         (Article, spec.articles),
         (Requirement, spec.requirements),

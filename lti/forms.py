@@ -3,8 +3,14 @@ from typing import Any
 from django import forms
 
 from accounts.errors import Refused
+from accounts.versions import version_of
 from lti.models import Platform
 from lti.outgoing import origin
+
+_CHANGED = (
+    "Not saved: this registration has changed since you opened it. Check what is saved now, "
+    "then save again."
+)
 
 
 def _callable_url(url: str) -> None:
@@ -28,6 +34,7 @@ class Lines(forms.CharField):
 
 
 class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
+    version = forms.CharField(required=False, widget=forms.HiddenInput)
     deployments = Lines(label="Deployment IDs", help_text="One on each line.")
     other_urls = Lines(
         label="Other addresses",
@@ -56,8 +63,23 @@ class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._stored = {name: getattr(self.instance, name) for name in self.Meta.fields}
+        self.initial["version"] = version_of(self._stored)
         for name in ("login_url", "token_url", "keys_url"):
             self.fields[name].validators.append(_callable_url)
+
+    def clean(self) -> None:
+        """Shows a colleague's change beside what was typed. Saving again then replaces it."""
+        super().clean()
+        if not self.instance.pk or self.cleaned_data.get("version") == self.initial["version"]:
+            return
+        for name, stored in self._stored.items():
+            if self.cleaned_data.get(name) != stored:
+                shown = ", ".join(stored) if isinstance(stored, list) else stored
+                self.add_error(name, f"What is saved now: {shown or 'nothing'}")
+        if self.errors:
+            self.add_error(None, _CHANGED)
+            self.data = {**dict(self.data.items()), "version": self.initial["version"]}
 
     def clean_other_urls(self) -> list[str]:
         urls: list[str] = self.cleaned_data["other_urls"]

@@ -60,7 +60,7 @@ OWNERS = {
     "upload_id": {"owner"},
     "item_id": {"owner"},
     "page_id": {"owner", "student"},
-    "picture_key": RULES["users"],  # whoever has been shown it, since it cannot be guessed
+    "picture_key": {"owner", "admin", "student", "classmate"},
     "token_id": {"owner"},
     "prompt_id": {"owner", "admin"},
     "rubric_id": {"owner"},
@@ -139,6 +139,8 @@ def school(teacher, outsider, admin, classroom, students):
         "admin": admin,
         "owner": teacher,
     }
+    dog = store_file(name="dog.jpg", data=b"A dog.")
+    assignment.version.pictures.create(position=0, file=dog, key=dog.key, description="A dog")
     ids = {
         "classroom_id": classroom.pk,
         "assignment_id": assignment.pk,
@@ -147,7 +149,7 @@ def school(teacher, outsider, admin, classroom, students):
         "upload_id": upload.pk,
         "item_id": item.pk,
         "page_id": draft.pages.get().pk,
-        "picture_key": store_file(name="prompt-picture.jpg", data=b"A dog.").key,
+        "picture_key": dog.key,
         "token_id": teacher.tokens.get().pk,
         "prompt_id": assignment.version.prompt_id,
         "rubric_id": save_rubric(owner=teacher, rubric=RUBRICS["short"]).pk,

@@ -10,6 +10,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="assignment",
+            name="edited_by",
+            field=models.JSONField(blank=True, default=dict),
+        ),
+        migrations.AddField(
+            model_name="prompt",
+            name="edited_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
             model_name="criterion",
             name="description",
             field=models.TextField(blank=True),

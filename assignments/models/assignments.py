@@ -33,6 +33,7 @@ class Assignment(models.Model):
     main_points = models.JSONField(null=True, blank=True)
     points_possible = models.FloatField(default=100)
     conversion = models.JSONField(default=list, blank=True)  # [rubric score, grade] pairs
+    edited_by = models.JSONField(default=dict, blank=True)  # a user's id, by the setting's name
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

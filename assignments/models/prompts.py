@@ -23,6 +23,7 @@ class Prompt(models.Model):
         RETIRED = "retired"
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="prompts")
+    edited_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     title = models.CharField(max_length=200)
     grade_level = models.CharField(max_length=40, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PRIVATE)

@@ -53,15 +53,25 @@ def change_rubric(
     *, saved: SavedRubric, rubric: Rubric, shared: bool, by: User, version: Version | None
 ) -> None:
     """`version` is the one that the editor saw. Prompts that were made from it keep their copy."""
+    present = _locked_as_seen(saved, by, version)
     row = SavedRubric.objects.filter(pk=saved.pk)
-    if not (present := row.select_for_update().first()):
+    row.update(shared=shared, version=present.version + 1, **_fields(rubric))
+    saved.refresh_from_db()
+
+
+@transaction.atomic
+def delete_rubric(*, saved: SavedRubric, by: User, version: Version | None) -> None:
+    _locked_as_seen(saved, by, version).delete()
+
+
+def _locked_as_seen(saved: SavedRubric, by: User, version: Version | None) -> SavedRubric:
+    if not (present := SavedRubric.objects.filter(pk=saved.pk).select_for_update().first()):
         raise Gone("This rubric has been deleted.")
     if version is None and not _surely_saved_by(by, present):
         message = "Someone else may have saved this rubric last. Read it, and send its version."
         raise Conflict(message, present.version)
     check_version(version, present.version, "The rubric has been changed since you opened it.")
-    row.update(shared=shared, version=present.version + 1, **_fields(rubric))
-    saved.refresh_from_db()
+    return present
 
 
 def _surely_saved_by(teacher: User, rubric: SavedRubric) -> bool:

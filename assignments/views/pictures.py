@@ -12,8 +12,7 @@ from assignments.pictures import picture_file
 
 @for_users
 def prompt_picture(request: SignedIn, picture_key: UUID) -> HttpResponse:
-    """The key cannot be guessed, and only those who may see the prompt are shown it."""
-    if not (file := picture_file(picture_key)):
+    if not (file := picture_file(picture_key, request.user)):
         raise Http404
     return HttpResponse(read_file(file), content_type="image/jpeg")
 

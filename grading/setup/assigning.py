@@ -8,6 +8,7 @@ from uuid import uuid4
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
+from django.forms import model_to_dict
 from django.utils import timezone
 
 from accounts.errors import Refused
@@ -23,6 +24,7 @@ from grading.review.rebase import ArticleShift, onto_version
 from grading.review.services import record, save_review
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from grading.scorers.training import forget
+from grading.setup.editors import credit
 from grading.submissions.services import request_grading
 from mlcore.task import Passage
 
@@ -38,6 +40,7 @@ def assign(
     title: str = "",
     due_at: datetime | None = None,
     student_drafts: int = 0,
+    language_marks: str = Assignment.LanguageMarks.CORRECTIONS,
     version: PromptVersion | None = None,
     also_for: Iterable[Classroom] = (),
 ) -> Assignment:
@@ -49,6 +52,7 @@ def assign(
         title=clean_line(title) or prompt.title,
         due_at=due_at,
         student_drafts=student_drafts,
+        language_marks=language_marks,
     )
     request_refresh(assignment)  # derives the main points
     for other in also_for:
@@ -71,7 +75,7 @@ def reuse(
         copy.save(update_fields=["together"])
     copy.together = copy.together if together else None
     copy.pk, copy._state.adding = None, True
-    copy.classroom, copy.teacher = classroom, by
+    copy.classroom, copy.teacher, copy.edited_by = classroom, by, {}
     copy.save()
     request_refresh(copy)
     return copy
@@ -86,6 +90,7 @@ def settings_version(assignment: Assignment) -> str:
 def change_settings(
     *,
     assignment: Assignment,
+    by: User,
     title: str,
     due_at: datetime | None,
     student_drafts: int,
@@ -103,7 +108,9 @@ def change_settings(
             own.filter(created_at__gt=due_at).update(late=True)
     assignment.title = clean_line(title) or assignment.version.prompt.title
     assignment.due_at, assignment.student_drafts = due_at, student_drafts
-    assignment.save(update_fields=["title", "due_at", "student_drafts"])
+    settings = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
+    credit(present, by, settings)
+    assignment.save(update_fields=list(settings))
 
 
 def points_version(assignment: Assignment) -> str:

@@ -35,6 +35,18 @@ def accommodate(
     return set_waivers(assignment=assignment, student=student, keys=keys)
 
 
+@transaction.atomic
+def excuse_missing(*, assignment: Assignment, student: Student, excused: bool) -> None:
+    """For a page that showed no essay of the student's. An excusal would set its grade aside."""
+    lock_assignment(assignment.pk)
+    if excused and assignment.submissions.filter(student=student).exists():
+        raise Refused(
+            f"{student} was not excused: their essay has come in since you opened the page. "
+            "You can still excuse them on their own page."
+        )
+    set_excused(assignment=assignment, student=student, excused=excused)
+
+
 def set_excused(*, assignment: Assignment, student: Student, excused: bool) -> None:
     _check_set_for(assignment, student)
     if excused:

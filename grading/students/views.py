@@ -21,7 +21,7 @@ from grading.portal.overview import standings
 from grading.portal.score_history import charts
 from grading.review.state import marking_of, released_feedback
 from grading.students import accommodations
-from grading.students.accommodations import set_excused, set_machine_scores
+from grading.students.accommodations import excuse_missing, set_machine_scores
 from grading.students.reassign import (
     excuse_from_what_is_due,
     has_work,
@@ -160,7 +160,7 @@ def excuse(request: SignedIn, assignment_id: int, student_id: int) -> HttpRespon
     student = get_student(request.user, student_id)
     with refusal_as_message(request):
         excused = request.POST.get("excused") == "on"
-        set_excused(assignment=assignment, student=student, excused=excused)
+        excuse_missing(assignment=assignment, student=student, excused=excused)
     return go_back(request, "assignment", assignment.pk)
 
 

@@ -1,6 +1,7 @@
 """The admin's LMS tab: registering platforms, and rotating our key."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -28,8 +29,9 @@ def platforms(request: SignedIn) -> HttpResponse:
 
 
 @for_admins
+@transaction.atomic
 def platform(request: SignedIn, platform_id: int | None = None) -> HttpResponse:
-    known = None if platform_id is None else get_object_or_404(Platform, pk=platform_id)
+    known = None if platform_id is None else _locked(platform_id)
     context = {"name": known and known.name, "platform": known}
     form = PlatformForm(request.POST or None, instance=known)
     if form.is_valid():
@@ -41,8 +43,9 @@ def platform(request: SignedIn, platform_id: int | None = None) -> HttpResponse:
 
 @for_admins
 @require_POST
+@transaction.atomic
 def allow_deployment(request: SignedIn, platform_id: int) -> HttpResponse:
-    found = get_object_or_404(Platform, pk=platform_id)
+    found = _locked(platform_id)
     if found.refused_deployment and request.POST.get("deployment") == found.refused_deployment:
         found.deployments.append(found.refused_deployment)
         found.refused_deployment = ""
@@ -66,6 +69,10 @@ def rotate(request: SignedIn) -> HttpResponse:
     rotate_key()
     messages.success(request, "Sourcemark now signs with a new key.")
     return redirect("lti-platforms")
+
+
+def _locked(platform_id: int) -> Platform:
+    return get_object_or_404(Platform.objects.select_for_update(no_key=True), pk=platform_id)
 
 
 _ONE = "manage/lms/<int:platform_id>/"

@@ -8,11 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import get_classroom
-from accounts.versions import Gone, check_version, version_of
+from accounts.versions import Conflict, Gone, check_version, version_of
 from assignments.access import assignments_of, get_assignment, get_prompt
 from assignments.locks import lock_assignment
 from assignments.models import Assignment
 from grading.setup.assigning import MAX_STUDENT_DRAFTS, assign, change_settings, settings_version
+from grading.setup.editors import replaces_a_colleagues
 from grading.setup.language_marks import set_for_assignment
 from sourcemark.api.base import Endpoint, Fields, Pages
 from sourcemark.api.prompts import CriterionSerializer, RequirementSerializer, requirements_of
@@ -77,9 +78,7 @@ class Assignments(Endpoint):
         body = self.read(AssignmentSerializer)
         classroom = get_classroom(self.teacher, body.pop("classroom_id"))
         prompt = get_prompt(self.teacher, body.pop("version")["prompt_id"])
-        showing = body.pop("language_marks", Assignment.LanguageMarks.CORRECTIONS)
         assignment = assign(classroom=classroom, prompt=prompt, by=self.teacher, **body)
-        set_for_assignment(assignment=assignment, showing=showing)
         return Response(AssignmentSerializer(assignment).data, status.HTTP_201_CREATED)
 
 
@@ -94,14 +93,18 @@ class OneAssignment(Endpoint):
         """Changes the title, the due date, the number of drafts or the language marks."""
         found = get_assignment(self.teacher, assignment_id)
         changes = self.read(AssignmentChangeSerializer)
-        showing, seen = changes.pop("language_marks", None), changes.pop("version", None)
+        seen = changes.pop("version", None)
         with transaction.atomic():
             if not (assignment := lock_assignment(found.pk)):
                 raise Gone("This assignment has been deleted.")
             message = "The settings have changed since you read them."
             check_version(seen, _version(assignment), message)
+            if seen is None and replaces_a_colleagues(assignment, self.teacher, changes):
+                message = "This would replace a colleague’s change. Read it, and send its version."
+                raise Conflict(message, _version(assignment))
+            showing = changes.pop("language_marks", None)
             present = model_to_dict(assignment, ["title", "due_at", "student_drafts"])
-            change_settings(assignment=assignment, **present | changes)
+            change_settings(assignment=assignment, by=self.teacher, **present | changes)
             if showing:
-                set_for_assignment(assignment=assignment, showing=showing)
+                set_for_assignment(assignment=assignment, showing=showing, by=self.teacher)
         return Response(AssignmentSerializer(assignment).data)

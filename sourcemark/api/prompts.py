@@ -86,7 +86,9 @@ class PromptSerializer(Fields):
     id = serializers.IntegerField(read_only=True)
     status = serializers.CharField(read_only=True)
     version = serializers.IntegerField(required=False, help_text="Send it back with a change.")
-    fingerprint = serializers.CharField(read_only=True, help_text="Changes with every edit.")
+    fingerprint = serializers.CharField(
+        required=False, help_text="Changes with every edit. Send it back with a change."
+    )
     replaces = serializers.CharField(
         required=False, write_only=True, help_text="The `fingerprint` that you read."
     )
@@ -199,6 +201,11 @@ class OnePrompt(Endpoint):
             check_version(given.get("replaces"), version_of(stored), message)
             if not _is_sole_owner(self.teacher, prompt):  # who may send one reading many times
                 check_version(given.get("version"), present.number, message)
+            if prompt.edited_by_id not in (None, self.teacher.pk):
+                # The number is no proof, since an edit to an unused prompt keeps it.
+                seen = given.get("replaces", given.get("fingerprint", ""))
+                message = "A colleague edited this prompt last. Read it, and send its fingerprint."
+                check_version(seen, version_of(stored), message)
             if "pictures" not in request.data:
                 spec = replace(spec, pictures=stored.pictures)
             version = revise_prompt(prompt=prompt, spec=spec, by=self.teacher)

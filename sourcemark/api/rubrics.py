@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, parsers, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,6 +13,7 @@ from assignments.rubrics.outline import outline
 from assignments.rubrics.saved import (
     change_rubric,
     criteria_of,
+    delete_rubric,
     get_rubric,
     may_change,
     rubrics_for,
@@ -137,10 +138,11 @@ class OneRubric(Endpoint):
         )
         return Response(SavedRubricSerializer(_saved(saved)).data)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(responses={204: None}, parameters=[OpenApiParameter("version", int)])
     def delete(self, request: Request, rubric_id: int) -> Response:
         """Deletes it."""
-        self._changeable(rubric_id).delete()
+        version = request.query_params.get("version")
+        delete_rubric(saved=self._changeable(rubric_id), by=self.teacher, version=version)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     def _changeable(self, rubric_id: int) -> SavedRubric:

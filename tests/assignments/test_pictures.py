@@ -15,10 +15,10 @@ from accounts.errors import Refused
 from accounts.tokens import create_token
 from assignments.files import store_file
 from assignments.models import Prompt
-from assignments.pictures import PictureSpec
+from assignments.pictures import PictureSpec, keep_picture
 from assignments.prompt_files import export_prompts, import_prompts
 from assignments.prompts import create_prompt
-from tests.making import SPEC, make_assignment, student_user
+from tests.making import SPEC, make_assignment, make_class, student_user
 from tests.sending import blank_picture
 
 DOG = 'A dog with a "ball"'
@@ -79,3 +79,23 @@ def test_no_other_stored_file_can_become_a_picture(teacher):
     essay = store_file(name="essay.png", data=blank_picture())
     with pytest.raises(Refused, match="no longer here"):
         create_prompt(owner=teacher, spec=replace(SPEC, pictures=(PictureSpec(DOG, essay.key),)))
+
+
+def test_a_key_opens_a_picture_only_for_those_who_may_see_its_prompt(
+    classroom, students, teacher, outsider, client
+):
+    def opens(user):
+        client.force_login(user)
+        return client.get(reverse("prompt-picture", args=[key])).status_code == 200
+
+    key = keep_picture(blank_picture(), teacher)
+    spec = replace(SPEC, pictures=(PictureSpec(DOG, key),))
+    stranger = student_user(make_class(outsider).students.first())
+    people = [teacher, student_user(students[0]), outsider, stranger]
+    assert list(map(opens, people)) == [True, False, False, False]
+    make_assignment(classroom, spec)
+    assert list(map(opens, people)) == [True, True, False, False]
+    with pytest.raises(Refused, match="no longer here"):
+        create_prompt(owner=outsider, spec=spec)
+    Prompt.objects.update(status=Prompt.Status.PUBLISHED)
+    assert list(map(opens, people)) == [True, True, True, False]

@@ -1,4 +1,5 @@
 import io
+import re
 from datetime import timedelta
 
 import pytest
@@ -111,3 +112,22 @@ def test_a_laptop_shows_none_of_it(admin_client, admin, assignment):
     for url in pages:
         page = admin_client.get(url).text
         assert not any(word in page for word in ("/lms/", "/sso/", "gradebook</th>")), url
+
+
+@pytest.mark.services
+def test_a_stale_form_shows_a_colleagues_change_before_replacing_it(admin_client):
+    urls = dict.fromkeys(["issuer", "login_url", "token_url", "keys_url"], "https://lms.example")
+    typed = {"name": "Moodle", "client_id": "7", "deployments": "1", **urls}
+    admin_client.post(reverse("lti-platform-new"), typed)
+    url = reverse("lti-platform", args=[Platform.objects.get().pk])
+
+    def version_on(page):
+        return {"version": re.search(r'name="version" value="(\w+)"', page.text)[1]}
+
+    typed |= version_on(admin_client.get(url))
+    assert admin_client.post(url, typed | {"deployments": "1\n2"}).status_code == 302
+    page = admin_client.post(url, typed | {"name": "Mine"})
+    assert all(words in page.text for words in ("Not saved", "saved now: 1, 2", 'value="Mine"'))
+    assert Platform.objects.values_list("name", "deployments").get() == ("Moodle", ["1", "2"])
+    admin_client.post(url, typed | {"name": "Mine"} | version_on(page))
+    assert Platform.objects.get().name == "Mine"

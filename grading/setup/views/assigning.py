@@ -120,7 +120,9 @@ def settings(request: SignedIn, assignment_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             seen = request.POST.get("version", "")
-            assigning.change_settings(assignment=assignment, version=seen, **form.cleaned_data)
+            assigning.change_settings(
+                assignment=assignment, by=request.user, version=seen, **form.cleaned_data
+            )
         except Conflict as conflict:
             return _refuse(request, assignment, f"Not saved. {conflict} Make your change again.")
         return _back(request, assignment, "Saved.")

@@ -81,7 +81,7 @@ def _editor(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespo
 def _attend_to_files(request: SignedIn, sheet: Sheet) -> None:
     for picture in request.FILES.getlist("picture-upload")[: MAX_PICTURES + 1]:
         try:
-            key = keep_picture(picture.read(MAX_FILE_BYTES + 1))
+            key = keep_picture(picture.read(MAX_FILE_BYTES + 1), request.user)
             sheet.pictures.append(PictureRow(key=str(key)))
         except Refused as error:
             sheet.picture_news = f"{picture} was not added. {error}"
@@ -104,7 +104,8 @@ def _save(request: SignedIn, prompt: Prompt | None, sheet: Sheet) -> HttpRespons
             return redirect(f"{back}?prompt={prompt.pk}")
         return redirect("prompt", prompt.pk)
     with transaction.atomic():
-        stored = lock_prompt(prompt.pk).latest
+        prompt = lock_prompt(prompt.pk)
+        stored = prompt.latest
         sheet.check_unchanged(spec_of(stored))
         before, after = (
             stored.number,

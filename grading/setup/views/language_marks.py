@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers, get_classroom, get_student
 from accounts.models import Classroom
+from accounts.refusals import refusal_as_message
 from assignments.access import get_assignment
 from assignments.models import Assignment
 from grading.setup.language_marks import set_for_assignment, set_for_student
@@ -21,8 +22,10 @@ _RELEASED = "Feedback that is already released changes when you release it again
 def for_assignment(request: SignedIn, assignment_id: int) -> HttpResponse:
     assignment = get_assignment(request.user, assignment_id)
     if (showing := request.POST.get("showing", "")) in Assignment.LanguageMarks.values:
-        set_for_assignment(assignment=assignment, showing=showing)
-        messages.success(request, f"Saved. {_RELEASED}")
+        with refusal_as_message(request):
+            seen = request.POST.get("seen")
+            set_for_assignment(assignment=assignment, showing=showing, by=request.user, seen=seen)
+            messages.success(request, f"Saved. {_RELEASED}")
     return redirect("assignment-settings", assignment_id)
 
 

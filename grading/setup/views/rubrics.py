@@ -16,6 +16,7 @@ from assignments.rubrics.outline import outline
 from assignments.rubrics.saved import (
     change_rubric,
     criteria_of,
+    delete_rubric,
     get_rubric,
     may_change,
     rubrics_for,
@@ -57,7 +58,11 @@ def edit(request: SignedIn, rubric_id: int) -> HttpResponse:
 @require_POST
 def delete(request: SignedIn, rubric_id: int) -> HttpResponse:
     saved = _changeable(request, rubric_id)
-    saved.delete()
+    try:
+        delete_rubric(saved=saved, by=request.user, version=request.POST.get("version", ""))
+    except Conflict:
+        messages.error(request, f"“{saved}” was not deleted: it has changed since you saw it.")
+        return redirect("rubrics")
     messages.success(request, f"“{saved}” is deleted. Prompts that were made from it keep theirs.")
     return redirect("rubrics")
 

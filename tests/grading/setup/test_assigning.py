@@ -62,7 +62,9 @@ def test_a_new_due_date_decides_lateness_afresh(assignment, students):
     make_assessed(assignment, students[0], by_student=True)
     for days, late in ((-1, True), (1, False)):
         due = timezone.now() + timedelta(days=days)
-        change_settings(assignment=assignment, title="", due_at=due, student_drafts=1)
+        change_settings(
+            assignment=assignment, by=assignment.teacher, title="", due_at=due, student_drafts=1
+        )
         assert Submission.objects.get().late is late
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from assignments.models import Assignment
 from assignments.prompts import edit_prompt
+from assignments.rubrics.saved import change_rubric, save_rubric
+from assignments.rubrics.shipped import RUBRICS
 from grading.portal.writing import save_working_draft
 from grading.setup.assigning import assign
 from tests.making import SPEC, make_class
@@ -54,3 +56,23 @@ def test_a_stale_settings_page_does_not_undo_a_colleagues_change(visit, assignme
     page = visit("assignment-settings", assignment, title="New", student_drafts=0, version=seen)
     assert "Not saved. The settings have changed" in page.text
     assert Assignment.objects.get().student_drafts == 3
+
+
+def test_a_stale_page_does_not_undo_a_colleagues_language_marks(visit, assignment):
+    visit("assignment-language", assignment, showing="off", seen="corrections")
+    page = visit("assignment-language", assignment, showing="hints", seen="corrections").text
+    assert "Not saved" in page and 'name="seen" value="off"' in page
+
+
+def test_a_stale_page_does_not_delete_a_rubric_that_has_changed(visit, teacher):
+    saved = save_rubric(owner=teacher, rubric=RUBRICS["short"])
+    change_rubric(saved=saved, rubric=RUBRICS["argument"], shared=True, by=teacher, version=1)
+    page = visit("rubric-delete", saved, version=1).text
+    assert "was not deleted" in page and 'name="version" value="2"' in page
+    visit("rubric-delete", saved, version=2)
+    assert not teacher.rubrics.exists()
+
+
+def test_a_stale_table_does_not_excuse_a_student_whose_essay_has_come_in(visit, submission):
+    page = visit("excuse", submission.assignment, submission.student, excused="on")
+    assert "was not excused" in page.text and not submission.assignment.excusals.exists()
