@@ -1,7 +1,13 @@
 """A tiny ELECTRA with random weights: the real loading path, with no download."""
 
+import json
 import string
 from pathlib import Path
+from random import Random
+
+from mlcore.locating.squad import build_squad
+
+QUESTION, SEVENS = "Why?", "7 7 7."
 
 
 def build_tiny_reader(folder, *, seed=0, answer_head=True) -> Path:
@@ -26,3 +32,17 @@ def build_tiny_reader(folder, *, seed=0, answer_head=True) -> Path:
     model.save_pretrained(folder)
     BertTokenizer(vocab={token: i for i, token in enumerate(tokens)}).save_pretrained(folder)
     return Path(folder)
+
+
+def write_sevens(path) -> Path:
+    """A SQuAD file of a toy task that a tiny reader can learn: find the sevens."""
+    random, records = Random(0), []
+    for n in range(120):
+        sentences = [" ".join(random.sample("bcdefgh", 3)) + "." for _ in range(3)]
+        if n % 2:
+            sentences[random.randrange(3)] = SEVENS
+        essay = "\n".join(sentences)
+        span = (essay.index(SEVENS), essay.index(SEVENS) + len(SEVENS)) if n % 2 else None
+        records.append((str(n), essay, QUESTION, span))
+    path.write_text(json.dumps(build_squad(records)))
+    return path

@@ -6,18 +6,23 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 from django.urls import reverse
 
 from accounts.codes import student_for
 from accounts.models import User
 from accounts.tokens import user_for_token
+from assignments.access import sections_of
 from assignments.files import read_file
-from assignments.models import Assignment
+from assignments.models import Assignment, StoredFile
+from assignments.rubrics.saved import criteria_of
 from grading.intake.roster_match import Roll
-from grading.models import Job, TrainedScorer
+from grading.models import Job, Reply, Tick, TrainedScorer
 from grading.review.state import markings, released_feedback
 from grading.review.status import Status
+from lti.keys import loaded
+from lti.models import ToolKey
 from sourcemark import __version__
 from sourcemark.backups import restoring
 from sourcemark.commands.migrate import migrate
@@ -85,7 +90,23 @@ def test_this_release_has_left_its_data():
 @pytest.mark.parametrize("release", sorted(STORED.glob("*.*")), ids=lambda path: path.name)
 def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client, settings):
     opened(release, tmp_path)
-    assignment = Assignment.objects.get()
+    check_nothing_is_missing(release)
+    check_sample_school(release, client, settings)
+    if release.name != "0.1.0":
+        check_second_school(client)
+
+
+def check_nothing_is_missing(release):
+    tables = {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
+    with zipfile.ZipFile(release / "backup.zip") as backup:
+        rows = json.loads(backup.read("manifest.json"))["rows"]
+        assert [name for name in rows if tables[name]._base_manager.count() < rows[name]] == []
+        for member in [name for name in backup.namelist() if name.startswith("files/")]:
+            assert read_file(StoredFile.objects.get(pk=Path(member).name)) == backup.read(member)
+
+
+def check_sample_school(release, client, settings):
+    assignment = Assignment.objects.get(teacher__username="teacher")
     ana, ben, chloe = markings(assignment)
     assert [str(one.submission.student) for one in (ana, ben, chloe)] == [
         "Ana Rivera",
@@ -113,7 +134,7 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
         "Bevers are good.",
         "Beavers are good.",
     ]
-    scorer = TrainedScorer.objects.get(active=True, qwk=0.75)
+    scorer = TrainedScorer.objects.get(teacher__username="teacher", active=True, qwk=0.75)
     assert (read_file(scorer.weights), scorer.learnt_from.count()) == (WEIGHTS, 2)
     assert retention_months() == 240
 
@@ -126,6 +147,57 @@ def test_a_release_s_data_means_what_it_meant(release, opened, tmp_path, client,
     assert "Well argued" in client.get(reverse("my-assignment", args=[assignment.pk])).text
     client.force_login(teacher)
     for one in (ana, ben, chloe):
+        assert client.get(reverse("review", args=[one.submission.pk])).status_code == 200
+
+
+def check_second_school(client):
+    teacher = User.objects.get(username="colleague")
+    assignment = teacher.assignments.get(classroom__name="7A")
+    version = assignment.version
+    assert [str(one.classroom) for one in sections_of(teacher, assignment)] == ["7A", "7C"]
+    assert (assignment.classroom.level, assignment.language_marks) == ("simple", "hints")
+    assert assignment.edited_by == {"student_drafts": teacher.pk}
+    assert (version.prompt.edited_by, version.writing) == (teacher, "paragraph")
+    assert [one.kind for one in version.requirement_list] == ["content", "teacher"]
+    assert [(one.trait, one.description) for one in version.rubric] == [
+        ("evidence", "From the text"),
+        ("", ""),
+    ]
+    details, neatness = criteria_of(teacher.rubrics.get(name="Explaining", shared=True))
+    assert (details.weight, neatness.levels) == (2, ((1, "Untidy"), (3, "Tidy")))
+    assert version.prompt.scorers.get().examples == 100
+    assert assignment.uploads.get().unread.get().rest.exists()
+
+    dev, elif_ = markings(assignment)
+    student, text = dev.submission.student, dev.submission.text
+    found, given = dev.assessment.findings(text), released_feedback(dev.release)
+    assert found.evidence and found.elements and found.features.vector
+    assert "becuase" in [text[mark.start : mark.end] for mark in found.language]
+    assert (given.comment, str(given.total)) == ("Clear, Dev.", "9 of 11")
+    assert [one.text for one in given.of("criterion")] == ["Add the council."]
+    assert given.requirements[1].met == "met"
+    ticked = Tick.objects.get(student=student).key
+    assert [step.text for step in given.steps if step.key == ticked] == ["Name the island."]
+    reply = Reply.objects.get(student=student)
+    assert (reply.key, reply.text) == (given.notes[0].key, "Boxes and lamps.")
+    [note], page = elif_.edits.annotations, elif_.submission.pages.get()
+    assert (note.text, str(note.pin)) == ("Say how.", f"{page.pk}:250:750")
+    assert elif_.submission.warnings == ["Some hidden text was left out."]
+    assert not elif_.submission.student.language_marks
+
+    assert Roll(assignment).moodle_number(student.pk) == "7731"
+    assert student.user.identities.get().subject == "54"
+    course = assignment.activity.course
+    assert (course.platform.deployments, course.newcomers.get().name) == (["1"], "Elif Demir")
+    assert assignment.activity.grades.get(state="sent").points == pytest.approx(81.82, abs=0.01)
+    assert loaded(ToolKey.objects.get().private_pem).key_size == 2048
+
+    client.force_login(student.user)
+    assert "Boxes and lamps." in client.get(reverse("my-assignment", args=[assignment.pk])).text
+    picture = client.get(reverse("prompt-picture", args=[version.pictures.get().key]))
+    assert picture["Content-Type"] == "image/jpeg"
+    client.force_login(teacher)
+    for one in (dev, elif_):
         assert client.get(reverse("review", args=[one.submission.pk])).status_code == 200
 
 

@@ -1,35 +1,21 @@
-import json
-from random import Random
-
 import pytest
 
 from mlcore.hub import ADAPTER_FILE, ModelSettings
 from mlcore.locating.adapter import Adapter
 from mlcore.locating.locator import Asked, Locator
-from mlcore.locating.squad import build_squad
 from mlcore.task import Requirement
 from mlcore.text import Doc
 from mlcore.training.reader import loop, tuning
 from mlcore.training.reader.command import tune_main
-from tests.tiny_reader import build_tiny_reader
-
-QUESTION, ANSWER = "Why?", "7 7 7."
+from tests.tiny_reader import QUESTION, SEVENS, build_tiny_reader, write_sevens
 
 
 @pytest.fixture
 def tune(tiny_folder, tmp_path, monkeypatch):
-    """Runs the command on a toy task that a tiny reader can learn: find the sevens."""
+    """Runs the command on a toy task."""
     monkeypatch.setattr(tuning, "model_written_cases", list)
     monkeypatch.setattr(loop, "SAVE_EVERY", 2)
-    random, records = Random(0), []
-    for n in range(120):
-        sentences = [" ".join(random.sample("bcdefgh", 3)) + "." for _ in range(3)]
-        if n % 2:
-            sentences[random.randrange(3)] = ANSWER
-        essay = "\n".join(sentences)
-        span = (essay.index(ANSWER), essay.index(ANSWER) + len(ANSWER)) if n % 2 else None
-        records.append((str(n), essay, QUESTION, span))
-    (tmp_path / "school.json").write_text(json.dumps(build_squad(records)))
+    write_sevens(tmp_path / "school.json")
 
     def run(out, *options):
         paths = [tmp_path / "school.json", "--reader", tiny_folder, "--out", tmp_path / out]
@@ -50,7 +36,7 @@ def test_a_school_tunes_electra_and_the_locator_uses_it(tune, tiny_folder, tmp_p
     for folder in (tmp_path / "own", tmp_path / "further"):
         locator = Locator(ModelSettings(reader=str(tiny_folder), weights=folder))
         assert version(folder) in locator.name
-        essays = [f"b c d.\n{ANSWER}\ne f g.", "b c d.\nh h b.\ne f g."]
+        essays = [f"b c d.\n{SEVENS}\ne f g.", "b c d.\nh h b.\ne f g."]
         yes, no = locator.answer([Asked(Requirement(QUESTION), Doc(one)) for one in essays])
         assert (yes.answered, yes.start, yes.end, no.answered) == (True, 7, 13, False)
     twin = build_tiny_reader(tmp_path / "same-shape", seed=1)
