@@ -1,11 +1,12 @@
-"""The processor time of the class PDF, for 300 marked essays of about 430 words.
+"""The processor time of the class PDF, for marked essays of about 430 words.
 
-    python -m benchmarks.class_pdf
+    python -m benchmarks.class_pdf [--essays 300]
 
 The essays are the demo's sentences in random order, and the findings are placed at random: seven
 requirements, of which five are answered, and six uses of the article. No model is loaded.
 """
 
+import argparse
 import os
 import random
 import resource
@@ -20,7 +21,7 @@ from mlcore.findings import Answer, Evidence, Findings, Use
 from mlcore.task import Passage
 from mlcore.text import sentences
 
-ESSAYS, WORDS = 300, 430
+WORDS = 430
 SAMPLES = Path(__file__).parent.parent / "sourcemark" / "samples"
 ARTICLE = (SAMPLES / "dark-sky-article.txt").read_text("utf-8").strip()
 
@@ -38,7 +39,7 @@ def findings(chance: random.Random, stock: list[str]) -> Findings:
     return Findings(text, evidence, (*answers, Answer(False, 0.1), Answer(False, 0.1)))
 
 
-def measure() -> None:
+def measure(essays: int) -> None:
     from django.core.management import call_command
     from django.test import Client
     from django.urls import reverse
@@ -72,7 +73,7 @@ def measure() -> None:
     samples = [path.read_text("utf-8") for path in sorted(SAMPLES.glob("dark-sky-essays/*"))]
     stock = [text[start:end] for text in samples for start, end in sentences(text)]
     chance = random.Random(0)
-    for number in range(ESSAYS):
+    for number in range(essays):
         student, found = (
             classroom.students.create(name=f"Student {number}"),
             findings(chance, stock),
@@ -99,12 +100,15 @@ def measure() -> None:
     if not pdf.startswith(b"%PDF"):
         raise SystemExit("No PDF was made.")
     peak //= 2**20 if sys.platform == "darwin" else 2**10
-    print(f"{ESSAYS} essays: {seconds:.1f} CPU s, {len(pdf) / 2**20:.1f} MB, peak memory {peak} MB")
+    print(f"{essays} essays: {seconds:.1f} CPU s, {len(pdf) / 2**20:.1f} MB, peak memory {peak} MB")
 
 
 if __name__ == "__main__":
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("--essays", type=int, default=300)
+    options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"SOURCEMARK_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""}
         os.environ["DJANGO_SETTINGS_MODULE"] = "sourcemark.settings"
         django.setup()
-        measure()
+        measure(options.essays)

@@ -9,11 +9,13 @@ from statistics import fmean
 
 from accounts.models import Classroom, Student, User
 from assignments.models import Assignment, Prompt
-from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec, create_prompt
+from assignments.prompts import ArticleSpec, PromptSpec, RequirementSpec
 from assignments.rubrics.criteria import CriterionSpec
 from benchmarks.app.running import Browser, graded, wait_until
 from documents.cleaning import clean_text
 from grading.setup.assigning import assign
+from grading.setup.prompts import add_prompt
+from mlcore.task import Trait
 
 REQUIREMENTS = (
     "State a claim about how well the author supports the idea",
@@ -25,6 +27,7 @@ REQUIREMENTS = (
     "Write at least three paragraphs",
 )
 SCALE = (1, 6)
+_USUAL_WORDS = range(410, 451)
 _SYLLABLES = ("ba", "del", "fi", "gor", "ha", "jun", "ko", "lim", "mo", "nat", "pe", "rus")
 
 
@@ -40,20 +43,29 @@ class Teacher:
         with (folder / "essays.csv").open(encoding="utf-8", newline="") as file:
             essays = [clean_text(row["essay"]) for row in csv.DictReader(file)]
         self.essays = random.Random(0).sample(essays, len(essays))
+        # For timings of one essay, each of which takes a new one.
+        self.usual = (e for e in reversed(self.essays) if len(e.split()) in _USUAL_WORDS)
         self.user = User.objects.create_user("teacher", name="Teacher", role="admin")
-        self.prompt = self.new_prompt(REQUIREMENTS)
+        self.prompt = self.new_prompt()
         words = fmean(len(essay.split()) for essay in essays)
         print(f"The essays average {words:.0f} words.\n")
 
-    def new_prompt(self, requirements: Sequence[str]) -> Prompt:
+    def new_prompt(
+        self, requirements: Sequence[str] = REQUIREMENTS, criteria: int = 1, article: str = ""
+    ) -> Prompt:
+        traits = zip(range(criteria), itertools.cycle(Trait))
         spec = PromptSpec(
             title="Exploring Venus",
             instructions=self.instructions,
-            articles=(ArticleSpec(self.article),),
+            articles=(ArticleSpec(article or self.article),),
             requirements=tuple(map(RequirementSpec, requirements)),
-            criteria=(CriterionSpec("Overall", *SCALE),),
+            criteria=tuple(
+                # Named apart, or the scores on one prompt would carry over to the next.
+                CriterionSpec(f"{trait.title()} {number + 1} of {criteria}", *SCALE, trait=trait)
+                for number, trait in traits
+            ),
         )
-        return create_prompt(owner=self.user, spec=spec)
+        return add_prompt(owner=self.user, spec=spec)
 
     def new_assignment(self, size: int, prompt: Prompt | None = None) -> Assignment:
         classroom = new_class(self.user, size)
@@ -69,6 +81,7 @@ class Teacher:
         Browser(url, self.user).upload(assignment, self.files(size))
         wait_until(lambda: graded(assignment))
         check_all_graded(assignment, size)
+        assignment.refresh_from_db()  # for its main points
         return assignment
 
 

@@ -1,6 +1,7 @@
 """Fills classes with copies of essays that a real worker graded and a teacher released."""
 
 import copy
+import random
 from itertools import cycle
 from typing import TypeVar
 
@@ -30,7 +31,11 @@ def released_essays(assignment: Assignment) -> list[Marking]:
 
 @transaction.atomic
 def fill(assignment: Assignment, originals: list[Marking], *, released: float = 1) -> None:
-    """An essay for each student, of which the given share is marked and released."""
+    """An essay for each student, of which the given share is marked and released.
+
+    Each criterion's score is within a point of the original's first, at random.
+    """
+    version, chance = assignment.version, random.Random(assignment.pk)
     pairs = list(zip(assignment.classroom.students.all(), cycle(originals)))
     essays = Submission.objects.bulk_create(
         Submission(assignment=assignment, student=student) for student, _ in pairs
@@ -43,13 +48,15 @@ def fill(assignment: Assignment, originals: list[Marking], *, released: float = 
     own = Revision.objects.filter(submission=OuterRef("pk")).values("pk")
     assignment.submissions.update(revision=Subquery(own))
     assessments = Assessment.objects.bulk_create(
-        _like(source.assessment, revision=revision, current_for=revision.submission)
+        _like(
+            source.assessment, version=version, revision=revision, current_for=revision.submission
+        )
         for source, revision in zip(sources, revisions, strict=True)
     )
     Suggestion.objects.bulk_create(
-        _like(suggestion, assessment=assessment)
+        _like(_first(source.suggestions), assessment=assessment, criterion=criterion)
         for source, assessment in zip(sources, assessments, strict=True)
-        for suggestion in source.suggestions.values()
+        for criterion in version.rubric
     )
     marked = list(zip(sources, revisions[: round(released * len(essays))], strict=False))
     reviews = Review.objects.bulk_create(
@@ -57,9 +64,15 @@ def fill(assignment: Assignment, originals: list[Marking], *, released: float = 
         for source, revision in marked
     )
     Score.objects.bulk_create(
-        _like(score, review=review)
+        _like(
+            score,
+            review=review,
+            criterion_key=criterion.key,
+            value=criterion.scale.snap(score.value + chance.randint(-1, 1)),
+        )
         for source, review in zip(sources, reviews, strict=False)
-        for score in source.scores.values()
+        for score in [_first(source.scores)]
+        for criterion in version.rubric
     )
     Release.objects.bulk_create(
         _like(source.release, submission=revision.submission) for source, revision in marked
@@ -75,6 +88,10 @@ def another(original: Assignment, **changes: object) -> Assignment:
     assignment = _like(original, **changes)
     assignment.save()
     return assignment
+
+
+def _first(rows: dict[str, Row]) -> Row:
+    return next(iter(rows.values()))
 
 
 def _like(row: Row | None, **changes: object) -> Row:

@@ -1,7 +1,7 @@
 """The main pages for classes of 30 and 300, with a district's submissions stored.
 
 Every teacher has five classes of 30 with five assignments each, all on one prompt. The essays are
-copies of twelve that a real worker graded. A class's last assignment is half marked.
+copies of a few that a real worker graded. A class's last assignment is half marked.
 """
 
 import statistics
@@ -19,7 +19,7 @@ from benchmarks.corpus import parser
 from grading.models import Job
 from grading.review.state import Marking
 
-REPEATS = 7
+REPEATS = 5
 
 
 def full_class(teacher: User, size: int, like: Assignment, essays: list[Marking]) -> Assignment:
@@ -30,12 +30,11 @@ def full_class(teacher: User, size: int, like: Assignment, essays: list[Marking]
     return assignment
 
 
-def store(teacher: Teacher, url: str, submissions: int) -> tuple[Assignment, Assignment]:
+def store(teacher: Teacher, url: str, submissions: int, read: int) -> tuple[Assignment, Assignment]:
     """Returns the teacher's assignments of 30 and of 300 essays."""
     with running.running(running.grader()):
-        first = teacher.graded_assignment(url, 12)
+        first = teacher.graded_assignment(url, read)
     essays = copying.released_essays(first)
-    first.refresh_from_db()
     Job.objects.all().delete()
     small = [full_class(teacher.user, 30, first, essays) for _ in range(4)][-1]
     large = full_class(teacher.user, 300, first, essays)
@@ -54,7 +53,15 @@ def visits(assignment: Assignment) -> Iterator[tuple[User, str, tuple[int, ...]]
         yield teacher, route, ()
     for route in ("class", "roster"):
         yield teacher, route, (assignment.classroom_id,)
-    for route in ("assignment", "upload", "insights", "scorer", "hand-back", "history"):
+    for route in (
+        "assignment",
+        "upload",
+        "insights",
+        "scorer",
+        "hand-back",
+        "grades-xlsx",
+        "history",
+    ):
         yield teacher, route, (assignment.pk,)
     yield teacher, "review", (essays.filter(review=None)[0].pk,)
     student = essays.filter(release__isnull=False)[0].student
@@ -86,10 +93,11 @@ def megabytes() -> float:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--submissions", type=int, default=50_000)
+    arguments.add_argument("--read", type=int, default=12, help="essays to make the copies of")
     options = arguments.parse_args()
     running.fresh_database()
     with running.server() as url:
-        assignments = store(Teacher(options.data), url, options.submissions)
+        assignments = store(Teacher(options.data), url, options.submissions, options.read)
         small, large = (medians(url, assignment) for assignment in assignments)
     print(f"| Page, median of {REPEATS} | Class of 30 | Class of 300 |\n|---|---|---|")
     for route in small:

@@ -12,12 +12,13 @@ import requests
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.models import QuerySet
 from django.test import Client
 from django.urls import reverse
 
 from accounts.models import User
 from assignments.models import Assignment
-from grading.queue import claiming
+from grading.models import Job
 from sourcemark.commands.migrate import migrate
 
 COMMAND = [sys.executable, "-m", "sourcemark"]
@@ -71,10 +72,14 @@ def wait_until(condition: Callable[[], object]) -> None:
 
 
 def graded(assignment: Assignment) -> bool:
-    """Whether all its work is done. Work that failed or waits for a model ends the benchmark."""
-    if stuck := assignment.jobs.exclude(message="").first():
+    return finished(assignment.jobs.all())
+
+
+def finished(jobs: QuerySet[Job]) -> bool:
+    """Whether they are all done. One that failed or waits for a model ends the benchmark."""
+    if stuck := jobs.exclude(message="").first():
         raise SystemExit(f"Job {stuck}: {stuck.message}")
-    return not assignment.jobs.exclude(state=claiming.FAILED).exists()
+    return not jobs.exists()
 
 
 class Browser:

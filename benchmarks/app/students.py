@@ -48,9 +48,8 @@ def main() -> None:
     running.fresh_database()
     teacher = Teacher(options.data)
     with running.server() as url, running.running(running.grader()):
-        first = teacher.graded_assignment(url, 6)
+        first = teacher.graded_assignment(url, 2)
         originals = copying.released_essays(first)
-        first.refresh_from_db()
         released = copying.another(first, classroom=new_class(teacher.user, options.students))
         copying.fill(released, originals)
         browsers = signed_in(url, released)

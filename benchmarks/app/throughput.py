@@ -5,6 +5,7 @@ The two take turns, since a machine's speed drifts by more than the difference b
 
 import gc
 import io
+import subprocess
 import tempfile
 import time
 from contextlib import redirect_stderr, redirect_stdout
@@ -13,8 +14,8 @@ from statistics import median
 
 import psutil
 
-from benchmarks.app import copying, running
-from benchmarks.app.classes import REQUIREMENTS, SCALE, Teacher, check_all_graded, new_class
+from benchmarks.app import running
+from benchmarks.app.classes import REQUIREMENTS, SCALE, Teacher, check_all_graded
 from benchmarks.corpus import parser
 from grading.jobs.assessor import assessor
 from sourcemark.commands import grade
@@ -34,7 +35,8 @@ def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float
     return first, last
 
 
-def on_the_command_line(teacher: Teacher, size: int) -> float:
+def on_the_command_line(teacher: Teacher, size: int, *, cold: bool = False) -> float:
+    """Seconds for `grade` with its models loaded, or if `cold`, as a new process."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "essays").mkdir()
@@ -47,10 +49,14 @@ def on_the_command_line(teacher: Teacher, size: int) -> float:
         for file, text in {**{f"{k}.txt": v for k, v in texts.items()}, **essays}.items():
             (folder / file).write_text(text, encoding="utf-8")
         options = [f"--{option}={folder / option}.txt" for option in texts]
-        scale = f"--scale={SCALE[0]}-{SCALE[1]}"
+        options += [f"--scale={SCALE[0]}-{SCALE[1]}", str(folder / "essays")]
         start = time.perf_counter()
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
-            if grade.main([*options, scale, str(folder / "essays")], assessor()):
+            if cold:
+                subprocess.run(
+                    [*running.COMMAND, "grade", *options], check=True, capture_output=True
+                )
+            elif grade.main(options, assessor()):
                 raise SystemExit(messages.getvalue())
         return time.perf_counter() - start
 
@@ -59,20 +65,14 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sizes", type=int, nargs="+", default=[30, 300])
     arguments.add_argument("--repeats", type=int, default=3)
-    arguments.add_argument("--scored", type=int, default=0, help="essays that the app adapts to")
     options = arguments.parse_args()
     running.fresh_database()
     teacher = Teacher(options.data)
     print("| Essays | First result | Last result | Each | `grade` | Added | Worker memory |")
     print("|---|---|---|---|---|---|---|")
     with running.server() as url, running.running(running.grader()) as [supervisor]:
-        first_class = teacher.graded_assignment(url, 12)
-        if options.scored:
-            originals = copying.released_essays(first_class)
-            first_class.refresh_from_db()
-            classroom = new_class(teacher.user, options.scored)
-            copying.fill(copying.another(first_class, classroom=classroom), originals)
-        on_the_command_line(teacher, 4)
+        assessor().warm_up()
+        teacher.graded_assignment(url, 1)
         gc.freeze()  # Django's objects would slow `grade`, which has none of its own
         [worker] = psutil.Process(supervisor.pid).children()
         for size in options.sizes:
@@ -85,8 +85,11 @@ def main() -> None:
             print(
                 f"| {size} | {first:.1f} s | {last:.1f} s | {last / size:.2f} s | {alone:.1f} s "
                 f"| {median(added):.0%} ({added[0]:.0%} to {added[-1]:.0%}) "
-                f"| {worker.memory_info().rss / 1e9:.2f} GB |"
+                f"| {worker.memory_info().rss / 1e9:.2f} GB |",
+                flush=True,
             )
+    cold = on_the_command_line(teacher, 1, cold=True)
+    print(f"\nFrom its start, `grade` takes {cold:.1f} s for one essay.")
 
 
 if __name__ == "__main__":

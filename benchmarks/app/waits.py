@@ -1,64 +1,87 @@
 """How long people wait when the work is awkward: behind a long essay or a scan, or in bulk.
 
-One warm worker grades, on every core, as under `sourcemark serve`.
+One warm worker grades, on every core, as under `sourcemark serve`. Drafts have about 430 words.
 """
 
 import io
+import math
 import textwrap
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from statistics import median
 
 import psutil
 from PIL import Image, ImageDraw, ImageFont
 
-from assignments.models import Assignment, Prompt
+from assignments.models import Assignment, Submission
 from assignments.rubrics.criteria import MAX_PARTS
 from benchmarks.app import copying, running
 from benchmarks.app.classes import Teacher, new_class
 from benchmarks.corpus import parser
-from documents.limits import MAX_ESSAY_CHARACTERS
-from grading.models import Assessment, Job, Release
-from grading.review.state import markings
+from documents.limits import MAX_ARTICLE_CHARACTERS, MAX_ESSAY_CHARACTERS
+from grading.models import Assessment, Job, Lane, Release, Suggestion
+from grading.review.state import Marking, markings
 from grading.submissions.services import Work, hand_in
+from mlcore.task import RequirementKind
 
 Row = tuple[str, float]
+SCANNED_PAGES = 4
 
 
-def drafts(teacher: Teacher) -> Iterator[Row]:
-    yield "A draft, on an idle worker", median(_draft(teacher, e) for e in teacher.essays[20:25])
-    ahead, start = _handed_in(teacher, _longest(teacher)), time.perf_counter()
+def drafts(teacher: Teacher, longest: str) -> Iterator[Row]:
+    alone = [_draft(teacher.new_assignment(1), next(teacher.usual)) for _ in range(3)]
+    yield "A draft, on an idle worker", median(alone)
+    ahead, behind = teacher.new_assignment(1), teacher.new_assignment(1)
+    _settle()
+    start = time.perf_counter()
+    _hand_in(ahead, longest)
     running.wait_until(ahead.jobs.filter(kind="assess", state=Job.State.RUNNING).exists)
-    yield "A draft, behind another class’s longest", _draft(teacher, teacher.essays[25])
+    yield "A draft, behind another class’s longest", _draft(behind, next(teacher.usual), idle=False)
     running.wait_until(lambda: running.graded(ahead))
-    yield f"That essay of {MAX_ESSAY_CHARACTERS:,} characters", time.perf_counter() - start
+    yield f"That essay of {len(longest):,} characters", time.perf_counter() - start
 
 
-def files(teacher: Teacher, url: str) -> Iterator[Row]:
+def files(teacher: Teacher, url: str, text: str, pages: int) -> Iterator[Row]:
     browser = running.Browser(url, teacher.user)
     ahead, behind = teacher.new_assignment(1), teacher.new_assignment(1)
-    browser.upload(ahead, {"scan.pdf": _scan(_longest(teacher), pages=4)})
+    browser.upload(ahead, {"scan.pdf": _scan(text, pages=pages)})
     running.wait_until(ahead.jobs.filter(kind="read", state=Job.State.RUNNING).exists)
     start = time.perf_counter()
     browser.upload(behind, teacher.files(1))
     running.wait_until(behind.submissions.exists)
-    yield "Reading a text file, behind a four-page scan", time.perf_counter() - start
-    running.wait_until(lambda: running.graded(ahead))
-    yield "That scan", time.perf_counter() - start
+    yield f"Reading a text file, behind a scan of {pages} pages", time.perf_counter() - start
+    running.wait_until(lambda: not ahead.jobs.filter(kind="read").exists())
+    yield "Reading that scan", time.perf_counter() - start
 
 
-def largest(teacher: Teacher) -> Iterator[Row]:
-    sentences = [line.strip() for line in teacher.article.split(".") if len(line.split()) > 8]
-    asked = [f"Explain why the author says: {line[:150]}" for line in sentences[:MAX_PARTS]]
-    seconds = _draft(teacher, _longest(teacher), teacher.new_prompt(asked))
-    yield f"The longest essay, with {len(asked)} requirements", seconds
+def criteria(
+    teacher: Teacher, originals: list[Marking], size: int, counts: Sequence[int]
+) -> Iterator[Row]:
+    """The first essay after a new score waits for each criterion's fit, and the next for none."""
+    for count in counts:
+        assignment = teacher.new_assignment(size, teacher.new_prompt(criteria=count))
+        _settle()
+        copying.fill(assignment, originals)
+        for when in ("the first since a score", "the next"):
+            seconds = _draft(assignment, next(teacher.usual))
+            yield f"One more essay, with {size} scored on {count} criteria: {when}", seconds
+        newest = Suggestion.objects.filter(assessment=Assessment.objects.latest("pk"))
+        if newest.filter(examples=size).count() != count:
+            raise SystemExit("Not every criterion was adapted to the scores.")
 
 
-def release_all(teacher: Teacher, url: str, graded: Assignment, size: int = 300) -> Iterator[Row]:
-    originals = copying.released_essays(graded)
-    graded.refresh_from_db()
-    running.wait_until(lambda: not Job.objects.exists())
-    assignment = copying.another(graded, classroom=new_class(teacher.user, size))
+def article(teacher: Teacher, characters: int) -> Iterator[Row]:
+    start, prompt = time.perf_counter(), teacher.new_prompt(article=_joined(teacher, characters))
+    running.wait_until(prompt.indexes.exists)
+    yield f"Indexing an article of {characters:,} characters", time.perf_counter() - start
+    # Handed in at once, so that the wait includes the worker's loading of the index.
+    first = _draft(teacher.new_assignment(1, prompt), next(teacher.usual), idle=False)
+    yield "The first essay on that article", first
+
+
+def release_all(teacher: Teacher, url: str, originals: list[Marking], size: int) -> Iterator[Row]:
+    assignment = copying.another(originals[0].assignment, classroom=new_class(teacher.user, size))
     copying.fill(assignment, originals)
     releases = Release.objects.filter(submission__assignment=assignment)
     browser, times = running.Browser(url, teacher.user), []
@@ -69,27 +92,43 @@ def release_all(teacher: Teacher, url: str, graded: Assignment, size: int = 300)
         if releases.count() != size:
             raise SystemExit(f"{releases.count()} of {size} essays were released.")
     yield f"Release all, {size} essays", median(times)
+    assignment.delete()  # or later essays would adapt to its scores
 
 
-def _handed_in(teacher: Teacher, text: str, prompt: Prompt | None = None) -> Assignment:
-    assignment = teacher.new_assignment(1, prompt)
-    if not Job.objects.filter(kind="assess").exists():  # the article is read before anyone writes
-        running.wait_until(lambda: running.graded(assignment))
-    student = assignment.classroom.students.get()
-    hand_in(assignment=assignment, student=student, work=Work(text), by_student=True)
-    return assignment
+def largest(teacher: Teacher, longest: str) -> Iterator[Row]:
+    sentences = [line.strip() for line in teacher.article.split(".") if len(line.split()) > 8]
+    asked = [f"Explain {line[:150]}" for line in islice(cycle(sentences), MAX_PARTS)]
+    prompt = teacher.new_prompt(asked)
+    prompt.latest.requirements.update(kind=RequirementKind.CONTENT)  # the slowest kind
+    seconds = _draft(teacher.new_assignment(1, prompt), longest)
+    yield f"An essay of {len(longest):,} characters, with {len(asked)} requirements", seconds
 
 
-def _draft(teacher: Teacher, text: str, prompt: Prompt | None = None) -> float:
-    """Seconds from handing in to the findings."""
-    assignment, start = _handed_in(teacher, text, prompt), time.perf_counter()
-    found = Assessment.objects.filter(current_for__assignment=assignment)
-    running.wait_until(lambda: running.graded(assignment) or found.exists())
-    return time.perf_counter() - start
+def _settle() -> None:
+    """Waits until the workers are idle. None of them trains."""
+    jobs = Job.objects.exclude(lane=Lane.TRAINING)
+    running.wait_until(lambda: running.finished(jobs))
 
 
-def _longest(teacher: Teacher) -> str:
-    return "\n\n".join(teacher.essays[-60:])[:MAX_ESSAY_CHARACTERS].strip()
+def _hand_in(assignment: Assignment, text: str) -> Submission:
+    student = assignment.classroom.students.create(name="A newcomer")
+    return hand_in(assignment=assignment, student=student, work=Work(text), by_student=True)
+
+
+def _draft(assignment: Assignment, text: str, *, idle: bool = True) -> float:
+    """Seconds from handing in to the findings and suggestions."""
+    if idle:
+        _settle()
+    start, essay = time.perf_counter(), _hand_in(assignment, text)
+    running.wait_until(lambda: running.finished(assignment.jobs.filter(kind="assess")))
+    seconds = time.perf_counter() - start
+    if not Assessment.objects.filter(current_for=essay).exists():
+        raise SystemExit("The draft was not graded.")
+    return seconds
+
+
+def _joined(teacher: Teacher, characters: int) -> str:
+    return "\n\n".join(teacher.essays)[:characters].strip()
 
 
 def _scan(text: str, *, pages: int) -> bytes:
@@ -105,22 +144,31 @@ def _scan(text: str, *, pages: int) -> bytes:
 
 
 def main() -> None:
-    names = ["drafts", "files", "release", "largest"]
+    names = ["drafts", "files", "criteria", "article", "release", "largest"]
     arguments = parser(__doc__)
     arguments.add_argument("--only", nargs="+", choices=names, default=names)
+    arguments.add_argument("--essays", type=int, default=300, help="in a scored class")
+    arguments.add_argument("--criteria", type=int, nargs="+", default=[4, MAX_PARTS])
+    arguments.add_argument("--share", type=float, default=1, help="of each limit, for a quick try")
     options = arguments.parse_args()
     running.fresh_database()
-    teacher = Teacher(options.data)
-    with running.server() as url, running.running(running.grader()) as [supervisor]:
-        graded = teacher.graded_assignment(url, 6)
-        parts = {
-            "drafts": drafts(teacher),
-            "files": files(teacher, url),
-            "release": release_all(teacher, url, graded),
-            "largest": largest(teacher),
-        }
+    teacher, start = Teacher(options.data), time.perf_counter()
+    longest = _joined(teacher, round(options.share * MAX_ESSAY_CHARACTERS))
+    with running.running(running.grader()) as [supervisor], running.server() as url:
+        graded = teacher.graded_assignment(url, 2)
         print("| | Seconds |\n|---|---|")
+        print(f"| From starting the app to two results | {time.perf_counter() - start:.1f} |")
+        originals = copying.released_essays(graded)
+        parts = {
+            "drafts": drafts(teacher, longest),
+            "files": files(teacher, url, longest, math.ceil(options.share * SCANNED_PAGES)),
+            "criteria": criteria(teacher, originals, options.essays, options.criteria),
+            "article": article(teacher, round(options.share * MAX_ARTICLE_CHARACTERS)),
+            "release": release_all(teacher, url, originals, options.essays),
+            "largest": largest(teacher, longest),
+        }
         for name in options.only:
+            _settle()
             for label, seconds in parts[name]:
                 print(f"| {label} | {seconds:.1f} |", flush=True)
         [worker] = psutil.Process(supervisor.pid).children()

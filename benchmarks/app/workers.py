@@ -57,8 +57,8 @@ def _warm_both(teacher: Teacher, url: str) -> None:
     browser, together = running.Browser(url, teacher.user), False
     claims = Job.objects.filter(kind="assess", state=Job.State.RUNNING).values("token").distinct()
     while not together:
-        assignment = teacher.new_assignment(8)
-        browser.upload(assignment, teacher.files(8))
+        assignment = teacher.new_assignment(2)
+        browser.upload(assignment, teacher.files(2))
 
         def done() -> bool:
             nonlocal together
