@@ -38,7 +38,7 @@ def run(jobs: list[Job]) -> None:
         assessment__version=assignment.version, review__confirmed_at=None
     ).select_related("assessment", "revision", "student", "review")
     assessed = [(submission, submission.assessment) for submission in unconfirmed]
-    stored = Suggestion.objects.filter(assessment__current_for__assignment=assignment)
+    stored = Suggestion.objects.filter(assessment__current_for__in=unconfirmed)
     known = {(s.assessment_id, s.criterion_id): s for s in stored}
     fresh = suggestions_for(assignment, assessed, known)
 
@@ -47,7 +47,7 @@ def run(jobs: list[Job]) -> None:
             # Looked up again: the teacher has gone on marking in the meantime.
             current = Assessment.objects.filter(current_for__assignment=assignment)
             submission_of = dict(current.values_list("pk", "current_for"))
-            scored = _scored(assignment)
+            scored = _scored(assessed)
             for criterion in assignment.version.rubric:
                 unscored = {
                     assessment.pk
@@ -77,7 +77,7 @@ def suggestions_for(
     `known` is given for a whole class. Those whose inputs have not changed are kept, and the
     essays to score first are chosen.
     """
-    scored = _scored(assignment)
+    scored = _scored(assessed)
     rulings = Rulings(Assignment.objects.filter(pk=assignment.pk))
     essays = [_Essay(s, a, rulings.findings(s, a)) for s, a in assessed if _machine_may_score(s)]
     suggester, suggestions = _Suggester(assignment, known), []
@@ -158,6 +158,6 @@ def _machine_may_score(submission: Submission) -> bool:
     return submission.student is None or submission.student.machine_scores
 
 
-def _scored(assignment: Assignment) -> set[tuple[int, str]]:
-    scores = Score.objects.filter(review__submission__assignment=assignment)
+def _scored(assessed: Sequence[Assessed]) -> set[tuple[int, str]]:
+    scores = Score.objects.filter(review__submission__in=[essay for essay, _ in assessed])
     return set(scores.values_list("review__submission", "criterion_key"))
