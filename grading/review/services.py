@@ -2,26 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import groupby
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.errors import Refused
 from accounts.models import User
-from accounts.versions import Conflict, Gone, Version, check_version
-from assignments.locks import lock_assignment, lock_submission, lock_submissions
+from accounts.versions import Version, check_version
+from assignments.locks import lock_submission
 from assignments.models import Submission
 from grading.feedback.checklist import answers_to_score
 from grading.feedback.content import Edits, Met, to_json
 from grading.models import Event, Release, Review, Score, Suggestion
 from grading.review import authors, signals
-from grading.review.state import Marking, marking_of, markings
+from grading.review.batches import in_locked_batches
+from grading.review.state import Marking, marking_of
 from grading.review.validation import checked_edits
 from grading.scorers.learners import request_refresh, request_refresh_of_all
 from mlcore.findings import Rung
-
-_RELEASED_AT_ONCE = 100  # in one transaction, for which SQLite's other writers wait
 
 
 def locked_marking(submission: Submission, version: Version | None = None) -> Marking:
@@ -142,23 +140,17 @@ def needs_a_look(marking: Marking) -> str:
 
 def accept_in_bulk(*, candidates: Iterable[Marking], by: User) -> int:
     """Accepts the suggestions for those that need no look, and says how many they were."""
-    accepted = 0
-    for marking in candidates:
-        if marking.confirmed or needs_a_look(marking):
-            continue
-        scores = {k: s.score for k, s in marking.suggestions.items() if k not in marking.scores}
-        try:
-            confirm_scores(
-                submission=marking.submission,
-                by=by,
-                scores=scores,
-                how=Score.How.BULK,
-                version=marking.version,
-            )
-        except (Conflict, Gone):  # a colleague got there first, and their decision stands
-            continue
-        accepted += 1
-    return accepted
+    seen = {m.offer: m for m in candidates if not m.confirmed and not needs_a_look(m)}
+
+    def accept(locked: list[Marking]) -> list[Marking]:
+        unchanged = [m for m in locked if m.offer in seen]  # a colleague's decision stands
+        for marking in unchanged:
+            suggested = seen[marking.offer].suggestions
+            scores = {k: s.score for k, s in suggested.items() if k not in marking.scores}
+            store_scores(marking, by, scores, Score.How.BULK)
+        return unchanged
+
+    return len(in_locked_batches((m.submission for m in seen.values()), accept))
 
 
 @transaction.atomic
@@ -178,24 +170,15 @@ def release_all(*, candidates: Iterable[Marking], by: User) -> int:
 
     Returns how many were released.
     """
-    due = [marking for marking in candidates if marking.to_release and not marking.held_back]
-    sections = [list(essays) for _, essays in groupby(due, lambda marking: marking.assignment)]
-    return sum(
-        _release_unchanged(essays[start : start + _RELEASED_AT_ONCE], by)
-        for essays in sections
-        for start in range(0, len(essays), _RELEASED_AT_ONCE)
-    )
 
+    def due(essays: Iterable[Marking]) -> list[Marking]:
+        return [marking for marking in essays if marking.to_release and not marking.held_back]
 
-@transaction.atomic
-def _release_unchanged(seen: list[Marking], by: User) -> int:
-    if not (assignment := lock_assignment(seen[0].assignment.pk)):
-        return 0
-    offers = {marking.offer for marking in seen}
-    essays = assignment.submissions.filter(pk__in=[marking.submission.pk for marking in seen])
-    lock_submissions(essays)
-    still = [m for m in markings(assignment, essays) if m.offer in offers]
-    return len(_release([m for m in still if m.to_release and not m.held_back], by))
+    def release_unchanged(locked: list[Marking]) -> list[Release]:
+        return _release([marking for marking in due(locked) if marking.offer in seen], by)
+
+    seen = {marking.offer: marking.submission for marking in due(candidates)}
+    return len(in_locked_batches(seen.values(), release_unchanged, text=True))
 
 
 def _release(locked: list[Marking], by: User) -> list[Release]:
@@ -229,7 +212,12 @@ def withdraw(*, submission: Submission, by: User, version: Version | None = None
 
     The review stays, as a new version that older pages cannot release.
     """
-    marking = locked_marking(submission, version)
+    return store_withdrawal(locked_marking(submission, version), by)
+
+
+def store_withdrawal(marking: Marking, by: User) -> list[str]:
+    """`withdraw` for a `locked_marking`."""
+    submission = marking.submission
     if not marking.release:
         return []
     marking.release.delete()

@@ -1,13 +1,15 @@
 """Taking back the releases that a page showed, and none made since."""
 
-from django.db import transaction
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
 from accounts.models import User
-from accounts.versions import check_version, version_of
-from assignments.locks import lock_submission
+from accounts.versions import version_of
 from assignments.models import Submission
-from grading.review.services import withdraw
+from grading.review.batches import in_locked_batches
+from grading.review.services import store_withdrawal
+from grading.review.state import Marking
 
 
 def release_versions(essays: QuerySet[Submission]) -> dict[int, str]:
@@ -16,10 +18,13 @@ def release_versions(essays: QuerySet[Submission]) -> dict[int, str]:
     return {pk: version_of(pk, when) for pk, when in released}
 
 
-@transaction.atomic
-def withdraw_unchanged(*, submission: Submission, by: User, version: str) -> list[str]:
-    """`withdraw`, if the release is still the one that `release_versions` named."""
-    lock_submission(submission.pk)
-    present = release_versions(Submission.objects.filter(pk=submission.pk)).get(submission.pk, "")
-    check_version(version, present, "This release has changed since you opened the page.")
-    return withdraw(submission=submission, by=by)
+def withdraw_shown(
+    *, essays: QuerySet[Submission], shown: Collection[str], by: User
+) -> list[list[str]]:
+    """Takes back each release whose version is `shown`, and returns what `withdraw` does for it."""
+
+    def withdraw_unchanged(locked: list[Marking]) -> list[list[str]]:
+        present = release_versions(essays.filter(pk__in=[m.submission.pk for m in locked]))
+        return [store_withdrawal(m, by) for m in locked if present.get(m.submission.pk) in shown]
+
+    return in_locked_batches(essays.order_by("assignment", "pk"), withdraw_unchanged)

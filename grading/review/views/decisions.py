@@ -1,7 +1,6 @@
 """What a teacher decides with one button: release, or take back."""
 
 from collections import Counter
-from contextlib import suppress
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -11,12 +10,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import SignedIn, for_teachers
 from accounts.errors import Refused
-from accounts.versions import Conflict, Gone
 from assignments.access import get_assignment, get_submission
 from assignments.models import Submission
 from grading.review import services as reviews
 from grading.review.state import markings_in
-from grading.review.taking_back import release_versions, withdraw_unchanged
+from grading.review.taking_back import withdraw_shown
 from grading.web.returning import go_back
 from grading.web.sections import chosen_sections
 
@@ -79,12 +77,8 @@ def withdraw_all(request: SignedIn, assignment_id: int) -> HttpResponse:
     sections = chosen_sections(request, assignment)
     released = Submission.objects.filter(assignment__in=sections, release__isnull=False)
     shown = set(request.POST.get("releases", "").split())
-    seen = {pk: one for pk, one in release_versions(released).items() if one in shown}
-    count = staying = 0
-    for essay in released.filter(pk__in=seen):
-        with suppress(Conflict, Gone):
-            copies = withdraw_unchanged(submission=essay, by=request.user, version=seen[essay.pk])
-            count, staying = count + 1, staying + bool(copies)
+    copies = withdraw_shown(essays=released, shown=shown, by=request.user)
+    count, staying = len(copies), sum(map(bool, copies))
     messages.success(request, f"Took back {count} release{pluralize(count)}.")
     if left := released.count():
         news = f"Students can still see {left} released after you opened the table."

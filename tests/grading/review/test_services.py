@@ -96,6 +96,21 @@ def test_bulk_acceptance_leaves_the_doubtful_and_teaches_nothing(assignment, stu
     assert list(learner.examples()) == [plain.pk]
 
 
+@pytest.mark.services
+def test_bulk_acceptance_passes_over_what_changed_meanwhile(
+    assignment, students, teacher, monkeypatch
+):
+    monkeypatch.setattr("grading.review.batches._AT_ONCE", 2)
+    scored, deleted, plain = (make_assessed(assignment, student) for student in students[:3])
+    seen = markings(assignment)
+    confirm(scored, 1)
+    deleted.delete()
+
+    assert reviews.accept_in_bulk(candidates=seen, by=teacher) == 1
+    hows = dict(Score.objects.values_list("review__submission", "how"))
+    assert hows == {scored.pk: "teacher", plain.pk: "bulk"}
+
+
 def test_releasing_all_waits_for_an_essay_that_came_with_its_score(assignment, students, teacher):
     confirm(hand_in(assignment=assignment, student=students[0], work=Work("Not read yet.")))
     assert reviews.release_all(candidates=markings(assignment), by=teacher) == 0
