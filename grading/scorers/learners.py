@@ -23,8 +23,7 @@ from mlcore.task import LANGUAGE_TRAITS
 PROMPTS_CARRIED = 3
 _PROMPTS_KEPT = 1 + PROMPTS_CARRIED  # whose scored essays a worker holds in memory
 
-# A row for each scored essay, its id first, and one for each waiver.
-_EssaysState = tuple[tuple[tuple[Any, ...], ...], tuple[tuple[Any, ...], ...]]
+_Row = tuple[Any, ...]
 
 
 class Rulings:
@@ -120,8 +119,9 @@ class LatestScores:
             "pk", "review__version", "student", "assessment", "assessment__created_at"
         )
         waivers = Waiver.objects.filter(assignment__in=learner.assignments()).order_by("pk")
-        self._learner, self._state = learner, (tuple(rows), tuple(waivers.values_list()))
-        self._digest = digest(self._state)
+        self._learner, self._rows = learner, tuple(rows)
+        self._waivers = tuple(waivers.values_list())
+        self._digest = digest((self._rows, self._waivers))
         self._scores: dict[str, list[tuple[int, float]]] = defaultdict(list)
         given = _teaching_scores().filter(review__submission__in=[row[0] for row in rows])
         for key, essay, value in given.order_by("pk").values_list(
@@ -134,13 +134,20 @@ class LatestScores:
         return digest(self._digest, self._scores[criterion_key])
 
     def examples(self, criterion_key: str) -> list[Example]:
-        """Return them oldest first. The essays are loaded again only after a change."""
+        """Return them oldest first. An essay is loaded again only after it has changed."""
         essays, scores = self._essays, self._scores[criterion_key]
         return [Example(essays[pk], value) for pk, value in scores if pk in essays]
 
     @cached_property
     def _essays(self) -> dict[int, Findings]:
-        return _latest_essays(self._learner, self._state)
+        held = _held_essays(self._learner, self._waivers)
+        known = held.copy()  # another thread may be changing it
+        if missing := {row[0]: row for row in self._rows if row not in known}:
+            known |= {missing[pk]: found for pk, found in self._learner.essays(missing).items()}
+        present = {row: known[row] for row in self._rows if row in known}
+        held.clear()
+        held.update(present)
+        return {row[0]: found for row, found in present.items()}
 
 
 def digest(*inputs: object) -> str:
@@ -152,8 +159,9 @@ def _teaching_scores() -> QuerySet[Score]:
 
 
 @lru_cache(_PROMPTS_KEPT)
-def _latest_essays(learner: Learner, state: _EssaysState) -> dict[int, Findings]:
-    return learner.essays([row[0] for row in state[0]])
+def _held_essays(learner: Learner, waivers: tuple[_Row, ...]) -> dict[_Row, Findings]:
+    """Where a prompt's scored essays are kept, each under a row that changes when it does."""
+    return {}
 
 
 def twins_of(assignment: Assignment, criterion: Criterion) -> list[Criterion]:

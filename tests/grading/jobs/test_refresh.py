@@ -211,3 +211,13 @@ def test_kept_examples_follow_every_change_that_bears_on_them(assignment, monkey
         again = LatestScores(Learner.of(assignment)).examples(learner.criterion_key)
         assert all(a.findings is b.findings for a, b in zip(kept, again, strict=True))
         before = kept
+
+
+def test_a_new_score_loads_only_its_own_essay(assignment):
+    ana, ben, _ = (make_assessed(assignment, s) for s in assignment.classroom.students.all())
+    key = assignment.version.rubric[0].key
+    confirm(ana, 1)
+    [first] = LatestScores(Learner.of(assignment)).examples(key)
+    confirm(ben, 3)
+    kept, new = LatestScores(Learner.of(assignment)).examples(key)
+    assert kept.findings is first.findings and new.score == 3
