@@ -2,6 +2,7 @@
 
 import copy
 import random
+import re
 from itertools import cycle
 from typing import TypeVar
 
@@ -42,7 +43,7 @@ def fill(assignment: Assignment, originals: list[Marking], *, released: float = 
     )
     sources = [source for _, source in pairs]
     revisions = Revision.objects.bulk_create(
-        _like(source.submission.revision, submission=essay)
+        _like(source.submission.revision, submission=essay, text=_varied(source, chance))
         for source, essay in zip(sources, essays, strict=True)
     )
     own = Revision.objects.filter(submission=OuterRef("pk")).values("pk")
@@ -88,6 +89,15 @@ def another(original: Assignment, **changes: object) -> Assignment:
     assignment = _like(original, **changes)
     assignment.save()
     return assignment
+
+
+def _varied(source: Marking, chance: random.Random) -> str:
+    """The text with some capitals inside words, so that no cache takes it for another copy's."""
+    return re.sub(
+        r"(?<=[a-z])[aeiou](?=[a-z])",
+        lambda vowel: chance.choice((vowel[0], vowel[0].upper())),
+        source.submission.text,
+    )
 
 
 def _first(rows: dict[str, Row]) -> Row:
