@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from mlcore.task import Task, Writing
 
@@ -47,6 +48,7 @@ _DEVELOPED = re.compile(r"\b(?:explain|describe|summari[sz]e|discuss|analy[sz]e|
 _QUOTED = re.compile(r'“[^“”]*”|"[^"]*"')
 
 
+@lru_cache(64)
 def writing_of(task: Task) -> Writing:
     """The kind that the teacher chose, or else the one that the wording asks for."""
     return task.writing or propose_writing(task.instructions, (r.text for r in task.requirements))

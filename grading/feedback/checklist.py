@@ -1,7 +1,7 @@
 """Settles each requirement: a waiver beats the teacher's verdict, and that the machine's."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 
 from grading.feedback.annotations import ANSWER, Annotation
 from grading.feedback.content import Checked, Edits, Met
@@ -19,18 +19,15 @@ def checklist(
     lines = []
     for number, (key, text) in enumerate(requirements, 1):
         answer = answers[number - 1] if answers else None
-        line = Checked(number, key, text, Met.UNREAD)
-        if answer:
-            line = replace(line, kind=answer.kind)
+        line = partial(Checked, number, key, text, kind=answer.kind if answer else Checked.kind)
         if key in waived:
-            line = replace(line, met=Met.WAIVED)
+            lines.append(line(Met.WAIVED))
         elif key in verdicts:
-            line = replace(line, met=verdicts[key])
+            lines.append(line(verdicts[key]))
         elif answer and answer.kind is not RequirementKind.TEACHER:
-            line = replace(line, met=_met(answer), confidence=answer.confidence, note=answer.note)
-        elif answer:
-            line = replace(line, note=answer.note)
-        lines.append(line)
+            lines.append(line(_met(answer), answer.confidence, note=answer.note))
+        else:
+            lines.append(line(Met.UNREAD, note=answer.note if answer else ""))
     return tuple(lines)
 
 

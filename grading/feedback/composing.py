@@ -35,10 +35,11 @@ class Composer:
 
     def feedback(self, edits: Edits, audience: Audience, scores: Sequence[Scored] = ()) -> Feedback:
         """The feedback under some edits. Advice follows `scores`, so it can give them away."""
-        lines, answers = self._checklist(edits), self.findings.answers if self.findings else ()
-        marked = [*answer_spans(lines, answers, edits)]
-        marked += [a for kind in KINDS if KINDS[kind].listed for a in self.marked(kind, edits)]
-        shown = Feedback(self.text, _visible(marked, audience), lines, comment=edits.comment)
+        marked = self._all_marked(edits)
+        lines = marked.requirements
+        shown = Feedback(
+            self.text, _visible(marked.annotations, audience), lines, comment=edits.comment
+        )
         if audience < Audience.TEACHER:
             others = [one for one in shown.annotations if one.kind != LANGUAGE]
             few = for_student(
@@ -46,9 +47,13 @@ class Composer:
             )
             shown = _without_doubts(replace(shown, annotations=(*others, *few)))
         # Advice follows from all that was marked, whoever may see the marks.
-        advice = self._advice(Feedback(self.text, tuple(marked), lines), edits, scores)
+        advice = _advice(self._situation(marked, edits, scores), edits)
         shown = replace(shown, annotations=shown.annotations + _visible(advice, audience))
         return without_the_text(shown) if self.unchecked and audience < Audience.TEACHER else shown
+
+    def steps(self, edits: Edits, scores: Sequence[Scored] = ()) -> list[Annotation]:
+        """The next steps alone."""
+        return _steps(self._situation(self._all_marked(edits), edits, scores), edits)
 
     def marked(self, kind: str, edits: Edits) -> tuple[Annotation, ...]:
         """The annotations of one listed kind, each with its source's words."""
@@ -70,19 +75,32 @@ class Composer:
         answers = self.findings.answers if self.findings else ()
         return checklist(list(zip(keys, texts, strict=True)), answers, edits.verdicts, self.waived)
 
-    def _advice(self, marked: Feedback, edits: Edits, scores: Sequence[Scored]) -> list[Annotation]:
+    def _all_marked(self, edits: Edits) -> Feedback:
+        lines, answers = self._checklist(edits), self.findings.answers if self.findings else ()
+        marked = [*answer_spans(lines, answers, edits)]
+        marked += [a for kind in KINDS if KINDS[kind].listed for a in self.marked(kind, edits)]
+        return Feedback(self.text, tuple(marked), lines)
+
+    def _situation(self, marked: Feedback, edits: Edits, scores: Sequence[Scored]) -> Situation:
         removed = (step.code for step in edits.of(STEP) if not step.text)
         overruled = {flag for code in removed for flag in FLAGS_BEHIND.get(code, ())}
-        essay = Situation(
+        return Situation(
             self.task, marked, self.findings, self.points, scores, self.voice, overruled
         )
-        found = () if STEP in edits.replaces else next_steps(essay)
-        settled = {line.key for line in marked.requirements if line.met in (Met.YES, Met.WAIVED)}
-        steps = with_teachers_steps(found, edits.of(STEP), settled)
-        praise = edits.of(STRENGTH) if STRENGTH in edits.replaces else [strength(essay, steps)]
-        own = {one.about: one for one in edits.of(CRITERION)}
-        comments = (own.get(one.about, one) for one in criterion_comments(essay))
-        return [*filter(None, praise), *steps, *(one for one in comments if one.text)]
+
+
+def _steps(essay: Situation, edits: Edits) -> list[Annotation]:
+    found = () if STEP in edits.replaces else next_steps(essay)
+    settled = {line.key for line in essay.marked.requirements if line.met in (Met.YES, Met.WAIVED)}
+    return with_teachers_steps(found, edits.of(STEP), settled)
+
+
+def _advice(essay: Situation, edits: Edits) -> list[Annotation]:
+    steps = _steps(essay, edits)
+    praise = edits.of(STRENGTH) if STRENGTH in edits.replaces else [strength(essay, steps)]
+    own = {one.about: one for one in edits.of(CRITERION)}
+    comments = (own.get(one.about, one) for one in criterion_comments(essay))
+    return [*filter(None, praise), *steps, *(one for one in comments if one.text)]
 
 
 def _without_doubts(shown: Feedback) -> Feedback:

@@ -4,12 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import chain, islice
+
+import msgspec
+from django.core.cache.backends.locmem import LocMemCache
 
 from assignments.models import Assignment
 from assignments.rubrics.totals import share
 from grading.feedback.annotations import EVIDENCE, Annotation
-from grading.feedback.content import Feedback, Met
+from grading.feedback.checklist import answer_spans
+from grading.feedback.content import Met
 from grading.feedback.kinds import Audience
 from grading.overview.lessons import LESSONS, MEET_REQUIREMENT, Lesson, spans_of
 from grading.review.state import Marking
@@ -19,6 +24,8 @@ PROBLEMS = 3
 _EXAMPLES = 6  # of each sort, for the teacher to choose from
 _WORDS = range(5, 71)  # enough to show something, and few enough for a screen
 _WORD = re.compile(r"[^\W\d_]{2,}")
+# Advice takes most of the page's time. No one's words are kept, so erasure need not reach this.
+_kept_steps = LocMemCache("steps", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 10_000}})
 
 
 @dataclass(frozen=True)
@@ -50,13 +57,10 @@ def commonest_problems(
     With `suggested`, a suggestion stands in for each score that is not confirmed.
     """
     asked = {r.key: r.text for r in sections[0].version.requirement_list}
-    told = [
-        (essay, essay.feedback(Audience.TEACHER, suggested=suggested))
-        for essay in sorted(essays, key=_best_first)
-    ]
+    told = sorted(essays, key=_best_first)
     steps: dict[tuple[str, str], dict[int, Annotation]] = defaultdict(dict)  # by place in `told`
-    for place, (_, feedback) in enumerate(told):
-        for step in feedback.steps:
+    for place, essay in enumerate(told):
+        for step in _steps(essay, suggested=suggested):
             if step.code in LESSONS:
                 about = step.about if step.code == MEET_REQUIREMENT and step.about in asked else ""
                 steps[step.code, about].setdefault(place, step)
@@ -64,30 +68,44 @@ def commonest_problems(
 
     def weakest_first(one: tuple[int, Annotation]) -> tuple[bool, float]:
         place, step = one
-        return not step.end, -_best_first(told[place][0])[0]
+        return not step.end, -_best_first(told[place])[0]
 
     def problem(code: str, about: str) -> Problem:
         lesson, having = LESSONS[code], steps[code, about]
         keys = {step.about for step in having.values()}
         weak = (
-            (told[place][0], chain(spans_of(step), lesson.weak(told[place][0])))
+            (told[place], chain(spans_of(step), lesson.weak(told[place])))
             for place, step in sorted(having.items(), key=weakest_first)
         )
         strong = (
-            (essay, chain(lesson.strong(essay), _answers(feedback, keys)))
-            for place, (essay, feedback) in enumerate(told)
+            (essay, chain(lesson.strong(essay), _answers(essay, keys)))
+            for place, essay in enumerate(told)
             if place not in having and not essay.flags and not essay.near_copy
         )
         return Problem(
             "-".join(filter(None, (code, about))),
             lesson,
             asked.get(about, ""),
-            [told[place][0] for place in having],
+            [told[place] for place in having],
             *([*islice(_examples(each, lesson, names), _EXAMPLES)] for each in (weak, strong)),
         )
 
     ranked = sorted(steps, key=lambda key: (-len(steps[key]), [*LESSONS].index(key[0]), key[1]))
     return [problem(*key) for key in ranked[:PROBLEMS]]
+
+
+def _steps(essay: Marking, *, suggested: bool) -> list[Annotation]:
+    """An essay's next steps without their words, kept under a hash of all that they follow from."""
+    edits, scores = essay.edits, essay.scored(Audience.TEACHER, suggested=suggested)
+    key = sha256(msgspec.msgpack.encode((essay.composer, edits, scores))).hexdigest()
+    steps: list[Annotation] | None = _kept_steps.get(key)
+    if steps is None:
+        steps = [
+            Annotation(one.kind, one.start, one.end, code=one.code, about=one.about)
+            for one in essay.composer.steps(edits, scores)
+        ]
+        _kept_steps.set(key, steps)
+    return steps
 
 
 def _best_first(essay: Marking) -> tuple[float, int]:
@@ -97,12 +115,11 @@ def _best_first(essay: Marking) -> tuple[float, int]:
     return -sum(shares) / max(len(shares), 1), essay.submission.pk
 
 
-def _answers(feedback: Feedback, keys: set[str]) -> Iterator[Span]:
+def _answers(essay: Marking, keys: set[str]) -> Iterator[Span]:
     """Where these requirements are met. A long answer is shown by its first sentence."""
-    for line in feedback.requirements:
-        if line.key in keys and line.met == Met.YES:
-            for span in spans_of(*feedback.answers(line.key)):
-                yield from (span, Span(span.start, span.start + 1))
+    met = [line for line in essay.requirements if line.key in keys and line.met == Met.YES]
+    for span in spans_of(*answer_spans(met, essay.answers, essay.edits)):
+        yield from (span, Span(span.start, span.start + 1))
 
 
 def _names(sections: Sequence[Assignment], essays: Sequence[Marking]) -> set[str]:

@@ -40,7 +40,7 @@ class Row:
     others: list[OtherDraft] = field(default_factory=list)  # oldest first
     listed_as: str = ""  # the name without what tells namesakes apart, as other pages sort it
 
-    @property
+    @cached_property
     def order(self) -> Any:
         return name_order(self.listed_as or self.name)
 

@@ -1,9 +1,9 @@
 """A linear classifier over a requirement's words. It needs no torch, so the editor uses it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -73,7 +73,8 @@ def key_of(feature: str) -> int:
     return crc32(feature.encode(errors="replace"))
 
 
-def log_odds(text: str) -> dict[StrEnum, float]:
+@lru_cache(1024)
+def log_odds(text: str) -> Mapping[StrEnum, float]:
     """Return a score for each kind against the others, and for each aspect against its absence."""
     keys, weights, bias = _weights()
     found = features(text)

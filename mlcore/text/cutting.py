@@ -80,7 +80,7 @@ def words(text: str) -> list[str]:
 
 def word_count(text: str) -> int:
     """Count as a word processor does, so that "car-free" and "4,000" are one word each."""
-    return sum(bool(_WORD.search(piece)) for piece in text.split())
+    return len([piece for piece in text.split() if piece.isalpha() or _WORD.search(piece)])
 
 
 def word_spans(text: str) -> list[Span]:

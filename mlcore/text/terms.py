@@ -30,13 +30,12 @@ _QUOTATION = re.compile(
     """,
     re.VERBOSE,
 )
-_NO_APOSTROPHES = str.maketrans("", "", "'’")
 
 Run = tuple[str, ...]
 
 
 def plain(word: str) -> str:
-    return word.translate(_NO_APOSTROPHES).lower()
+    return word.replace("'", "").replace("’", "").lower()
 
 
 def plain_words(text: str) -> list[str]:
