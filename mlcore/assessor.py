@@ -12,6 +12,7 @@ from mlcore.pipeline.running import Pipeline
 from mlcore.requirements.kinds import with_kinds
 from mlcore.runtime.entailment import Entailment
 from mlcore.runtime.models import Models
+from mlcore.runtime.networks import on_one_core
 from mlcore.scoring.scorer import Scorer
 from mlcore.scoring.training import Training
 from mlcore.task import Criterion, Passage, Requirement, Task
@@ -43,10 +44,12 @@ class Assessor:
         """Return what is found in each essay, which never depends on the others."""
         return self.update(task, [Findings(essay) for essay in essays])
 
+    @on_one_core()
     def update(self, task: Task, findings: Sequence[Findings]) -> list[Findings]:
         """Bring findings made for this same task up to date, running only the changed steps."""
         return self._pipeline.run(with_kinds(task), findings)
 
+    @on_one_core()
     def suggest(
         self,
         task: Task,
@@ -61,12 +64,14 @@ class Assessor:
         """
         return self._scorer.suggest(with_kinds(task), criterion, findings, examples, trained)
 
+    @on_one_core()
     def score_first(
         self, task: Task, findings: Sequence[Findings], examples: Sequence[Example], count: int
     ) -> list[int]:
         """Return the essays whose scores would teach the most, best first."""
         return self._scorer.score_first(with_kinds(task), findings, examples, count)
 
+    @on_one_core()
     def train(
         self,
         task: Task,
@@ -78,6 +83,7 @@ class Assessor:
         """Train the prompt's own scorer, and compare it with the present one."""
         return self._scorer.train(with_kinds(task), criterion, examples, present, progress)
 
+    @on_one_core()
     def main_points(self, task: Task) -> list[Passage]:
         if not task.has_article:
             return []
@@ -88,6 +94,7 @@ class Assessor:
         """Changes with the encoder's model, weights or code."""
         return self._pipeline.versions["encoding"]
 
+    @on_one_core()
     def read_article(self, text: str) -> bytes:
         """Return what the encoder makes of an article, for the caller to store."""
         [encoded] = self.models.get(Encoder).encode_docs([Doc(text)])

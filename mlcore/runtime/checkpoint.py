@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -92,18 +92,14 @@ class Checkpoint:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        """Neither pads nor truncates. Threads may share it, so long as none changes it."""
+        """Neither pads nor truncates. Models and threads share it, so long as none changes it."""
         with self.reading():
             if (self.folder / "tokenizer.json").is_file():
-                tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-            else:
-                from transformers import AutoTokenizer
+                return _tokenizer((self.folder / "tokenizer.json").read_bytes())
+            from transformers import AutoTokenizer
 
-                tokenizer = AutoTokenizer.from_pretrained(self.folder).backend_tokenizer
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # "</s>" in an essay is only text
-        return tokenizer
+            built = AutoTokenizer.from_pretrained(self.folder).backend_tokenizer
+            return _tokenizer(built.to_str().encode())
 
     def load(self, model_class: Any, **options: Any) -> Any:
         """Return the model in float32, as one of transformers' classes builds it."""
@@ -125,6 +121,16 @@ class Checkpoint:
             raise ModelUnavailable(
                 f"The model {self.name} could not be loaded: {reason}"
             ) from error
+
+
+@lru_cache(2)
+def _tokenizer(content: bytes) -> Tokenizer:
+    """Every size of DeBERTa-v3 has the same one, which is large and slow to build."""
+    tokenizer = Tokenizer.from_buffer(content)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "</s>" in an essay is only text
+    return tokenizer
 
 
 class DebertaFile(Mapping[str, Floats]):

@@ -1,5 +1,7 @@
-"""Puts stored weights into our own small networks."""
+"""Loads and runs our own small networks."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import torch
@@ -10,8 +12,19 @@ from mlcore.runtime.weights import Arrays
 
 _Network = TypeVar("_Network", bound=nn.Module)
 
-# They are too small for cores to share, and cores that wait for each other slow everything else.
-torch.set_num_threads(1)
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Hold torch to the calling thread, and then give back the caller's own setting.
+
+    These networks are too small for cores to share: they would only wait for each other.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def part_of(arrays: Arrays, name: str) -> Arrays:

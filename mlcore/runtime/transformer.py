@@ -33,12 +33,11 @@ class Transformer:
         *,
         device: str = "cpu",
         int8: bool = True,
-        tuned_positions: bool = True,
     ) -> None:
         """`updates` are named as PEFT names them in the bare encoder.
 
         A layer's `lora_B @ lora_A` is added to its weight, and any other update replaces the
-        parameter of its name. Unless `tuned_positions`, DeBERTa's positions do not see them.
+        parameter of its name. DeBERTa's positions do not see them.
         """
         self._updates = {
             name.replace(".default.", ".").replace(".base_layer.", "."): values
@@ -47,9 +46,9 @@ class Transformer:
         self._model: _OnOnnx | _OnTorch
         if checkpoint.is_deberta_v3 and device == "cpu":
             with checkpoint.reading():
-                self._model = _OnOnnx(checkpoint, self._merged, tuned_positions, int8)
+                self._model = _OnOnnx(checkpoint, self._merged, int8)
         else:
-            self._model = _OnTorch(checkpoint, self._merged, tuned_positions, device)
+            self._model = _OnTorch(checkpoint, self._merged, device)
         self._updates = {}
 
     def states(self, ids: ArrayLike, segments: ArrayLike | None = None) -> Floats:
@@ -85,41 +84,44 @@ def on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> li
         pool.shutdown(cancel_futures=True)
 
 
+def keep_positions(model: Any) -> None:
+    """Give a transformers DeBERTa's positions frozen copies of the layers that project them."""
+    for layer in list(model.modules()):
+        if getattr(layer, "share_att_key", False):
+            layer.share_att_key = False
+            layer.pos_key_proj = copy.deepcopy(layer.key_proj).requires_grad_(False)
+            layer.pos_query_proj = copy.deepcopy(layer.query_proj).requires_grad_(False)
+
+
 _Merge = Callable[[str, Floats], Floats]
 
 
 class _OnOnnx:
-    def __init__(
-        self, checkpoint: Checkpoint, merge: _Merge, tuned_positions: bool, int8: bool
-    ) -> None:
+    def __init__(self, checkpoint: Checkpoint, merge: _Merge, int8: bool) -> None:
         def pretrained(name: str) -> Floats:
             return checkpoint.weights()[name]  # opened afresh, which lets go of the pages read
 
         def merged(name: str) -> Floats:
             return merge(name, pretrained(name))
 
-        for_positions = merged if tuned_positions else pretrained
-        self._encoder = Deberta(checkpoint.config, merged, for_positions, int8=int8)
-        self.embeddings = DebertaFile(checkpoint.folder).embeddings
+        self._encoder = Deberta(checkpoint.config, merged, pretrained, int8=int8)
+        self._folder = checkpoint.folder
+
+    def embeddings(self, ids: NDArray[Any]) -> Floats:
+        return DebertaFile(self._folder).embeddings(ids)  # or in time the whole table is resident
 
     def states(self, ids: NDArray[Any], segments: ArrayLike | None) -> Floats:
         return self._encoder(self.embeddings(ids))
 
 
 class _OnTorch:
-    def __init__(
-        self, checkpoint: Checkpoint, merge: _Merge, tuned_positions: bool, device: str
-    ) -> None:
+    def __init__(self, checkpoint: Checkpoint, merge: _Merge, device: str) -> None:
         import torch
         from transformers import AutoModel
 
         model = checkpoint.load(AutoModel).requires_grad_(False)
         parameters = dict(model.named_parameters())
-        for layer in list(model.modules()):
-            if getattr(layer, "share_att_key", False) and not tuned_positions:
-                layer.share_att_key = False
-                layer.pos_key_proj = copy.deepcopy(layer.key_proj)
-                layer.pos_query_proj = copy.deepcopy(layer.query_proj)
+        keep_positions(model)
         for name, parameter in parameters.items():
             parameter.data = torch.from_numpy(merge(name, parameter.numpy()))
         self._model, self._uses_segments = model.to(device), checkpoint.uses_segments

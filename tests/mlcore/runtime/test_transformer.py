@@ -12,7 +12,8 @@ from mlcore.hub import ModelSettings
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.runtime.entailment import Entailment
 from mlcore.runtime.graph import Graph
-from mlcore.runtime.transformer import Transformer
+from mlcore.runtime.networks import on_one_core
+from mlcore.runtime.transformer import Transformer, keep_positions
 
 
 @pytest.fixture(scope="module")
@@ -42,11 +43,13 @@ def checkpoint(tmp_path_factory):
 def tuned(checkpoint):
     """transformers' model with PEFT's layers in it, and the updates that it holds."""
     model = checkpoint.load(AutoModel)
-    config = LoraConfig(r=4, lora_alpha=4, target_modules="all-linear")
+    layers = [name for name, one in model.named_modules() if isinstance(one, torch.nn.Linear)]
+    keep_positions(model)
+    config = LoraConfig(r=4, lora_alpha=4, target_modules=layers)
     inject_adapter_in_model(config, model)
     updates = {}
     for name, parameter in model.requires_grad_(False).named_parameters():
-        if "lora" in name or "bias" in name or "LayerNorm" in name:
+        if ".pos_" not in name and ("lora" in name or "bias" in name or "LayerNorm" in name):
             updates[name] = parameter.add_(0.1 * torch.randn_like(parameter)).numpy()
     return model.eval(), updates
 
@@ -64,18 +67,17 @@ def test_states_are_those_of_transformers_with_peft(checkpoint, tuned, length):
         assert np.array_equal(transformer.embeddings(ids), model.get_input_embeddings()(ids))
 
 
-def test_positions_can_be_left_untuned_on_either_path(checkpoint, tuned):
-    updates = {name: values for name, values in tuned[1].items() if "lora" in name}
-    onnx, stock = (
-        Transformer(checkpoint, updates, device=device, int8=False, tuned_positions=False).states(
-            range(1, 30)
-        )
-        for device in ("cpu", "cpu:0")
-    )
-    assert np.allclose(onnx, stock, atol=1e-3)
-    assert not np.allclose(
-        onnx, Transformer(checkpoint, updates, int8=False).states(range(1, 30)), atol=0.1
-    )
+def test_models_with_the_same_tokenizer_share_it():
+    settings = ModelSettings()
+    assert Checkpoint(settings.reader).tokenizer is Checkpoint(settings.encoder).tokenizer
+
+
+def test_a_calling_program_keeps_its_threads():
+    with on_one_core():
+        torch.set_num_threads(3)
+        with on_one_core():
+            assert torch.get_num_threads() == 1
+        assert torch.get_num_threads() == 3
 
 
 def test_the_fingerprint_is_the_one_in_stored_adapters(checkpoint):
