@@ -1,39 +1,55 @@
-"""The locator on the three development files and on pupils' essays, with 95% intervals.
+"""The locator on the development files, full-length essays and hard cases, with 95% intervals.
 
 python -m benchmarks.locator_accuracy --data DIR [--float32] [--sets NAME...]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks import corpus
+from mlcore.encoding.encoder import Encoder
 from mlcore.findings import Answer
 from mlcore.hub import ModelSettings
 from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.metrics import overlap_f1
 from mlcore.locating.squad import Record, read_squad
+from mlcore.locating.step import asked_of
 from mlcore.task import Requirement, Task
 from mlcore.text import Doc
-from mlcore.training.reader.corpus import pupils_cases
-from mlcore.training.reader.holdout import hold_out
+from mlcore.training.reader.corpus import Case, pupils_cases, written_cases
 
 FILES = ("requirements-dev.json", "sed/dev.json", "sed/dev-clean.json")
-PUPILS = ("short", "full-length")
-_FULL_LENGTH = 300  # words
+SETS = (*FILES, "full-length", "hard-cases")
+_HERE = Path(__file__).parent
 
 
-def pupils(data: Path, length: str) -> list[tuple[Record, Task]]:
-    """Pupils' essays on the prompts that training holds out. Tuning fits thresholds on them."""
-    found = []
-    for case in hold_out(list(pupils_cases(data)))[1]:
-        if (len(case.essay.split()) > _FULL_LENGTH) == (length == "full-length"):
-            meant = Doc(case.essay).clauses[case.answer.start : case.answer.stop]
-            span = (meant[0].start, meant[-1].end) if meant else None
-            found.append((Record("", case.essay, case.phrasings[0], span), Task(case.instructions)))
-    return found
+def labelled(cases: Iterable[Case]) -> Iterator[tuple[Record, Task]]:
+    for case in cases:
+        meant = Doc(case.essay).clauses[case.answer.start : case.answer.stop]
+        span = (meant[0].start, meant[-1].end) if meant else None
+        task = Task(f"{case.instructions}\n{case.stimulus}".strip())
+        yield Record(case.task, case.essay, case.phrasings[0], span), task
+
+
+def examples(name: str, data: Path) -> list[tuple[Record, Task]]:
+    if name == "full-length":
+        return list(labelled(pupils_cases(data, _HERE / "locator_full_length.txt")))
+    if name == "hard-cases":
+        return list(labelled(written_cases(_HERE / "locator_hard_cases.txt")))
+    return [(record, Task("")) for record in read_squad(data / name)]
+
+
+def as_in_grading(given: Sequence[tuple[Record, Task]], encoder: Encoder) -> list[Asked]:
+    """The encoder chooses which passages of a long essay are read."""
+    docs = {record.essay: Doc(record.essay) for record, _ in given}
+    meaning = {text: encoder.encode_docs([doc])[0].meaning for text, doc in docs.items()}
+    return [
+        asked_of(Requirement(one.question), docs[one.essay], task, meaning[one.essay], encoder)
+        for one, task in given
+    ]
 
 
 def with_interval(values: ArrayLike, records: Sequence[Record]) -> str:
@@ -72,18 +88,18 @@ def certainty(records: Sequence[Record], answers: Sequence[Answer]) -> str:
 def main() -> None:
     parser = corpus.parser(__doc__)
     parser.add_argument("--float32", action="store_true", help="read without eight bits")
-    parser.add_argument("--sets", nargs="+", default=FILES + PUPILS, choices=FILES + PUPILS)
+    parser.add_argument("--sets", nargs="+", default=SETS, choices=SETS)
     options = parser.parse_args()
-    locator = Locator(ModelSettings.from_environment(), int8=not options.float32)
+    settings = ModelSettings.from_environment()
+    locator = Locator(settings, int8=not options.float32)
     print(locator.name, locator.verifier)
     for name in options.sets:
-        if name in FILES:
-            given = [(record, Task("")) for record in read_squad(options.data / name)]
+        given = examples(name, options.data)
+        if name == "full-length":
+            asked = as_in_grading(given, Encoder(settings))
         else:
-            given = pupils(options.data, name)
-        answers = locator.answer(
-            [Asked(Requirement(r.question), Doc(r.essay), t) for r, t in given]
-        )
+            asked = [Asked(Requirement(one.question), Doc(one.essay), task) for one, task in given]
+        answers = locator.answer(asked)
         records = [record for record, _ in given]
         print(f"{name} ({len(records)}): {scores(records, answers)}")
         print(f"  {certainty(records, answers)}", flush=True)

@@ -20,6 +20,7 @@ from benchmarks import corpus
 from documents.limits import MAX_ESSAY_CHARACTERS
 from mlcore.assessor import Assessor
 from mlcore.hub import ModelSettings
+from mlcore.locating.locator import Locator
 from mlcore.locating.questions import normalise
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.task import Requirement, RequirementKind, Task
@@ -46,6 +47,7 @@ MIXED = (
     Requirement("Cite your sources", kind=RequirementKind.CITATION),
     Requirement("Write 400-600 words", kind=RequirementKind.COUNT),
 )
+ADDED_SENTENCE = "That is why I think that more cities should try it."
 Work = Callable[[str], object]
 
 
@@ -103,7 +105,14 @@ def main() -> None:
     assessor = Assessor(ModelSettings.from_environment())
 
     def ours(requirements: tuple[Requirement, ...]) -> Work:
-        return lambda essay: assessor.assess(replace(task, requirements=requirements), [essay])
+        def work(essay: str) -> None:
+            assessor.models.get(Locator).forget()  # or one row would reuse another's readings
+            assessor.assess(replace(task, requirements=requirements), [essay])
+
+        return work
+
+    def revised(essay: str) -> None:
+        assessor.assess(replace(task, requirements=CONTENT), [f"{essay} {ADDED_SENTENCE}"])
 
     ways = {"Seven mixed requirements": ours(MIXED), "Seven content requirements": ours(CONTENT)}
     for work in ways.values():
@@ -114,6 +123,7 @@ def main() -> None:
         1 if sys.platform == "darwin" else 1024
     )
 
+    ways["The same, with a sentence added"] = revised
     ways["The plain way"] = plain_way()
     ways["The plain way"]("A short essay, to warm it.")
     spent = dict.fromkeys(ways, 0.0)

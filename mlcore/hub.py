@@ -18,7 +18,6 @@ SMALL_DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 _REVISIONS = {
     SMALL_DEBERTA: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
     "cross-encoder/nli-deberta-v3-base": "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
-    "cross-encoder/nli-deberta-v3-large": "bab4bc7178836f731dcfd18c06ca9def0a137712",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
 _FILES = ["*.json", "*.txt", "*.model", "model.safetensors"]

@@ -21,8 +21,7 @@ class Adapter:
     fingerprint: str  # of the backbone's weights
     tensors: Arrays  # by their names in `training.reader.network.Network`
     verifier: RearVerifier
-    # Format 1 was tuned on the bare question, and left DeBERTa's relative positions alone.
-    format: int = FORMAT
+    format: int = FORMAT  # format 1 was tuned on the bare question, so is not shown the task
 
     @property
     def version(self) -> str:

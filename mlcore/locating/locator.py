@@ -11,7 +11,7 @@ from mlcore.locating.passages import passages
 from mlcore.locating.queries import question_of
 from mlcore.locating.reading import Reader
 from mlcore.locating.response import respond
-from mlcore.locating.verification import Reading, RearVerifier
+from mlcore.locating.verification import Floats, Reading, RearVerifier
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.runtime.transformer import on_all_cores
 from mlcore.task import Requirement, Task
@@ -22,6 +22,7 @@ class Asked(NamedTuple):
     requirement: Requirement
     essay: Doc
     task: Task = Task("")
+    likeness: Floats | None = None  # of each sentence to the requirement: see `passages`
 
 
 class Locator:
@@ -46,17 +47,28 @@ class Locator:
 
     def read(self, asked: Asked) -> tuple[list[Reading], list[Span]]:
         """The readings of an essay, and the clauses that they refer to."""
-        requirement, essay, task = asked
+        requirement, essay, task, likeness = asked
         own = own_clauses(essay, requirement, task) if words(question_of(requirement)) else []
-        return self.read_clauses(requirement, task.instructions, [essay[one] for one in own]), own
+        if likeness is not None:
+            likeness = likeness[[essay.sentences_in((0, one.end)).stop - 1 for one in own]]
+        clauses = [essay[one] for one in own]
+        return self.read_clauses(requirement, task.instructions, clauses, likeness), own
 
     def read_clauses(
-        self, requirement: Requirement, instructions: str, clauses: Sequence[str]
+        self,
+        requirement: Requirement,
+        instructions: str,
+        clauses: Sequence[str],
+        likeness: Floats | None = None,
     ) -> list[Reading]:
         """Read passage after passage, until one surely answers or none is left."""
         readings: list[Reading] = []
-        for passage in passages(question_of(requirement), clauses):
+        for passage in passages(question_of(requirement), clauses, likeness):
             readings += self._reader.read(requirement, instructions, clauses, passage)
             if any(self.verifier.confidence(one) >= self.verifier.sure_yes for one in readings):
                 break
         return readings
+
+    def forget(self) -> None:
+        """Drop the readings that are kept for revised drafts."""
+        self._reader.forget()

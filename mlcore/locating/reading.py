@@ -1,18 +1,22 @@
 """The reader of the paper's section 4.3: an encoder, span prediction and the front verifier."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import softmax
 
 from mlcore.errors import ModelUnavailable
 from mlcore.locating.adapter import FORMAT, Adapter
+from mlcore.locating.passages import Passage
 from mlcore.locating.queries import query_of, question_of
-from mlcore.locating.verification import Reading
+from mlcore.locating.verification import Floats, Reading
 from mlcore.locating.windows import NO_CLAUSE, WindowCutter
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.runtime.transformer import Transformer
 from mlcore.task import Requirement
+
+_WINDOWS_KEPT = 2048  # a few classes' drafts, in about 12 MB
 
 
 class Reader:
@@ -28,29 +32,37 @@ class Reader:
             for head in ("span", "front")
         )
         updates = {name.removeprefix("encoder."): values for name, values in tensors.items()}
-        self._transformer = Transformer(
-            checkpoint, updates, device=device, int8=int8, tuned_positions=self._sees_task
-        )
+        self._transformer = Transformer(checkpoint, updates, device=device, int8=int8)
+        # A revised draft mostly has the same passages as the last.
+        self._predict = lru_cache(_WINDOWS_KEPT)(self._predicted)
+        self.forget = self._predict.cache_clear
 
     def read(
         self,
         requirement: Requirement,
         instructions: str,
         clauses: Sequence[str],
-        passage: range,
+        passage: Passage,
     ) -> Iterator[Reading]:
-        """Read a run of an essay's clauses, a window at a time."""
+        """Read some of an essay's clauses, a window at a time."""
         query = query_of(requirement, instructions) if self._sees_task else question_of(requirement)
-        for window in self._cutter.cut(query, clauses[passage.start : passage.stop]):
-            states = self._transformer.states(window.tokens, window.segments)
-            probabilities = softmax(states @ self._span[0] + self._span[1], 0)  # equation 2
-            answered, unanswered = states[0] @ self._front[0] + self._front[1]  # equation 3a
+        for window in self._cutter.cut(query, [clauses[at] for at in passage]):
+            key = np.array([window.tokens, window.segments], np.int32).tobytes()
+            probabilities, front = self._predict(key)
             inside = window.clauses != NO_CLAUSE
-            owners = passage.start + window.clauses[inside]
+            owners = np.array(passage)[window.clauses[inside]]
             start, end = (
                 np.bincount(owners, side, len(clauses)) for side in probabilities[inside].T
             )
-            yield Reading(start.astype(float), end.astype(float), float(unanswered - answered))
+            yield Reading(start.astype(float), end.astype(float), front)
+
+    def _predicted(self, window: bytes) -> tuple[Floats, float]:
+        """Each token's chance of starting and of ending the answer, and the front verifier."""
+        tokens, segments = np.frombuffer(window, np.int32).reshape(2, -1).astype(np.int64)
+        states = self._transformer.states(tokens, segments)
+        probabilities = softmax(states @ self._span[0] + self._span[1], 0)  # equation 2
+        answered, unanswered = states[0] @ self._front[0] + self._front[1]  # equation 3a
+        return probabilities, float(unanswered - answered)
 
 
 def _own_heads(checkpoint: Checkpoint) -> dict[str, np.ndarray]:

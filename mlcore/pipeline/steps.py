@@ -42,6 +42,7 @@ STEPS = (
     Step(
         "locating",
         "mlcore.locating.step:locate_answers",
+        reads=("encoding",),
         weights=("locator.safetensors", "requirement-kinds.safetensors"),
         pretrained=("reader",),
     ),

@@ -1,1 +1,1 @@
-"""Makes the locator's adapter: by tuning on labels, or by distilling a larger model."""
+"""Makes the locator's adapter."""

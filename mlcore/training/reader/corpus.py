@@ -132,14 +132,13 @@ def pupils_essays(path: Path) -> dict[str, str]:
     return {row["id"]: row.get("essay") or row["text"] for row in rows(path)}
 
 
-def pupils_cases(data: Path) -> Iterator[Case]:
-    """Real essays, most of them source-based, with the labels in pupils.txt."""
-    for task in written_tasks(PUPILS_TASKS):
-        labelled = re.findall(r"(?m)^@ (\S+)(.*)$", task.header)
-        if not labelled or not (data / task.name).exists():
+def pupils_cases(data: Path, labels: Path = PUPILS_TASKS) -> Iterator[Case]:
+    """Real essays from the data folder, most of them source-based."""
+    for task in written_tasks(labels):
+        if not (data / task.name).exists():
             continue
         essays = pupils_essays(data / task.name)
-        for id_, line in labelled:
+        for id_, line in re.findall(r"(?m)^@ (\S+)(.*)$", task.header):
             marks = dict(mark.split(":") for mark in line.split())
             for number, phrasings in task.requirements.items():
                 if marks.get(number) != "?":
@@ -160,15 +159,19 @@ def rows(path: Path) -> list[dict[str, str]]:
 
 def model_written_cases(folder: Path = MODEL_WRITTEN) -> Iterator[Case]:
     for path in sorted(folder.glob("*.txt")):
-        for task in written_tasks(path):
-            name, requirements = f"{path.stem}/{task.name}", task.requirements
-            for essay, spans in map(_untag, task.essays):
-                if unknown := {n for n, span in spans.items() if not span or n not in requirements}:
-                    logger.warning("Skipped an essay of %s: bad tags %s", name, sorted(unknown))
-                    continue
-                for number, phrasings in requirements.items():
-                    case = _case(Origin.MODEL_WRITTEN, name, phrasings, essay, spans.get(number))
-                    yield replace(case, instructions=task.field("T"), stimulus=task.field("S"))
+        yield from written_cases(path)
+
+
+def written_cases(path: Path) -> Iterator[Case]:
+    for task in written_tasks(path):
+        name, requirements = f"{path.stem}/{task.name}", task.requirements
+        for essay, spans in map(_untag, task.essays):
+            if unknown := {n for n, span in spans.items() if not span or n not in requirements}:
+                logger.warning("Skipped an essay of %s: bad tags %s", name, sorted(unknown))
+                continue
+            for number, phrasings in requirements.items():
+                case = _case(Origin.MODEL_WRITTEN, name, phrasings, essay, spans.get(number))
+                yield replace(case, instructions=task.field("T"), stimulus=task.field("S"))
 
 
 def _untag(tagged: str) -> tuple[str, dict[str, tuple[int, int] | None]]:

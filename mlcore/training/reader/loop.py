@@ -2,8 +2,6 @@
 
 import hashlib
 import logging
-import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +19,7 @@ from mlcore.training.reader.targets import Target
 logger = logging.getLogger(__name__)
 
 SAVE_EVERY = 50  # steps
-_WARM_UP = 0.05  # of the run
-_LEAST_HEAD_RATE = 3e-4  # new heads have further to go than a pretrained encoder
+_WARM_UP = 0.04  # of the run
 _SORTED_TOGETHER = 16  # batches
 
 
@@ -32,7 +29,6 @@ class Recipe:
     learning_rate: float
     seed: int = 0
     batch: int = 8
-    seconds: float = math.inf  # a run that would take longer cools down early, to end by then
 
 
 def train(
@@ -41,22 +37,14 @@ def train(
     """Trains the reader's unfrozen parameters, saving its progress in `resume` if given."""
     random, parameters = Random(recipe.seed), reader.tuned()
     steps = [batch for targets in epochs for batch in _batches(targets, recipe.batch, random)]
-    groups = [
-        {"params": [p for n, p in parameters.items() if n.startswith("encoder.") == own]}
-        for own in (True, False)
-    ]
-    rates = recipe.learning_rate, max(recipe.learning_rate, _LEAST_HEAD_RATE)
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
+    optimiser = torch.optim.AdamW(parameters.values(), weight_decay=0.01, fused=True)
     run = _identity(parameters, steps, recipe) if resume else b""
     done = _resume(resume, run, parameters, optimiser) if resume and resume.exists() else 0
-    losses, started = [], time.monotonic()
+    losses = []
     for number, batch in enumerate(steps[done:], done + 1):
-        progress = max((number - 0.5) / len(steps), (time.monotonic() - started) / recipe.seconds)
-        if progress >= 1:
-            logger.info("Out of time after %d steps", number - 1)
-            break
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * min(progress / _WARM_UP, 1, 1.5 * (1 - progress))
+        progress = (number - 0.5) / len(steps)
+        rate = recipe.learning_rate * min(progress / _WARM_UP, 1, 1.5 * (1 - progress))
+        optimiser.param_groups[0]["lr"] = rate
         optimiser.zero_grad()
         loss = _loss(reader, batch)
         loss.backward()  # type: ignore[no-untyped-call]

@@ -7,6 +7,9 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
+from mlcore.locating.passages import shared_words
 from mlcore.locating.pronouns import switch_pronouns
 from mlcore.locating.queries import query_of
 from mlcore.locating.questions import normalise
@@ -15,7 +18,10 @@ from mlcore.task import Requirement
 from mlcore.text import sentences
 from mlcore.training.reader.corpus import Case, Origin
 
-FAIRYTALES_PER_EPOCH = 600
+# Of each genre of model-written tasks, and of each public corpus. A school's cases are all used.
+_MOST_PER_EPOCH = {Origin.MODEL_WRITTEN: 240, Origin.SED: 1200, Origin.FAIRYTALES: 60}
+_LESSON_WORDS = {Origin.SED: (35, 85), Origin.PUPILS: (60, 130)}
+_OTHER_LESSON_WORDS = (55, 130)
 _YOU = {"I": "you", "me": "you", "my": "your", "myself": "yourself", "am": "are"}
 _WH = r"(?:What|Why|How|When|Where|Who|Which)"
 _REPORT = re.compile(r"(?i)(?:describe|explain|give|say|state|tell|name|discuss|mention|list)\b")
@@ -33,19 +39,27 @@ _ASIDES = (
 class Lesson(NamedTuple):
     query: str
     clauses: tuple[str, ...]
-    answer: range | None  # None where only a teacher model can say
+    answer: range
 
 
 def lessons(cases: Sequence[Case], random: Random) -> list[Lesson]:
-    tales = [case for case in cases if case.source == Origin.FAIRYTALES]
-    chosen = _lengthened([case for case in cases if case.source != Origin.FAIRYTALES], random)
-    chosen += _hard_negatives(cases, random)
-    chosen += _compounds(cases, random)
-    chosen += random.sample(tales, min(len(tales), FAIRYTALES_PER_EPOCH))
-    return [_lesson(case, random) for case in chosen if case.clauses]
+    groups = defaultdict(list)
+    for case in (
+        *_lengthened(cases, random),
+        *_hard_negatives(cases, random),
+        *_compounds(cases, random),
+    ):
+        genre = case.task.partition("-")[0] if case.source == Origin.MODEL_WRITTEN else ""
+        if case.clauses:
+            groups[case.source, genre].append(case)
+    return [
+        _lesson(case, random)
+        for (source, _), group in groups.items()
+        for case in random.sample(group, min(len(group), _MOST_PER_EPOCH.get(source, len(group))))
+    ]
 
 
-def varied_query(requirement: str, instructions: str, random: Random) -> str:
+def _varied_query(requirement: str, instructions: str, random: Random) -> str:
     """The query in one of the forms that it takes in use: with a task or none, reworded or not."""
     if random.random() < 0.25:
         instructions = f"{instructions} {random.choice(_ASIDES)}"
@@ -63,10 +77,11 @@ def _lesson(case: Case, random: Random) -> Lesson:
         requirement = as_imperative(requirement, random)
     if random.random() < (0.6 if case.answer else 0.25):
         case = _shortened(case, random)  # else the shorter essay is the unanswered one
+    case = _focused(case, requirement, random)
     if random.random() < (0.3 if case.stimulus else 0.06):
         case = _with_echo(case, requirement, random)
     instructions = f"{case.instructions} {case.stimulus * (random.random() < 0.7)}"
-    return Lesson(varied_query(requirement, instructions, random), case.clauses, case.answer)
+    return Lesson(_varied_query(requirement, instructions, random), case.clauses, case.answer)
 
 
 def as_imperative(question: str, random: Random) -> str:
@@ -147,6 +162,22 @@ def _shortened(case: Case, random: Random) -> Case:
     if touches or len(case.clauses) < 4:
         return case
     return _spliced(case, start, size, ())
+
+
+def _focused(case: Case, requirement: str, random: Random) -> Case:
+    """Cut down to the answer and the clauses likeliest to be taken for it, which teach the most."""
+    promise = shared_words(normalise(requirement), case.clauses)
+    places = np.arange(len(case.clauses))
+    for centre in (random.choice(case.answer or range(len(places))), promise.argmax()):
+        promise += 0.6 ** np.abs(places - centre)
+    promise[case.answer] = np.inf
+    order = np.argsort(-promise, kind="stable")
+    sizes = np.array([len(case.clauses[at].split()) for at in order])
+    room = random.randint(*_LESSON_WORDS.get(case.source, _OTHER_LESSON_WORDS))
+    kept = sorted({*order[sizes.cumsum() - sizes < room].tolist(), *case.answer})
+    first = kept.index(case.answer.start) if case.answer else 0
+    clauses = tuple(case.clauses[at] for at in kept)
+    return replace(case, clauses=clauses, answer=range(first, first + len(case.answer)))
 
 
 def _with_echo(case: Case, requirement: str, random: Random) -> Case:

@@ -12,9 +12,10 @@ from transformers import AutoModelForQuestionAnswering
 
 from mlcore.locating.windows import NO_CLAUSE, Window, WindowCutter
 from mlcore.runtime.checkpoint import Checkpoint, Integers
+from mlcore.runtime.transformer import keep_positions
 from mlcore.runtime.weights import Arrays
 
-_RANK_TIMES_WIDTH = 80 * 384  # about 13 MB of updates for twelve layers of any width
+_RANK = 16
 
 
 class Logits(NamedTuple):
@@ -44,18 +45,17 @@ class Network(nn.Module):
         with torch.no_grad():
             self.front.weight.zero_()[1] = self.span.weight.mean(0) / 2
             self.front.bias.zero_()
-        self.encoder.embeddings.requires_grad_(False)
         self.eval()  # no dropout, so a stopped run resumes exactly
 
     def add_adapter(self, seed: int, start: Arrays | None = None) -> None:
         """Leaves only low-rank updates and the heads to train, going on from `start` if given."""
         layers = [n for n, module in self.encoder.named_modules() if isinstance(module, nn.Linear)]
-        width = self.span.in_features
-        rank = min(_RANK_TIMES_WIDTH // width, width // 4)
+        rank = _RANK
         if start:
             downs = {n: start.get(f"encoder.{n}.lora_A.default.weight") for n in layers}
             ranks = {name: len(down) for name, down in downs.items() if down is not None}
             layers, rank = list(ranks), max(ranks.values())
+        keep_positions(self.encoder)
         torch.manual_seed(seed)
         # With alpha equal to the rank, an update is plainly B @ A.
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=layers)

@@ -11,6 +11,7 @@ from mlcore.locating.command import locate_main
 from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.squad import build_squad
 from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.runtime.transformer import Transformer
 from mlcore.task import Requirement
 from mlcore.text import Doc
 from tests.tiny_reader import build_tiny_reader
@@ -58,6 +59,16 @@ def test_reading_stops_at_a_sure_answer(shipped):
     assert len(readings) == 1
 
 
+def test_a_revised_draft_is_read_again_only_where_it_matters(shipped, monkeypatch):
+    shipped.answer([Asked(APOLOGISE, Doc(EMAIL + "\n" + SHEEP))])
+    revised = [Asked(APOLOGISE, Doc(EMAIL + "\n" + SHEEP + "Then it rained."))]
+    with monkeypatch.context() as patch:
+        patch.delattr(Transformer, "states")
+        kept = shipped.answer(revised)
+    shipped.forget()
+    assert kept == shipped.answer(revised)
+
+
 @pytest.mark.parametrize("echo", ["Describe your bedroom.", "Now I will describe my bedroom."])
 def test_repeating_the_requirement_is_no_answer(shipped, echo):
     essay = f"Hello Max. {echo} Yesterday we played tennis. See you soon."
@@ -67,6 +78,7 @@ def test_repeating_the_requirement_is_no_answer(shipped, echo):
 def test_a_result_depends_on_neither_its_company_nor_the_cores(shipped, monkeypatch):
     asked = [Asked(one, Doc(essay)) for one in (THANK, APOLOGISE) for essay in ("WOW! 123", EMAIL)]
     alone = [shipped.answer([one])[0] for one in asked]
+    shipped.forget()
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     assert shipped.answer(asked) == alone
 

@@ -47,6 +47,21 @@ def test_the_surest_window_wins():
     assert respond(windows, CLAUSES, VERIFIER).start == 41
 
 
+def test_an_answer_in_two_places_has_both_spans():
+    [answer, single] = [
+        respond([reading(chances, chances, front=-5)], CLAUSES, VERIFIER)
+        for chances in ([0.35, 0.01, 0.6], [0.05, 0.01, 0.9])
+    ]
+    assert answer.places == [(41, 60), (0, 20)]
+    assert single.places == [(41, 60)]
+
+
+def test_a_span_does_not_cross_what_the_reader_skipped():
+    clauses = [Span(at, at + 9) for at in range(0, 60, 10)]
+    found = reading([0.9, 0, 0.01, 0, 0, 0.01], [0.01, 0, 0.1, 0, 0, 0.8])
+    assert respond([found], clauses, VERIFIER).places == [(0, 29), (50, 59)]
+
+
 def test_fitting_recovers_the_weights_and_keeps_wrong_noes_rare():
     random = np.random.default_rng(0)
     truth = RearVerifier(beta1=0.3, beta2=0.8, zeta=0.5)
