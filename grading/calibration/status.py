@@ -7,9 +7,10 @@ from grading.models import Job, Suggestion, TrainedScorer
 from grading.scorers.learners import Learner, carried_from
 from grading.scorers.training import next_run_at, obstacle
 from mlcore.findings import Rung
+from mlcore.requirements.kinds import with_kinds
 from mlcore.scoring import FEATURES_VERSION, MIN_EXAMPLES_WITHOUT_BASIS, MIN_TRAINING_EXAMPLES
 from mlcore.scoring.rungs import first_rung
-from mlcore.task import Basis
+from mlcore.task import Basis, RequirementKind
 
 RUNS_SHOWN = 8
 
@@ -68,8 +69,9 @@ class ScorerStatus:
         if len(self.scores) + self.carried >= self._needed_to_adapt:
             return Rung.ADAPTED
         version = self.criterion.version
-        has = bool(version.article_list), bool(version.requirement_list)
-        return first_rung(self.criterion.for_scoring, *has)
+        kinds = (one.kind for one in with_kinds(version.task).requirements)
+        checked = any(kind is not RequirementKind.TEACHER for kind in kinds)
+        return first_rung(self.criterion.for_scoring, bool(version.article_list), checked)
 
     @property
     def outdated(self) -> bool:
