@@ -9,12 +9,13 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
+_MISSPELT = {"fourty": 40, "ninty": 90}
 _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _TIMES = {"twice": 2, "thrice": 3}
 
 _FIGURES = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,15}(?![0-9]))(?:\.[0-9]{1,9})?"
 _UNDER_100 = (
-    rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?"
+    rf"(?:(?:{'|'.join([*_TENS.split(), *_MISSPELT])})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])}))?"
     rf"|{'|'.join(_SMALL.split())})\b"
 )
 _MULTIPLE = rf"(?:[- ](?:{'|'.join(_MULTIPLES)})\b)"
@@ -45,5 +46,5 @@ def value_of(number: str) -> float:
         elif word[0].isdigit():
             value = float(word.replace(",", ""))
         else:
-            value += (_VALUES | _TIMES | {"half": 0.5}).get(word, 0)
+            value += (_VALUES | _MISSPELT | _TIMES | {"half": 0.5}).get(word, 0)
     return value

@@ -24,7 +24,8 @@ FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _QUOTATION = re.compile(
     r"""
-    “[^“”\n]+[”"] | «[^«»\n]+»
+    “[^“”\n]+[”"] | «[^«»\n]+» | ¨[^¨\n]+¨  # an international keyboard types ¨ for "
+    | (?:(?<=says|said)|(?<=state[sd]))" [^"“”\n]+ ["”]  # the space fell on the wrong side
     | (?:(?<!\S)"|"(?!\s)) [^"“”\n]+ ["”]  # a mark that ends a word opens nothing
     | (?<!\w)[‘'] (?:[^‘’'\n]|[’'](?=\w)){1,600} [’'](?!\w)  # single marks, not apostrophes
     """,

@@ -50,7 +50,9 @@ def wrong_figure(report: Report) -> tuple[int, str] | None:
     values = {one.value for one in quantities(report.around(report.candidates[0]))}
     stated = quantities(report.text)
     for ours in stated:
-        if ours.value in values or any(_same(ours, other) for other in nearby):
+        # In a list, only the first figure has its unit beside it.
+        listed = any(value % 1 and round(value) == ours.value for value in values)
+        if ours.value in values or listed or any(_same(ours, other) for other in nearby):
             continue
         # A counted noun says which sentence is meant, as a bare year or percentage does not.
         for number in report.candidates[: 1 if ours.units & _MEASURES else None]:

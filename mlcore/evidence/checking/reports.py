@@ -30,6 +30,7 @@ _OWN_VOICE = re.compile(
     re.IGNORECASE,
 )
 _BLANK = re.compile(r"\[?_[_\W]*")
+_QUOTE_MARK = re.compile('["“”¨]')
 _INSERTED = re.compile(r"\[[^\]]*\]|\([^)]*\)")
 _SUPPOSING = re.compile(r"\b(?:if|would\w*|could\w*|might|may|will|won['’]?t|going to)\b", re.I)
 _DISPUTING = re.compile(
@@ -108,12 +109,14 @@ def report_in(essay: Comparison, number: int) -> Report | None:
     attributed = bool(NAMES_THE_TEXT.search(own) or "·" in own or lead)
     supposes = _SUPPOSING.search(own[:end]) and not _SUPPOSING.search(index.texts[ranked[0]])
     quoted = [text[a:b] for a, b in (blank.span() for blank in _BLANK.finditer(own, start, end))]
+    # With a mark too many, the writer's own words may seem to be the quoted ones.
+    stray = len(_QUOTE_MARK.findall(text)) in (3, 5)
     return Report(
         text=reported,
         attributed=attributed,
         supposed=bool(supposes and not attributed),
         similarity=float(essay.similarity[number, ranked[0]]),
-        quoted=tuple(plain_words(_INSERTED.sub("", " ".join(quoted)))),
+        quoted=() if stray else tuple(plain_words(_INSERTED.sub("", " ".join(quoted)))),
         candidates=tuple(ranked[:_CANDIDATES].tolist()),
         index=index,
     )

@@ -11,9 +11,13 @@ from mlcore.evidence.checking.figures import wrong_figure
 from mlcore.evidence.checking.quotations import misquoted
 from mlcore.evidence.checking.reports import Report, report_in
 from mlcore.evidence.checking.words import denial_differs, opposite, other_name
+from mlcore.evidence.particulars import particulars
 from mlcore.runtime.entailment import Judgement
 from mlcore.text.comparison import Comparison
 from mlcore.text.terms import is_content, plain_words
+
+_MOST_CHANGED = 2
+_VAGUE = frozenset({"many", "lot", "lots", "thing", "things", "stuff", "etc"})
 
 Judge = Callable[[Sequence[tuple[str, str]]], list[Judgement]]
 
@@ -59,7 +63,9 @@ def _suspicion(report: Report) -> Suspicion | None:
         return Suspicion(reason, source, 0 if share >= 0.3 else 0.5, entailment=0.5)
     if report.supposed or shared < 2:
         return None
-    if figure := wrong_figure(report):
+    # With little in common, a rough number such as "a hundred" may be from somewhere else.
+    factual = report.attributed or particulars(report.text)
+    if (factual or closeness >= 0.35) and (figure := wrong_figure(report)):
         return Suspicion(figure[1], figure[0], 0 if shared >= 4 and closeness >= 0.6 else 0.7)
     close = shared >= 3 and closeness >= 0.55
     if not close and closeness < (0.4 if report.attributed else 0.5):
@@ -70,7 +76,16 @@ def _suspicion(report: Report) -> Suspicion | None:
         return Suspicion(f"The article does not say this of “{name}”.", source, 0.9)
     if not close and not report.attributed:
         return None
+    # In the writer's own words, and credited to nobody, a general statement is their own view.
+    retold = (shared > 3 and closeness >= 0.65) or closeness == 1
+    if not (retold or factual):
+        return None
     if denial_differs(report):
         return Suspicion("The article says the opposite.", source, 0.9)
-    changed = report.foreign(plain_words(report.text), report.source)
-    return Suspicion("The article says something else.", source, 0.97) if changed else None
+    # A fact is changed by a word or two. More than that is a free retelling.
+    changed = [
+        w for w in report.foreign(plain_words(report.text), report.source) if w not in _VAGUE
+    ]
+    if not changed or len(changed) > _MOST_CHANGED + report.attributed:
+        return None
+    return Suspicion(f"The article has something else here, not “{changed[-1]}”.", source, 0.97)

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from mlcore.evidence.checking.reports import Report
 from mlcore.evidence.particulars import names
 from mlcore.text import words
-from mlcore.text.terms import plain, plain_words, stem
+from mlcore.text.terms import is_content, plain, plain_words, stem
 
 _OPPOSITES = """
 increase rise rose risen up grow grew raise raises higher more climb gain boost double twice most
@@ -44,11 +44,13 @@ _SIDES = [
 ]
 _DENIAL = re.compile(
     r"\b(?:no|not|never|none|nobody|nothing|neither|cannot|without|(?:do|does|did|is|was|are|were"
-    r"|ca|could|wo|would|has|have|had)n['’]?t)\b",
+    r"|ca|could|wo|would|has|have|had)n['’]?t)\b(?! (?:only|just)\b)",
     re.IGNORECASE,
 )
 _PREFIXES = ("un", "in", "im", "il", "non", "dis")
 _SPELLING = 70
+_DENIED_WORDS = 3
+_WORD_FOR_WORD = 0.6
 
 
 def other_name(report: Report) -> str | None:
@@ -56,7 +58,8 @@ def other_name(report: Report) -> str | None:
     nearby = plain_words(report.around(report.candidates[0], 3))
     ours = plain_words(report.text)
     given = report.index.given_stems
-    new = [n for n in names(report.text) if not _among(n, nearby) and stem(plain(n)) not in given]
+    new = [n for n in names(report.text) if not _among(n, [*nearby, *given])]
+    new = [name for name in new if stem(plain(name)) not in given]
     dropped = [name for name in names(f"In {report.source}") if not _among(name, ours)]
     return new[0] if new and dropped else None
 
@@ -74,7 +77,16 @@ def opposite(report: Report) -> tuple[str, str] | None:
 
 
 def denial_differs(report: Report) -> bool:
-    return bool(_DENIAL.search(report.text)) != bool(_DENIAL.search(report.source))
+    """Whether only one of the two has a denial, and it denies something that both speak of."""
+    denials = [found for text in (report.text, report.source) if (found := _DENIAL.search(text))]
+    if len(denials) != 1:
+        return False
+    if denials[0][0].lower() == "without" and report.closeness < _WORD_FOR_WORD:
+        return False  # it denies one phrase, and not what the sentence says
+    denied = [
+        word for word in plain_words(denials[0].string[denials[0].end() :]) if is_content(word)
+    ]
+    return not report.shared.isdisjoint(map(report.index.term, denied[:_DENIED_WORDS]))
 
 
 def _opposed(one: str, other: str) -> bool:
@@ -83,6 +95,7 @@ def _opposed(one: str, other: str) -> bool:
 
 
 def _among(name: str, plain_text: list[str]) -> bool:
-    return bool(
+    shortened = any(word.startswith(plain(name)) for word in plain_text)
+    return shortened or bool(
         process.extractOne(plain(name), plain_text, scorer=fuzz.ratio, score_cutoff=_SPELLING)
     )

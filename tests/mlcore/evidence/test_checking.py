@@ -40,6 +40,11 @@ def test_paraphrase_and_disagreement_are_not_misreading(assess):
         assert not any(one.mismatch for one in assess(essay).evidence)
 
 
+def test_a_rough_figure_or_a_general_denial_of_the_writers_own_is_not_misreading(assess):
+    own = "Over a hundred people get lost in the dark each week. Lamps do not help anyone much."
+    assert not any(one.mismatch for one in assess(own).evidence)
+
+
 def test_an_outside_fact_is_not_linked_to_the_article(assess):
     assert assess("In Norway about 9,000 birds are killed by traffic.").evidence == ()
 
@@ -50,6 +55,7 @@ def test_an_outside_fact_is_not_linked_to_the_article(assess):
         ("4,000 or 53.3, not 1990s", [4000, 53.3, 1990]),
         ("twenty-seven of two hundred and five", [27, 205]),
         ("half a million, 7 million, a dozen", [5e5, 7e6, 12]),
+        ("one-hundred and fourty-seven", [147]),
         ("someone often weighs a ton", []),
     ],
 )
