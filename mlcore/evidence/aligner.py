@@ -14,13 +14,14 @@ from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
 from mlcore.runtime.weights import read_weights
 from mlcore.text.comparison import ComparedSentence, Comparison
+from mlcore.text.reporting import credits_a_source
 from mlcore.text.terms import content_stems, plain_words
 
 WEIGHTS_FILE = "evidence.safetensors"
 _COPIED_WORDS = 8
 _OUTSIDE_OVERLAP = 2.0
 _LOOSEST = 0.4
-_WITH_FIGURE = 0.95
+_CREDIBLE, _BEYOND_DOUBT = 0.7, 0.95
 
 
 def find_evidence(essays: Sequence[Analysis], models: Models) -> None:
@@ -85,11 +86,14 @@ def evidence_at(essay: Comparison, number: int, confidence: float) -> Evidence:
     theirs = {one.value for one in figures(essay.index.texts[sentence.link.sentence])}
     # One of the source's own figures leaves little doubt, however loose the rest is.
     same_figure = any(one.value in theirs and one.value > 10 for one in figures(sentence.text))
+    # So do the source's own words, or saying that the detail is the source's.
+    use, credited = _use(sentence), credits_a_source(sentence.text) and "?" not in sentence.text
+    plain = same_figure or (confidence >= _CREDIBLE and (credited or use is not Use.PARAPHRASE))
     return Evidence(
         *sentence.span,
         source=essay.index.passages[sentence.link.sentence],
-        use=_use(sentence),
-        confidence=round(max(confidence, _WITH_FIGURE * same_figure), 4),
+        use=use,
+        confidence=round(max(confidence, _BEYOND_DOUBT * plain), 4),
         specific=same_figure or sentence.link.overlap >= 1.5 or any(_taken(sentence)),
         explained=comment is not None,
         comment=(comment.start, comment.end) if comment else None,

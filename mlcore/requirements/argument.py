@@ -34,6 +34,18 @@ _COUNTED_AS = {
     Aspect.SUPPORT: "examples|details|facts|pieces",
     Aspect.COUNTERCLAIM: "counter[- ]?(?:claims|arguments|points)|objections|opposing \\w+s",
 }
+# About half of the essays with such words have a counterclaim, so they leave it in doubt.
+_OTHER_SIDE = re.compile(
+    r"\b(?:some|many|most|others?|people|critics|opponents|one|you|someone)(?: \w+){0,2} "
+    r"(?:may|might|could|would|will) (?:\w+ )?"
+    r"(?:say|argue|think|beli?e?ve|claim|disagree|object|be (?:thinking|wonde?ring|s[ck]eptical))\b"
+    r"|\b(?:some|others|other people|critics|opponents|many)(?: people| students)? "
+    r"(?:say|argue|think|beli?e?ve|claim|feel|disagree)\b|\bon the other hand\b"
+    r"|^(?:yes|yeah|sure|granted|admittedly|of course|I (?:know|understand|agree|admit))\b.*\bbut\b"
+    r"|^(?:while|although|(?:even )?though) (?:\w+ ){1,5}(?:may|might)\b",
+    re.IGNORECASE,
+)
+_IN_DOUBT = 0.45
 _AT_THE_START = re.compile(
     r"\b(?:begin\w*|start\w*|open\w*|lead with|early|intro\w*|first (?:para|sentence|line))",
     re.IGNORECASE,
@@ -55,6 +67,10 @@ def _check(text: str, aspect: Aspect, doc: Doc, elements: Sequence[Element]) -> 
     found = [e for e in elements if e.kind in parts and e.confidence >= _LEAST.get(e.kind, 0)]
     if aspect is Aspect.INTRODUCTION:
         found = [element for element in found if element.start < _opening_end(doc)]
+    if not found and aspect is Aspect.COUNTERCLAIM:
+        voiced = [span for span in doc.sentences if _OTHER_SIDE.search(doc[span])]
+        if voiced:
+            return Answer.at(voiced, answered=False, confidence=_IN_DOUBT, unsure=True)
     if not found:
         return Answer(False, _ABSENT, note=share(0, 1, name))
     found.sort(key=lambda element: -element.confidence)

@@ -16,9 +16,10 @@ from mlcore.requirements.naming import BRACKETED, Packet
 from mlcore.requirements.notes import counted, listed, share
 from mlcore.task import Task
 from mlcore.text import Doc, Span
-from mlcore.text.reporting import NAMES_THE_TEXT, PLACE, REPORTS
+from mlcore.text.reporting import CREDITS_THE_TEXT, PLACE, REPORTS
 from mlcore.text.terms import plain_words
 
+WHICH_SOURCE = "I couldn’t tell which source is meant"
 _FEWEST_QUOTED = 3  # words; fewer are a name or a term
 _SAME_WORDS = 80
 
@@ -40,16 +41,21 @@ _NAME = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?[A-Z][\w'’-]+"
 _PATTERNS = {
     Form.PLACE: PLACE,
     Form.BRACKETS: re.compile(
-        rf"\((?:{_NAME}(?: et al\.?)?,? (?:pp?\.? ?)?[0-9]{{1,4}}|[0-9]{{1,2}})\)"
+        rf"\( ?(?:{_NAME}(?: et al\.?)?[,. ]{{1,3}}(?:pp?\.? ?)?[0-9]{{1,4}}"
+        r"|[0-9]{1,2}(?:(?:[-–,&]| and) ?[0-9]{1,2})?|[Ss][0-9] ?[PpLl][0-9]{1,2})\.? ?\)"
+        # After a quotation, any brackets that end in a small number.
+        r"|[”\"¨][., ]{0,3}\([^()$]{0,60}(?<![0-9])[0-9]{1,2}\.? ?\)"
         r"|\[[0-9]{1,2}\]|(?<=[.,”\"a-z]{2})[¹²³⁴-⁹]"
     ),
     Form.LIST: re.compile(
         r"(?i)^(?:works? cited|bibliography|references|sources(?: used)?)(?::|$)"
     ),
     Form.NAME: re.compile(rf"\b[Aa]cc?ording to (?:the |an? )?(?:[\w-]+ ){{0,4}}?{_NAME}"),
-    Form.TEXT: NAMES_THE_TEXT,
+    Form.TEXT: CREDITS_THE_TEXT,
 }
-_SPEAKER = re.compile(rf"(?<=\w )(?:{_NAME},? (?:{REPORTS})|(?:{REPORTS}) {_NAME})\b")
+_SPEAKER = re.compile(rf"(?<=\w )(?!United )(?:{_NAME},? (?:{REPORTS})|(?:{REPORTS}) {_NAME})\b")
+_OPEN_BRACKET = re.compile(r"\([^()]{1,60}\.$")
+_OWN_PARAGRAPH = re.compile(r"\b[Ii] (?:\w+ ){1,2}in the \w+ paragraph")
 _ASKS_FOR = {
     Form.NUMBER: r"by (?:\w+ or )?number|source numbers?|\bsource [1A]\b",
     Form.AUTHOR: r"\bauthors?\b|\bby name\b",
@@ -87,8 +93,8 @@ def check_citations(
 
 def attributions(doc: Doc, packet: Packet) -> list[Attribution]:
     found = []
-    for span in doc.sentences:
-        text = doc[span]
+    for span in _with_their_brackets(doc):
+        text = _OWN_PARAGRAPH.sub("I", doc[span])
         named = _named(text, packet)
         forms = {form for form, pattern in _PATTERNS.items() if pattern.search(text)}
         forms |= {form for form, sources in named.items() if sources}
@@ -106,6 +112,17 @@ def attributions(doc: Doc, packet: Packet) -> list[Attribution]:
     return found
 
 
+def _with_their_brackets(doc: Doc) -> list[Span]:
+    """Return the sentences, joining two that were cut at an abbreviation, as in "(Ph. 3)"."""
+    whole: list[Span] = []
+    for span in doc.sentences:
+        if whole and doc[span][0].isdigit() and _OPEN_BRACKET.search(doc[whole[-1]]):
+            whole[-1] = Span(whole[-1].start, span.end)
+        else:
+            whole.append(span)
+    return whole
+
+
 def _named(text: str, packet: Packet) -> dict[Form, set[int]]:
     return {
         Form.NUMBER: packet.numbered_in(text),
@@ -120,9 +137,7 @@ def _cites(text: str, doc: Doc, packet: Packet) -> Answer:
     if not found and every and not asked and len(packet) == 1:
         found = every  # with one source, "the article says" leaves no doubt
     if not found:
-        vague = (
-            "I couldn’t tell which source is meant" if every and packet else "I found no citation"
-        )
+        vague = WHICH_SOURCE if every and packet else "I found no citation"
         note = f"I found no {listed(asked, 'or')}" if asked else vague
         return Answer.at([one.span for one in every], answered=False, confidence=0.1, note=note)
 

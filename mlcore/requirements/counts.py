@@ -99,9 +99,16 @@ def check_count(text: str, doc: Doc) -> Answer:
 
 def prose(doc: Doc) -> list[Span]:
     """Return the paragraphs, without titles, headings, greetings and signatures."""
+    whole: list[Span] = []
+    for span in doc.paragraphs:
+        # A line that was broken in the middle of a sentence starts no new paragraph.
+        if whole and doc.text[span.start].islower() and doc.text[whole[-1].end - 1].isalnum():
+            whole[-1] = Span(whole[-1].start, span.end)
+        else:
+            whole.append(span)
     kept = [
         span
-        for span in doc.paragraphs
+        for span in whole
         if word_count(doc[span]) > (1 if ends_sentence(doc[span]) else _HEADING_WORDS)
     ]
     return kept or doc.paragraphs[:1]

@@ -10,10 +10,13 @@ from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.combining import all_of, for_the_teacher
 from mlcore.requirements.naming import SOURCE_NOUNS, Packet
 from mlcore.requirements.notes import counted, listed, share
+from mlcore.text import Doc, Span, word_count
+from mlcore.text.reporting import NAMES_THE_TEXT
 
 # The evidence marks include sentences that only share the article's subject. A requirement
 # counts those above `SURE`, and is "check this" if it needs some from above `_LIKELY`.
-SURE, _LIKELY = 0.93, 0.85
+SURE, _LIKELY, _POSSIBLE = 0.93, 0.85, 0.7
+_A_REPORT = 10  # words; fewer only lead in to one
 _DETAILS = (
     r"details?|pieces?|facts?|examples?|quot\w+|statistics?|things|points|reasons|references?"
     r"|evidence|moments|ideas"
@@ -52,13 +55,13 @@ def wanted_by(text: str, packet: Packet) -> Wanted:
 
 
 def check_details(
-    text: str, aspects: Sequence[Aspect], packet: Packet, evidence: Sequence[Evidence]
+    text: str, aspects: Sequence[Aspect], doc: Doc, packet: Packet, evidence: Sequence[Evidence]
 ) -> Answer:
     answers = []
     if Aspect.DETAILS in aspects:
-        answers.append(_enough(wanted_by(text, packet), packet, evidence))
+        answers.append(_enough(wanted_by(text, packet), doc, packet, evidence))
     if Aspect.EXPLANATION in aspects:
-        answers.append(_explained(evidence, every=bool(_EVERY_DETAIL.search(text))))
+        answers.append(_explained(doc, evidence, every=bool(_EVERY_DETAIL.search(text))))
     return all_of(answers)
 
 
@@ -71,18 +74,20 @@ def _details(evidence: Sequence[Evidence], least: float) -> list[Evidence]:
     return sorted(best.values(), key=lambda one: one.start)
 
 
-def _enough(wanted: Wanted, packet: Packet, evidence: Sequence[Evidence]) -> Answer:
+def _enough(wanted: Wanted, doc: Doc, packet: Packet, evidence: Sequence[Evidence]) -> Answer:
     if wanted.sources > len(packet):
         return for_the_teacher(f"the prompt has only {counted(len(packet), 'source')}")
 
-    def suffices(details: list[Evidence]) -> bool:
+    def suffices(details: list[Evidence], unlinked: int = 0) -> bool:
         used = {packet.source_of(one.source) for one in details}
-        return (
-            len(details) >= wanted.details and len(used) >= wanted.sources and wanted.named <= used
-        )
+        enough = len(details) + unlinked >= wanted.details
+        return enough and len(used) >= wanted.sources and wanted.named <= used
 
     sure, likely = _details(evidence, SURE), _details(evidence, _LIKELY)
-    unsure = suffices(likely) and not suffices(sure)
+    reported = len(_unlinked_reports(doc, evidence))
+    unsure = not suffices(sure) and (
+        suffices(likely, reported) or suffices(_details(evidence, _POSSIBLE)[: len(likely) + 1])
+    )
     details = likely if unsure else sure
     note = share(len(details), wanted.details, "detail")
     used = sorted({packet.source_of(one.source) for one in details})
@@ -98,21 +103,42 @@ def _enough(wanted: Wanted, packet: Packet, evidence: Sequence[Evidence]) -> Ans
     return Answer.at(
         [(one.start, one.end) for one in details],
         answered=suffices(details),
-        confidence=0.6 if unsure else 0.95 if suffices(details) else 0.1,
+        confidence=(0.6 if unsure else 0.95) if suffices(details) else 0.45 if unsure else 0.1,
         unsure=unsure,
         note=note,
     )
 
 
-def _explained(evidence: Sequence[Evidence], *, every: bool) -> Answer:
+def _unlinked_reports(doc: Doc, evidence: Sequence[Evidence]) -> list[Span]:
+    """Return the sentences that say what the article says, too freely to have been counted."""
+    known = {one.start for one in evidence if one.mismatch or one.confidence >= _LIKELY}
+    later = (one for one in doc.sentences[1:] if one.start not in known)  # the first names it
+    return [s for s in later if NAMES_THE_TEXT.search(doc[s]) and word_count(doc[s]) > _A_REPORT]
+
+
+def _followed_up(doc: Doc, detail: Evidence, details: Sequence[Evidence]) -> bool:
+    """Whether its paragraph goes on in the writer's own words, which may be a comment."""
+    paragraph = next((one for one in doc.paragraphs if one.end >= detail.end), detail)
+    after = doc.sentences[doc.sentences_in((detail.end, paragraph.end))][:1]
+    quotes = any(any(doc.quoted[doc.words_in(one)]) for one in after)
+    return bool(after) and not quotes and all(one.start != after[0].start for one in details)
+
+
+def _explained(doc: Doc, evidence: Sequence[Evidence], *, every: bool) -> Answer:
     """Met when half of the details are explained, or nearly all if each one must be."""
-    details = _details(evidence, SURE) or _details(evidence, _LIKELY)
+    details = _details(evidence, SURE)
+    details = details if details[1:] else _details(evidence, _LIKELY)
     if not details:
-        return Answer(False, 0.1, note="I found no detail to explain")
+        unsure = bool(_unlinked_reports(doc, evidence) or _details(evidence, _POSSIBLE)[1:])
+        return Answer(
+            False, 0.45 if unsure else 0.1, unsure=unsure, note="I found no detail to explain"
+        )
     comments = [one.comment for one in details if one.comment]
     explained, needed = len(comments) / len(details), 0.75 if every else 0.5
     met = explained >= needed
-    unsure = not met and explained >= needed / 2 and len(comments) > 1
+    likely = _details(evidence, _LIKELY)
+    possible = sum(bool(one.comment) or _followed_up(doc, one, likely) for one in details)
+    unsure = not met and possible / len(details) >= needed
     return Answer.at(
         comments,
         answered=met,

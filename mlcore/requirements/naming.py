@@ -15,7 +15,7 @@ SOURCE_NOUNS = (
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _ONE = r"(?:[0-9]{1,2}|one|two|three|four|five|six|(?-i:[A-H]))\b"
 _BY_NUMBER = re.compile(
-    rf"\b(?:{SOURCE_NOUNS})\.? ?(?:number |no\. ?|#)?"
+    rf"\b(?:{SOURCE_NOUNS}|so[ur]{{1,2}}[cs]e)\.? ?(?:number |no\. ?|#)?"
     rf"(?P<ones>{_ONE}(?:(?:,| and| &) {_ONE}){{0,5}})"
     rf"|\b(?P<ordinal>{'|'.join(_ORDINALS)}|1st|2nd|3rd|[4-6]th) (?:{SOURCE_NOUNS})\b",
     re.IGNORECASE,
@@ -23,6 +23,7 @@ _BY_NUMBER = re.compile(
 _LABEL = re.compile(rf"(?:{SOURCE_NOUNS}) (?:[0-9]{{1,2}}|[A-H])\b", re.IGNORECASE)
 _HEADING = re.compile(rf"^{_LABEL.pattern}(?=:|$)", re.IGNORECASE | re.MULTILINE)
 BRACKETED = re.compile(r"[(\[]([^()\[\]]{1,120})[)\]]")
+_IN_CAPITALS = re.compile(r"\b(?:[A-Z][\w'’-]{0,30},? (?:[a-z]{1,4} ){0,2}){2,12}[A-Z]\w+")
 _TITLE_RUN = 4
 
 
@@ -77,6 +78,7 @@ class Packet:
         """Return the sources whose title, or much of it, a text gives as a title."""
         inside = [text[start:end] for start, end in quotations(text)] + BRACKETED.findall(text)
         set_off = [plain_words(one) for one in inside]
+        in_capitals = [plain_words(one) for one in _IN_CAPITALS.findall(text)]
         spoken_of = re.search(rf"(?i)\b(?:{SOURCE_NOUNS}|according|author|titled)\b", text)
         found = set()
         for number, source in enumerate(self.sources):
@@ -85,7 +87,8 @@ class Packet:
             telling = {run for run in runs(title, size) if sum(map(is_content, run)) >= size / 2}
             # A short title, such as "Beavers", is also the subject of every other sentence.
             places = [words for words in set_off if len(words) <= len(title) + 2]
-            places += [plain_words(text)] * bool(spoken_of and size > 2)
+            if size > 2:
+                places += [plain_words(text)] if spoken_of else in_capitals
             if any(telling.intersection(runs(words, size)) for words in places):
                 found.add(number)
         return found

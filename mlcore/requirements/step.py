@@ -44,7 +44,7 @@ def _answer(requirement: Requirement, essay: Analysis) -> Answer:
             return check_argument(text, aspects_of(text, Kind.ELEMENT), doc, found.elements)
         case Kind.EVIDENCE if task.has_article:
             return check_details(
-                text, aspects_of(text, Kind.EVIDENCE), Packet(task), found.evidence
+                text, aspects_of(text, Kind.EVIDENCE), doc, Packet(task), found.evidence
             )
         case Kind.EVIDENCE:
             # With no article, evidence is whatever the writer offers in support.

@@ -55,5 +55,10 @@ def test_a_faint_counterclaim_is_not_enough(check):
     assert not check("Address a counterclaim.", ESSAY, elements=faint).answered
 
 
+def test_words_that_voice_the_other_side_leave_a_counterclaim_to_be_checked(check):
+    answer = check("Address a counterclaim.", f"{ESSAY} Some people may say no.", elements=FULL[:2])
+    assert (answer.answered, answer.unsure, answer.start) == (False, True, len(ESSAY) + 1)
+
+
 def test_with_no_article_evidence_is_any_support(check):
     assert check("Support your claim with evidence", ESSAY, elements=parts("support")).answered

@@ -45,3 +45,8 @@ LETTER = "My Trip\n\nDear Sam,\n\nWe went. It rained.\n\nWe came home.\n\nLove,\
 def test_a_title_greeting_and_signature_are_not_prose(check, requirement, note, met):
     answer = check(requirement, LETTER)
     assert (answer.note[: len(note)], answer.answered) == (note, met)
+
+
+def test_a_line_broken_inside_a_sentence_starts_no_paragraph(check):
+    essay = f"{'Bees dance and ' * 5}then\n\nthey fly home.\n\nAnts march."
+    assert check("Write two paragraphs.", essay).answered

@@ -42,6 +42,17 @@ def test_a_doubtful_detail_that_decides_it_is_to_be_checked(check):
     assert check(THREE_FROM_TWO, "x" * 40, BOTH, evidence=evidence).unsure
 
 
+def test_a_report_too_free_to_be_linked_leaves_the_count_to_be_checked(check):
+    essay = "Bees dance. Ants walk. The article says some insects are very good at the job."
+    assert check(THREE_FROM_TWO, essay, BOTH, evidence=[detail(0), detail(1, 1)]).unsure
+
+
+def test_a_sentence_that_may_be_a_comment_leaves_the_explanation_to_be_checked(check):
+    asked, found = "Explain how they support your claim.", [detail(0)]
+    assert check(asked, "Bees jig. Nobody gets lost.", BOTH, evidence=found).unsure
+    assert not check(asked, "Bees jig.\n\nNobody gets lost.", BOTH, evidence=found).unsure
+
+
 def test_one_article_may_hold_several_sources(check):
     evidence = [detail(0), detail(1), detail(2, at=len(BEES) + 20)]
     assert check(THREE_FROM_TWO, "x" * 40, (f"{BEES}\n\n{ANTS}",), evidence=evidence).answered
@@ -67,6 +78,10 @@ def test_an_explanation_is_found_at_the_comments(check):
         "A scout dances, as it says in paragrah 3.",
         "Ants follow scent (Reyes 4).",
         "Ants follow scent [2].",
+        "Ants follow scent (Ph. 3).",
+        "Ants follow scent (S2 P4).",
+        "“Ants follow a trail” (the long march one, 7).",
+        "Sorce 2 says that ants follow scent.",
         "According to the Insect Society, ants march.",
     ],
 )
@@ -83,6 +98,7 @@ def test_an_attribution_in_any_usual_form_is_a_citation(check, cited):
         "Flowers are the main source of food, and the source a bee likes is clover.",
         "Why Bees Dance at Dawn\n\nA scout dances (about 2 minutes) and ants make the long march.",
         "In this essay I will explain why bees dance at dawn.",
+        "Bees in the United states dance, as I said in the first paragraph.",
     ],
 )
 def test_an_essay_that_cites_nothing_is_told_so(check, essay):
