@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from grading.feedback.advice.criteria import criterion_comments
+from grading.feedback.advice.comments import criterion_comments
 from grading.feedback.advice.praise import strength
 from grading.feedback.advice.situation import Scored, Situation
 from grading.feedback.advice.steps import FLAGS_BEHIND, next_steps, with_teachers_steps

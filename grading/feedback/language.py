@@ -83,6 +83,12 @@ def commonest_slip(marks: Sequence[Annotation], text: str) -> tuple[Annotation, 
     return first, _STEPS[Slip(first.code)], _around(first, text)
 
 
+def misspelt(marks: Sequence[Annotation], text: str) -> list[str]:
+    """The misspelt words that have a sure correction, the most repeated first."""
+    sure = [mark for mark in marks if mark.code == Slip.SPELLING and mark.quote]
+    return [text[slip[0].start : slip[0].end] for slips in grouped(sure, text) for slip in slips]
+
+
 def _counted(slip: list[Annotation]) -> Annotation:
     times = {1: "", 2: " I found this twice."}.get(len(slip), f" I found this {len(slip)} times.")
     return replace(slip[0], text=slip[0].text + times)

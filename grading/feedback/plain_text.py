@@ -3,7 +3,7 @@
 from django.utils.text import Truncator
 
 from grading.feedback import labels
-from grading.feedback.advice.wording import joined
+from grading.feedback.advice import wording
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH, Annotation
 from grading.feedback.content import Feedback, Level, Met
 from grading.feedback.kinds import KINDS
@@ -17,7 +17,7 @@ def feedback_text(feedback: Feedback) -> str:
 
     def pointed(annotation: Annotation) -> str:
         quoted = Truncator(" ".join(feedback.words(annotation).split())).chars(_QUOTED_CHARACTERS)
-        needed = quoted and f"“{quoted[:_TELLING]}" not in annotation.text
+        needed = quoted and wording.quoted(quoted)[: _TELLING + 1] not in annotation.text
         said = f"{annotation.text} (“{quoted}”)" if needed else annotation.text
         if annotation.pin:
             pages = [page.id for page in feedback.pages]
@@ -34,7 +34,7 @@ def feedback_text(feedback: Feedback) -> str:
         score = f"{level.name}: {level.score:g} out of {level.maximum:g}."
         # A description need not end in a full stop, so the comment after one starts a new line.
         said = "\n".join(filter(None, [level.description, feedback.comment_on(level.key)]))
-        return joined(score, said)
+        return wording.joined(score, said)
 
     sections = {
         "": [*map(scored, feedback.levels)] + [f"Total: {feedback.total}"] * bool(feedback.total),

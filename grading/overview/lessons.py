@@ -138,6 +138,17 @@ LESSONS = {
         "Make your position more exact. Say what you think and your main reason for it.",
         _part(Part.POSITION),
     ),
+    "keep_to_position": Lesson(
+        "Keeping to a position",
+        "Does each example lead back to the writer’s answer? Test your own paragraphs’ endings.",
+        "End each paragraph by linking it back to your answer: “This is one reason why …”.",
+        _explained,
+    ),
+    "take_the_role": Lesson(
+        "Writing as someone else",
+        "Who is speaking in each example? Say it again as that person would, with “I” and “my”.",
+        "Write as the person that the task names. Use “I” and “my” for what they did.",
+    ),
     MEET_REQUIREMENT: Lesson(
         "Doing every part of the task",
         "Find the sentence of your own essay that does this. If there is none, write it now.",

@@ -1,60 +1,67 @@
-"""Advice that follows the scores: a step for the lowest criterion, and a comment on each."""
+"""The step for the criterion that was scored lowest."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from grading.feedback.advice import remedies
+from grading.feedback.advice.positions import improve_position
 from grading.feedback.advice.remedies import step
-from grading.feedback.advice.situation import Scored, Situation
+from grading.feedback.advice.shape import need_of
+from grading.feedback.advice.situation import LOW, Scored, Situation, span_of
 from grading.feedback.advice.wording import joined, quoted
-from grading.feedback.annotations import CRITERION, Annotation, Tag
-from mlcore.findings import Part
+from grading.feedback.annotations import Annotation
 from mlcore.task import LANGUAGE_TRAITS, Trait
 from mlcore.text import word_count
 
-LOW = 0.4  # of a scale: 2 of 1 to 4 is low, and 3 of 1 to 6 is not
-_ENOUGH_DETAILS = 3
+_FAR_BELOW = 0.5  # of a scale
 _LONG_SENTENCE = 40  # words
 _LEVEL_CHARACTERS = 220
-_GIVES_REASONS = re.compile(r"\b(?:because|since|due to|reasons?)\b", re.IGNORECASE)
 
 
 def lowest_first(essay: Situation) -> Iterator[Annotation]:
     """Yield steps for the criteria that share the lowest score: one, or two if it is low.
 
-    A step that a finding stands behind comes first, and then ideas come before language.
+    Ideas come before language. Where several tie, a score alone says too little to advise on, so
+    a finding must stand behind the step, unless those scores are far below the others.
     """
-    lowest = min((one.share for one in essay.scores), default=1)
+    shares = [one.share for one in essay.scores]
+    lowest = min(shares, default=1)
     tied = [one for one in essay.scores if one.share == lowest < 1]
     tied.sort(key=lambda one: (not _has_a_finding(essay, one), one.trait in LANGUAGE_TRAITS))
+    if tied[1:] and max(shares) - lowest < _FAR_BELOW:
+        tied = [one for one in tied if _has_a_finding(essay, one)]
     steps = filter(None, (_step(essay, scored) for scored in tied))
     return islice(steps, 2 if lowest < LOW else 1)
 
 
+def any_lowest(essay: Situation) -> Annotation | None:
+    """Return a step for a lowest score, for an essay that has been given no other."""
+    below = sorted((one for one in essay.scores if one.share < 1), key=lambda one: one.share)
+    return _step(essay, below[0]) if below else None
+
+
 def _has_a_finding(essay: Situation, scored: Scored) -> bool:
-    if scored.trait is Trait.EVIDENCE:
-        return essay.detail_count < _ENOUGH_DETAILS
-    return scored.trait is Trait.ORGANISATION and remedies.is_one_block(essay)
+    match scored.trait:
+        case Trait.CLAIM:
+            return bool(essay.position) and not essay.previews_reasons
+        case Trait.EVIDENCE:
+            return essay.needs_details or bool(remedies.unsupported_point(essay))
+        case Trait.REASONING:
+            return bool(remedies.unexplained(essay))
+        case Trait.ORGANISATION:
+            return bool(need_of(essay))
+        case Trait.GRAMMAR | Trait.CONVENTIONS:
+            return bool(remedies.fix_language(essay))
+    return False
 
 
 def _step(essay: Situation, scored: Scored) -> Annotation | None:
     match scored.trait:
-        case Trait.CLAIM if essay.lacks_position:
-            return remedies.state_position(essay)
-        case Trait.CLAIM if scored.share >= LOW or _opens_with_reasons(essay):
-            return step("keep_to_position", essay.position, essay.say("keep_to_position"))
-        case Trait.CLAIM if essay.position:
-            return step(
-                "sharpen_position", essay.position, essay.say("sharpen_position", essay.position)
-            )
         case Trait.CLAIM:
-            return step("sharpen_position", None, essay.say("check_position"))
-        case Trait.EVIDENCE if essay.detail_count < _ENOUGH_DETAILS:
-            return remedies.add_evidence(essay)
+            return improve_position(essay, scored.share)
         case Trait.EVIDENCE:
-            return step("add_evidence", None, essay.say("choose_evidence"))
+            return _evidence(essay)
         case Trait.REASONING:
             return remedies.explain_evidence(essay)
         case Trait.ORGANISATION:
@@ -69,14 +76,19 @@ def _step(essay: Situation, scored: Scored) -> Annotation | None:
             general = step("fix_language", None, essay.say("proofread"))
             return remedies.fix_language(essay) or general
     # With one criterion, every other step is already about it.
-    if len(essay.scores) > 1 and (level := _next_level(essay, scored)):
+    if len(essay.scores) > 1 and (level := next_level(essay, scored)):
         work_on = essay.say("work_on", criterion=scored.name)
         return replace(step("reach_next_level", None, work_on, level), about=scored.key)
     return None
 
 
-def _opens_with_reasons(essay: Situation) -> bool:
-    return bool(essay.position and _GIVES_REASONS.search(essay.doc[essay.position]))
+def _evidence(essay: Situation) -> Annotation:
+    if essay.needs_details or remedies.unsupported_point(essay):
+        return remedies.add_evidence(essay)
+    if remedies.unexplained(essay):
+        return remedies.explain_evidence(essay)
+    at = span_of(essay.details[-1]) if essay.details else None
+    return remedies.pointing(essay, "add_evidence", "choose_evidence", at, "start_with")
 
 
 def _sentences(essay: Situation) -> Annotation:
@@ -87,59 +99,10 @@ def _sentences(essay: Situation) -> Annotation:
     return step("shape_sentences", None, essay.say("vary_sentences"))
 
 
-def _next_level(essay: Situation, scored: Scored) -> str:
+def next_level(essay: Situation, scored: Scored) -> str:
     if not scored.next_level:
         return ""
     score, level = scored.next_level
     return joined(
         essay.say("next_level", score=f"{score:g}", level=quoted(level, _LEVEL_CHARACTERS))
     )
-
-
-def criterion_comments(essay: Situation) -> list[Annotation]:
-    return [Annotation(CRITERION, text=_comment(essay, one), about=one.key) for one in essay.scores]
-
-
-def _comment(essay: Situation, scored: Scored) -> str:
-    """Say what was seen and what to do next. The score decides whether there is any praise."""
-    trait = scored.trait or Trait.OVERALL
-    if scored.share == 1:
-        return essay.say(
-            f"{Trait.OVERALL if essay.unusable or _fault(essay, trait) else trait}_top"
-        )
-    if fault := _fault(essay, trait):
-        return essay.say(fault)
-    seen = _seen(essay, trait) if scored.share > 0 and not essay.unusable else ""
-    # The advice for a low score would ask for what has just been seen.
-    advice = essay.say(f"{trait}_{'middle' if seen or scored.share >= LOW else 'low'}")
-    if trait is Trait.OVERALL:
-        return _next_level(essay, scored) or advice
-    return joined(seen and essay.say(seen), advice)
-
-
-def _fault(essay: Situation, trait: Trait) -> str:
-    """Return the phrase for a finding that must come before anything else about a trait."""
-    if essay.unusable and trait is Trait.EVIDENCE:
-        return "first_your_point"
-    if essay.unusable and trait in (Trait.OVERALL, Trait.CLAIM, Trait.TASK_COMPLETION):
-        return "first_the_task"
-    if trait is Trait.CLAIM and essay.lacks_position:
-        return "no_position"
-    if trait is Trait.EVIDENCE and essay.mismatches:
-        return "facts_first"
-    return "one_block" if trait is Trait.ORGANISATION and remedies.is_one_block(essay) else ""
-
-
-def _seen(essay: Situation, trait: Trait) -> str:
-    """Return the phrase for something that the essay surely does, if there is one."""
-    match trait:
-        case Trait.CLAIM if essay.position:
-            return "seen_position"
-        case Trait.EVIDENCE if essay.details:
-            return "seen_evidence" if essay.detail_count > 1 else "seen_one_detail"
-        case Trait.REASONING if sum(Tag.UNEXPLAINED not in d.tags for d in essay.details) > 1:
-            return "seen_explaining"
-        case Trait.ORGANISATION if essay.paragraphs[2:]:
-            whole = essay.position and essay.sure_parts(Part.CONCLUSION)
-            return "seen_shape" if whole else "seen_paragraphs"
-    return ""

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grading.feedback.advice import remedies
+from grading.feedback.advice.length import FAR_TOO_SHORT, change_length, share_of_limit
+from grading.feedback.advice.positions import state_position
 from grading.feedback.advice.remedies import pointing, step
-from grading.feedback.advice.situation import Situation, span_of
+from grading.feedback.advice.situation import SENTENCE_CHARACTERS, Situation, span_of
 from grading.feedback.advice.wording import joined, quoted
-from grading.feedback.annotations import Annotation
+from grading.feedback.annotations import Annotation, sure
 from grading.feedback.content import Checked, Met
 from mlcore.findings import Part
 from mlcore.requirements.argument import name_of
-from mlcore.requirements.citations import forms_asked
+from mlcore.requirements.citations import WHICH_SOURCE, forms_asked
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.details import wanted_by
 from mlcore.requirements.naming import Packet
@@ -24,20 +26,42 @@ _REQUIREMENT_CHARACTERS = 300
 _OTHERS_NAMED = 2
 _SAYS_WHO = re.compile(r"\b(?:says?|said|states?|according|article|author|source|text)\b", re.I)
 _NEED_EVIDENCE = (Aspect.EXPLANATION, Aspect.ATTRIBUTION)
+_NEED_A_POSITION = (Aspect.COUNTERCLAIM, Aspect.REBUTTAL)
 _CLEARLY_FROM_THE_SOURCE = 4  # content words in common
 
 
 def missing_parts(essay: Situation) -> Iterator[Annotation]:
-    """Yield a step for each, in the task's order. Citing waits until there is something to cite."""
+    """Yield a step for each, the weightiest first. Citing waits for something to cite."""
     lines = [line for line in essay.marked.requirements if line.met in (Met.NO, Met.PARTLY)]
-    lines.sort(key=lambda line: line.kind is RequirementKind.CITATION)
+    lines.sort(key=lambda line: _rank(essay, line))
     steps = [(line, found) for line in lines if (found := _step(essay, line))]
     plain = [line for line, found in steps if found.code == MEET]
+    # Only one step of a kind is shown. So a short essay has another kind, if it needs one, and the
+    # first of the rest names those that come after it.
+    short = [line for line in plain if plain[1:] and share_of_limit(essay, line) < 1]
+    plain = [line for line in plain if line not in short]
     for line, found in steps:
-        # Only one step of a kind is shown, so it names the parts that come after it.
         later = plain[plain.index(line) + 1 :][:_OTHERS_NAMED] if line in plain else []
-        also = later and essay.say("also_missing", parts=" and ".join(map(part, later)))
-        yield replace(found, text=joined(found.text, also or ""), about=line.key)
+        code = "write_more" if line in short else found.code
+        yield replace(
+            found, code=code, text=joined(found.text, *_also(essay, later)), about=line.key
+        )
+
+
+def _rank(essay: Situation, line: Checked) -> int:
+    """What the essay must say comes first, in the task's order, and its finish last."""
+    if (share := share_of_limit(essay, line)) != 1:
+        return 1 if share < FAR_TOO_SHORT else 4
+    if _lacking(essay, line) in _NEED_A_POSITION:
+        return 2
+    return 3 if line.kind is RequirementKind.CITATION else 0
+
+
+def _also(essay: Situation, lines: Sequence[Checked]) -> Iterator[str]:
+    lengths = [line for line in lines if share_of_limit(essay, line) != 1]
+    if others := [part(line) for line in lines if line not in lengths]:
+        yield essay.say("also_missing", parts=" and ".join(others))
+    yield from (essay.say("also_length", count=line.note) for line in lengths)
 
 
 def part(line: Checked) -> str:
@@ -49,13 +73,20 @@ def _step(essay: Situation, line: Checked) -> Annotation | None:
     if lacking in _NEED_EVIDENCE and essay.task.has_article:
         if essay.unusable:
             return None
-        if not essay.details and line.confidence is not None:
+        plain = any(map(essay.is_plainly_the_readings, essay.details))
+        if not plain and essay.needs_details and line.confidence is not None:
             return remedies.add_evidence(essay)
+    if lacking in _NEED_A_POSITION and (essay.unusable or essay.lacks_position):
+        return None
+    if share_of_limit(essay, line) != 1:
+        return change_length(essay, line, MEET)
     match lacking:
         case Aspect.POSITION if essay.lacks_position:
-            return remedies.state_position(essay)
+            return state_position(essay)
         case Aspect.POSITION if line.note and (at := essay.position):
             return step("state_position", at, essay.say("move_position", at))
+        case Aspect.DETAILS if _too_few_sources(essay, line):
+            return _with_the_count(essay, line, remedies.use_another_source(essay))
         case Aspect.DETAILS | Aspect.SUPPORT:
             return _with_the_count(essay, line, remedies.add_evidence(essay))
         case Aspect.EXPLANATION:
@@ -70,8 +101,14 @@ def _step(essay: Situation, line: Checked) -> Annotation | None:
             return remedies.add_conclusion(essay, MEET)
         case Aspect.REBUTTAL:
             at = next(iter(essay.sure_parts(Part.COUNTERCLAIM)), None)
-            return pointing(essay, MEET, "add_rebuttal", at, "back_up")
-        case Aspect.LEAD | Aspect.INTRODUCTION | Aspect.CLAIM | Aspect.COUNTERCLAIM as aspect:
+            return pointing(essay, MEET, "add_rebuttal", at, "good_place")
+        case Aspect.COUNTERCLAIM:
+            phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
+            at = essay.position
+            at = at if at and len(essay.doc[at]) <= SENTENCE_CHARACTERS else None
+            found = pointing(essay, MEET, phrase, at, "who_disagrees")
+            return _with_the_count(essay, line, found)
+        case Aspect.LEAD | Aspect.INTRODUCTION | Aspect.CLAIM as aspect:
             return _with_the_count(essay, line, step(MEET, None, essay.say(f"add_{aspect}")))
     return _any_requirement(essay, line)
 
@@ -87,6 +124,12 @@ def _lacking(essay: Situation, line: Checked) -> Aspect | None:
     return asked[0] if len(asked) == 1 or (asked and line.met == Met.NO) else None
 
 
+def _too_few_sources(essay: Situation, line: Checked) -> bool:
+    packet = Packet(essay.task)
+    used = {packet.source_of(one.source) for one in sure(essay.marked.evidence) if one.source}
+    return 0 < len(used) < wanted_by(line.text, packet).sources
+
+
 def _with_the_count(essay: Situation, line: Checked, found: Annotation) -> Annotation:
     """Open a step with the requirement, where some of it is done or it asks for a number."""
     if line.met != Met.PARTLY and not line.note[:1].isdigit():
@@ -99,6 +142,9 @@ def _cite(essay: Situation, line: Checked) -> Annotation:
     particular = forms_asked(line.text) or line.met == Met.PARTLY
     asked = essay.say("task_says", part=part(line)) if particular else ""
     cited = [span_of(answer) for answer in essay.marked.answers(line.key)]
+    if line.note == WHICH_SOURCE and cited:
+        at = cited[0]
+        return step("cite_source", at, essay.say("name_the_source"), essay.say("start_with", at))
     for detail in essay.details:
         at, clear = span_of(detail), essay.shared(detail) >= _CLEARLY_FROM_THE_SOURCE
         if detail.source and clear and at not in cited and not _SAYS_WHO.search(essay.doc[at]):
@@ -112,7 +158,7 @@ def _any_requirement(essay: Situation, line: Checked) -> Annotation:
     if line.note:
         found = f"{line.note[0].upper()}{line.note[1:]}."
         if line.kind is RequirementKind.COUNT:
-            found = f"You have {line.note}."
+            found = essay.say("you_have", count=line.note)
         asked = essay.say("task_says", part=part(line))
         return step(MEET, at, asked, found, essay.say("put_right"))
     by_machine = line.confidence is not None

@@ -1,36 +1,37 @@
 """The one strength. Nothing copied, misread, off topic or scored low is praised."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from grading.feedback.advice.criteria import LOW
-from grading.feedback.advice.missing_parts import part
-from grading.feedback.advice.situation import Situation, overlap, span_of
+from grading.feedback.advice.missing_parts import MEET, part
+from grading.feedback.advice.situation import LOW, SENTENCE_CHARACTERS, Situation, overlap, span_of
 from grading.feedback.advice.wording import joined
-from grading.feedback.annotations import STRENGTH, Annotation, Tag
+from grading.feedback.annotations import LANGUAGE, STRENGTH, Annotation, Tag
 from grading.feedback.content import Met
-from mlcore.findings import Part
+from mlcore.findings import Part, Use
 from mlcore.requirements.classifier import Aspect
 from mlcore.task import RequirementKind, Trait
 from mlcore.text import Span
 
-_IN_COMMON = 3  # content words, without which a detail may not be the article's at all
+_A_REASON = re.compile(r"\b(?:because|reason)\b", re.IGNORECASE)
 _OWN_PRAISE: dict[tuple[Aspect, ...], str] = {
     (Aspect.CONCLUSION,): "concluded",
     (Aspect.ATTRIBUTION,): "cited",
+    (Aspect.COUNTERCLAIM,): "raised_other_side",
 }
 
 
 def strength(essay: Situation, steps: Sequence[Annotation] = ()) -> Annotation | None:
     """Return the best thing found, or none: made-up praise teaches nothing.
 
-    Words that one of the `steps` asks to change are praised only if there are no others.
+    Words that one of the `steps` works on are praised only if there are no others.
     """
     if essay.unusable or "repetition" in essay.flags:
         return None
     if essay.mismatches and ("misreads_source" in essay.flags or not essay.details):
         return None
     found = [one for one in _strengths(essay) if essay.is_own(span_of(one))]
-    faulted = [span_of(step) for step in steps if step.code != "stretch"]
+    faulted = [span_of(step) for step in steps if step.code != MEET]
     free = (one for one in found if not any(overlap(span_of(one), at) for at in faulted))
     return next(free, found[0] if found else None)
 
@@ -38,7 +39,8 @@ def strength(essay: Situation, steps: Sequence[Annotation] = ()) -> Annotation |
 def _strengths(essay: Situation) -> Iterator[Annotation]:
     def praise(code: str, phrase: str, at: Span | None) -> Annotation:
         start, end = at or (None, None)
-        return Annotation(STRENGTH, start, end, joined(essay.say(phrase, at)), code)
+        words = next((essay.gist(one) for one in essay.details if span_of(one) == at), at)
+        return Annotation(STRENGTH, start, end, joined(essay.say(phrase, words)), code)
 
     def scored_low(trait: Trait, below: float = LOW) -> bool:
         share = essay.share_of(trait)
@@ -49,8 +51,9 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
         yield from (praise("answered_other_side", "answered_other_side", at) for at in rebuttals)
     # A detail in the opening sets the scene, and supports nothing yet.
     frame = essay.parts(Part.LEAD, Part.POSITION)
-    plain = (one for one in essay.details if not one.source or essay.shared(one) >= _IN_COMMON)
+    plain = filter(essay.is_plainly_the_readings, essay.details)
     details = [d for d in plain if not any(overlap(span_of(d), at) for at in frame)]
+    details.sort(key=lambda one: (not _reads_well(essay, one), one.code != Use.QUOTATION))
     if essay.position and not scored_low(Trait.EVIDENCE):
         explained = (one for one in details if Tag.UNEXPLAINED not in one.tags)
         yield from (praise("used_evidence", "backed_up", span_of(one)) for one in explained)
@@ -64,14 +67,33 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
     if essay.position and not scored_low(Trait.CLAIM, 0.01):
         yield praise("stated_position", "stated_position", essay.position)
     if not scored_low(Trait.EVIDENCE, 0.01):
-        yield from (praise("used_evidence", "used_evidence", span_of(one)) for one in details)
+        for one in details:
+            phrase = "quoted" if essay.gist(one) != span_of(one) else "used_evidence"
+            yield praise("used_evidence", phrase, span_of(one))
+    if essay.position and not scored_low(Trait.REASONING, 0.01):
+        claims = (at for claim in essay.sure_parts(Part.CLAIM) for at in essay.sentences(claim))
+        reasons = (at for at in claims if _A_REASON.search(essay.doc[at]))
+        yield from (praise("gave_reason", "gave_reason", at) for at in reasons)
     for line in met:
         # These were weighed above, where more is asked of them than that they be there.
         weighed = {Aspect.POSITION, Aspect.DETAILS, Aspect.EXPLANATION}
         if not essay.paragraphs[2:]:
             weighed.add(Aspect.CONCLUSION)
+        credited = [span_of(one) for one in essay.marked.answers(line.key)]
+        if essay.task.has_article and not any(span_of(d) in credited for d in essay.details):
+            weighed.add(Aspect.ATTRIBUTION)
         if line.kind is not RequirementKind.COUNT and weighed.isdisjoint(essay.aspects[line.key]):
             phrase = _OWN_PRAISE.get(tuple(essay.aspects[line.key]), "met_requirement")
             text = joined(essay.say(phrase, part=part(line)))
             at = essay.marked.main_span(line.key)
             yield Annotation(STRENGTH, *at, text, "met_requirement", line.key)
+
+
+def _reads_well(essay: Situation, detail: Annotation) -> bool:
+    """Whether it can be quoted back: short, with no slip, and no piece of something longer."""
+    at = span_of(detail)
+    inside = any(one.start < at.start < one.end for one in essay.doc.quotations)
+    piece = inside or essay.doc[at][:1].islower() or essay.badly_quoted(at)
+    shown = essay.gist(detail)
+    slips = any(overlap(shown, span_of(one)) for one in essay.marked.of(LANGUAGE))
+    return not (piece or slips) and len(essay.doc[shown]) <= SENTENCE_CHARACTERS

@@ -1,8 +1,9 @@
 """The steps that several causes lead to. Each says where, why and how."""
 
-import re
 from dataclasses import replace
 
+from grading.feedback.advice import cues
+from grading.feedback.advice.shape import need_of
 from grading.feedback.advice.situation import Situation, overlap, span_of, stems
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag
@@ -10,15 +11,14 @@ from grading.feedback.language import commonest_slip
 from mlcore.evidence.points import used_points
 from mlcore.findings import Part
 from mlcore.sources import cite
-from mlcore.task import Passage, Writing
+from mlcore.task import Passage
 from mlcore.text import Span, word_count
+from mlcore.text.reporting import credits_a_source
 
-_ONE_BLOCK = 150  # words, above which an essay needs paragraphs
-_LONG_PARAGRAPH = 220
+_A_FULL_POINT = 25  # words in a paragraph
 _SOURCE_CHARACTERS = 60
-_BEARS_ON = 0.6  # the share of a main point's words that the task or the essay has
-_OWN_COMMENT = re.compile(r"\b(?:because|but|so|which|shows?|means?|i|you)\b", re.IGNORECASE)
-_CLOSES = re.compile(r"\b(?:conclu\w+|overall|all in all|in summary|to sum|in the end)\b", re.I)
+_TASK_CHARACTERS = 240
+_BEARS_ON = 0.5  # the share of a main point's words that the task or the essay has
 
 
 def step(code: str, at: Span | None, *sentences: str) -> Annotation:
@@ -38,31 +38,45 @@ def reread(essay: Situation, passage: Passage | None) -> str:
     return essay.say("reread", place=cite(essay.task, passage), opening=opening)
 
 
-def state_position(essay: Situation) -> Annotation:
-    opening = essay.sentences(essay.paragraphs[0] if essay.paragraphs else None)
-    at = next(iter(opening), None) if not essay.unusable else None
-    return pointing(essay, "state_position", "state_position", at, "opens_with")
+def the_task(essay: Situation) -> str:
+    return quoted(essay.demands.command, _TASK_CHARACTERS)
 
 
 def add_evidence(essay: Situation) -> Annotation:
-    at = _unsupported_claim(essay)
+    at = unsupported_point(essay)
     if not essay.task.has_article:
-        return pointing(essay, "add_evidence", "add_example", at, "back_up")
-    phrase = "add_more_evidence" if essay.detail_count else "add_evidence"
-    found = pointing(essay, "add_evidence", phrase, at, "back_up")
+        return pointing(essay, "add_evidence", "add_example", at, "paragraph_starting")
+    if at and not essay.needs_details:
+        return step("add_evidence", at, essay.say("support_paragraph", at))
+    phrase = "add_more_evidence" if _uses_the_reading(essay) else "add_evidence"
+    found = pointing(essay, "add_evidence", phrase, at, "paragraph_starting")
     # A main point that was missed need not support the claim, so the two are not offered together.
     return found if at else replace(found, text=joined(found.text, reread(essay, _missed(essay))))
 
 
-def _unsupported_claim(essay: Situation) -> Span | None:
-    """Return a reason whose paragraph has no evidence."""
+def use_another_source(essay: Situation) -> Annotation:
+    return step(
+        "add_evidence", None, essay.say("use_another_source"), reread(essay, _missed(essay))
+    )
+
+
+def _uses_the_reading(essay: Situation) -> bool:
+    return bool(essay.detail_count) or credits_a_source(essay.doc.text)
+
+
+def unsupported_point(essay: Situation) -> Span | None:
+    """Return the opening of a paragraph that makes a point with no sign of evidence."""
     evidence = [span_of(one) for one in essay.marked.evidence]
     if not essay.task.has_article:
         evidence = essay.parts(Part.SUPPORT)
-    frame = essay.parts(Part.POSITION, Part.CONCLUSION)
-    bare = [p for p in essay.paragraphs if not any(overlap(p, s) for s in (*evidence, *frame))]
-    claims = (c for c in essay.sure_parts(Part.CLAIM) if any(overlap(c, p) for p in bare))
-    return next(iter(essay.sentences(next(claims, None))), None)
+    others = (*evidence, *essay.parts(Part.POSITION, Part.CONCLUSION, Part.COUNTERCLAIM))
+    for paragraph in essay.middle:
+        text = essay.doc[paragraph]
+        signs = cues.QUOTE_MARK.search(text) or credits_a_source(text)
+        bare = not signs and not any(overlap(paragraph, one) for one in others)
+        if bare and word_count(text) >= _A_FULL_POINT:
+            return essay.sentences(paragraph)[0]
+    return None
 
 
 def _missed(essay: Situation) -> Passage | None:
@@ -70,14 +84,15 @@ def _missed(essay: Situation) -> Passage | None:
     sources = [one.source for one in essay.marked.evidence if one.source]
     used = used_points(essay.task, essay.points, sources)
     articles = {source.article for source in sources}
-    subject = stems(f"{essay.task.instructions} {essay.doc.text}")
+    read = {cite(essay.task, source) for source in sources}
+    subject = stems(f"{essay.demands.command} {essay.doc.text}")
 
     def bearing(point: Passage) -> float:
         words = stems(essay.task.quote(point))
         return len(words & subject) / (len(words) or 1)
 
     missed = (point for point, seen in zip(essay.points, used, strict=True) if not seen)
-    near = (point for point in missed if bearing(point) >= _BEARS_ON)
+    near = (p for p in missed if bearing(p) >= _BEARS_ON and cite(essay.task, p) not in read)
     return min(near, key=lambda point: (point.article in articles, -bearing(point)), default=None)
 
 
@@ -86,16 +101,12 @@ def unexplained(essay: Situation) -> Span | None:
 
     The models can miss an explanation, so there must be no sentence that could be one.
     """
-    evidence = [span_of(one) for one in essay.marked.evidence]
+    evidence = [span_of(one) for one in (*essay.details, *essay.copied)]
     frame = essay.parts(Part.LEAD, Part.POSITION, Part.CLAIM, Part.CONCLUSION)
-    for detail in essay.details:
-        at = span_of(detail)
-        if Tag.UNEXPLAINED not in detail.tags or any(overlap(at, part) for part in frame):
+    for at in _bare_details(essay):
+        if any(overlap(at, part) for part in frame) or cues.OWN_COMMENT.search(essay.doc[at]):
             continue
-        mid_quotation = any(one.start < at.end < one.end - 1 for one in essay.doc.quotations)
-        if mid_quotation or _OWN_COMMENT.search(essay.doc[at]):
-            continue
-        paragraph = next((p for p in essay.doc.paragraphs if p.end >= at.end), at)
+        paragraph = next((p for p in essay.paragraphs if p.end >= at.end), at)
         # Some students put each sentence on a line of its own.
         end = paragraph.end if paragraph.start < at.start else len(essay.doc.text)
         after = [one for one in essay.doc.sentences if at.end <= one.start < end][:2]
@@ -104,32 +115,35 @@ def unexplained(essay: Situation) -> Span | None:
     return None
 
 
+def _bare_details(essay: Situation) -> list[Span]:
+    """Return the details with no comment found that one could follow. A paragraph's last leads."""
+    bare = (span_of(one) for one in essay.details if Tag.UNEXPLAINED in one.tags)
+    whole = (
+        at
+        for at in bare
+        if not essay.badly_quoted(at)
+        and not any(one.start < at.end < one.end - 1 for one in essay.doc.quotations)
+    )
+    ends = {paragraph.end for paragraph in essay.paragraphs}
+    return sorted(whole, key=lambda at: at.end not in ends)
+
+
 def explain_evidence(essay: Situation) -> Annotation:
     if at := unexplained(essay):
         return step("explain_evidence", at, essay.say("explain_evidence", at))
-    at = next(map(span_of, essay.details), None)
+    at = next(iter(_bare_details(essay)), None)
     return pointing(essay, "explain_evidence", "explain_further", at, "start_with")
 
 
-def is_one_block(essay: Situation) -> bool:
-    long = word_count(essay.doc.text) > _ONE_BLOCK
-    return essay.writing == Writing.ESSAY and len(essay.paragraphs) == 1 and long
-
-
 def add_conclusion(essay: Situation, code: str) -> Annotation:
-    if essay.paragraphs[1:] and _CLOSES.search(essay.doc[essay.paragraphs[-1]]):
+    if essay.paragraphs[1:] and cues.CLOSES.search(essay.doc[essay.paragraphs[-1]]):
         return step(code, essay.paragraphs[-1], essay.say("build_conclusion"))
     return pointing(essay, code, "add_conclusion", next(reversed(essay.body), None), "ends_with")
 
 
 def organise(essay: Situation) -> Annotation:
-    if is_one_block(essay):
-        return step("organise", None, essay.say("make_paragraphs"))
-    longest = max(essay.paragraphs, key=lambda span: span.end - span.start, default=None)
-    if longest and word_count(essay.doc[longest]) > _LONG_PARAGRAPH:
-        at = essay.sentences(longest)[0]
-        return step("organise", at, essay.say("split_paragraph", at))
-    return step("organise", None, essay.say("organise"))
+    phrase, at = need_of(essay) or ("order_points", None)
+    return step("organise", at, essay.say(phrase, at))
 
 
 def fix_language(essay: Situation) -> Annotation | None:

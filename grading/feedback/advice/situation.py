@@ -1,11 +1,12 @@
 """One essay as advice sees it: what was found, after the teacher's corrections."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from grading.feedback.advice import cues
+from grading.feedback.advice.demands import Demands, demands_of
 from grading.feedback.advice.wording import Voice, quoted, say
 from grading.feedback.annotations import ELEMENT, Annotation, Tag, of_kind, sound, sure
 from grading.feedback.content import Checked, Feedback, Met
@@ -15,25 +16,21 @@ from mlcore.requirements.counts import prose
 from mlcore.requirements.kinds import aspects_of
 from mlcore.task import Basis, Criterion, Passage, Scale, Task, Trait, Writing
 from mlcore.text import Doc, Span, word_count
+from mlcore.text.reporting import credits_a_source
 from mlcore.text.terms import content_stems, plain_words
 from mlcore.writing import writing_of
 
+LOW = 0.4  # of a scale: 2 of 1 to 4 is low, and 3 of 1 to 6 is not
+ENOUGH_DETAILS = {Writing.SHORT_ANSWER: 1, Writing.PARAGRAPH: 2, Writing.ESSAY: 3}
 _SURE_PART = 0.6  # advice names a part of the argument only above this
+_CERTAIN_PART = 0.8
+SENTENCE_CHARACTERS = 170
+_OPENING_SENTENCES = 5  # of an essay in one block
+_BARE_TASK = 5  # content words
+_IN_COMMON, _CLOSE = 3, 0.3  # a detail's content words that its source has, and their share
 _KEY_WORDS = 12  # of the articles' commonest
 _MUCH_COPIED = 0.25  # of the essay's characters
 _UNREADABLE = frozenset({"not_english", "shuffled", "keyword_list"})
-# The model often takes a topic sentence for the position, so the words must show one too.
-_STANCE = re.compile(
-    r"\b(?:should\w*|must|ought|(?:i|we) (?:\S+ ){0,2}(?:think|believe|feel|agree|disagree)"
-    r"|my (?:opinion|position|view)\w*|(?:is|are|be)(?: not)? (?:a |an |very )*"
-    r"(?:good|bad|great|worth\w*|valuable|wrong|right|better))\b",
-    re.IGNORECASE,
-)
-_TAKES_A_SIDE = re.compile(
-    r"\b(?:argu(?:e|ing|ment\w*)|persua\w+|convinc\w+|position|stance|thesis|opinion|claim"
-    r"|agree|whether)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,9 @@ class Situation:
 
     def say(self, phrase: str, at: Span | None = None, **blanks: str) -> str:
         """Return a phrase in the class's voice, quoting the essay's words `at` a place."""
-        return say(self.voice, phrase, words=quoted(self.doc[at]) if at else "", **blanks)
+        words = self.doc[at] if at else ""
+        whole = quoted(words, SENTENCE_CHARACTERS)
+        return say(self.voice, phrase, words=quoted(words), sentence=whole, **blanks)
 
     @cached_property
     def doc(self) -> Doc:
@@ -90,6 +89,13 @@ class Situation:
     @cached_property
     def paragraphs(self) -> list[Span]:
         return prose(self.doc)
+
+    @cached_property
+    def middle(self) -> list[Span]:
+        """The paragraphs between the opening and the conclusion."""
+        frame = self.parts(Part.CONCLUSION)
+        inner = self.paragraphs[1 : -1 if frame or not self.parts_known else None]
+        return [one for one in inner if not any(at.start == one.start for at in frame)]
 
     def sentences(self, within: Span | None) -> list[Span]:
         """Return the sentences in a span, leaving out fragments too short to be worth quoting."""
@@ -102,13 +108,23 @@ class Situation:
         return [one for paragraph in self.paragraphs for one in self.sentences(paragraph)]
 
     @cached_property
+    def opening(self) -> list[Span]:
+        """The first paragraph's sentences, or the first few if that is all or only a line."""
+        first = self.sentences(self.paragraphs[0]) if self.paragraphs[1:] else []
+        return first if first[1:] else self.body[:_OPENING_SENTENCES]
+
+    def badly_quoted(self, span: Span) -> bool:
+        """Whether its paragraph has a stray quotation mark, which hides what is quoted."""
+        around = (one for one in self.paragraphs if overlap(one, span))
+        return any(len(cues.QUOTE_MARK.findall(self.doc[one])) % 2 for one in around)
+
+    @cached_property
     def writing(self) -> Writing:
         return writing_of(self.task)
 
-    @cached_property
-    def argues(self) -> bool:
-        """Whether the task asks the writer to take a side."""
-        return bool(_TAKES_A_SIDE.search(self.task.instructions))
+    @property
+    def demands(self) -> Demands:
+        return demands_of(self.task.instructions)
 
     @cached_property
     def flags(self) -> frozenset[str]:
@@ -136,14 +152,27 @@ class Situation:
     def mismatches(self) -> list[Annotation]:
         return [one for one in self.marked.evidence if Tag.MISMATCH in one.tags]
 
+    @property
+    def misread(self) -> bool:
+        """A lone mismatch with next to nothing of its source may be a fact from somewhere else."""
+        wrong = self.mismatches
+        return len(wrong) > 1 or any(not one.source or self.shared(one) > 1 for one in wrong)
+
     @cached_property
     def copied(self) -> list[Annotation]:
         return [one for one in sound(self.marked.evidence) if one.code == Use.COPIED]
 
     @cached_property
+    def plainly_copied(self) -> list[Annotation]:
+        """The copied sentences that cannot be quotations with a stray mark, the closest first."""
+        bare = (one for one in self.copied if not cues.QUOTE_MARK.search(self.marked.words(one)))
+        plain = (one for one in bare if not self.badly_quoted(span_of(one)))
+        return sorted(plain, key=lambda one: -self.shared(one))
+
+    @cached_property
     def much_copied(self) -> bool:
-        share = sum(len(self.marked.words(one)) for one in self.copied) / (len(self.doc.text) or 1)
-        found = len(self.copied) > 1 and share >= _MUCH_COPIED
+        taken = sum(len(self.marked.words(one)) for one in self.plainly_copied)
+        found = len(self.plainly_copied) > 1 and taken >= _MUCH_COPIED * len(self.doc.text)
         return "copied_source" in self.flags or (found and "copied_source" not in self.overruled)
 
     @cached_property
@@ -152,9 +181,31 @@ class Situation:
         own = (one for one in sure(self.marked.evidence) if one.code != Use.COPIED)
         return sorted(own, key=lambda one: -self.shared(one))
 
+    @cached_property
+    def needs_details(self) -> bool:
+        """Whether it surely has too few. A requirement's verdict settles that, if there is one."""
+        if lines := self.asking(Aspect.DETAILS):
+            return any(line.met in (Met.NO, Met.PARTLY) for line in lines)
+        return self.detail_count < ENOUGH_DETAILS[self.writing]
+
     def shared(self, evidence: Annotation) -> int:
         """Return how many content words a piece of evidence has in common with its source."""
         return len(stems(self.marked.words(evidence)) & stems(evidence.quote))
+
+    def is_plainly_the_readings(self, detail: Annotation) -> bool:
+        """Whether it is more than the student's own idea in some of the article's words."""
+        words = self.marked.words(detail)
+        if not detail.source or detail.code == Use.QUOTATION or credits_a_source(words):
+            return True
+        return self.shared(detail) >= max(_IN_COMMON, _CLOSE * len(stems(words)))
+
+    def gist(self, evidence: Annotation) -> Span:
+        """Return the words to find a detail by: its longest quotation, or else its sentence."""
+        at = span_of(evidence)
+        inside = (q for q in self.doc.quotations if at.start <= q.start < at.end)
+        full = (q for q in inside if len(stems(self.doc[q]) & stems(evidence.quote)) > 3)
+        found = max(full, key=lambda span: span.end - span.start, default=at)
+        return Span(found.start, min(found.end, at.end))
 
     @property
     def detail_count(self) -> int:
@@ -175,10 +226,10 @@ class Situation:
         marks = of_kind(ELEMENT, self.marked.annotations)
         return [span_of(one) for one in marks if one.code in kinds]
 
-    def sure_parts(self, kind: Part) -> list[Span]:
+    def sure_parts(self, kind: Part, least: float = _SURE_PART) -> list[Span]:
         """Return the parts of a kind that may be named to the student, the surest first."""
         found = sorted(self.findings.elements if self.findings else (), key=lambda e: -e.confidence)
-        sure = (Span(one.start, one.end) for one in found if one.confidence >= _SURE_PART)
+        sure = (Span(one.start, one.end) for one in found if one.confidence >= least)
         return [span for span in sure if span in self.parts(kind) and self.is_own(span)]
 
     @cached_property
@@ -188,8 +239,61 @@ class Situation:
             return None
         judged = [line for line in self.asking(Aspect.POSITION) if line.confidence is None]
         marked = [span_of(one) for line in judged for one in self.marked.answers(line.key)]
-        found = (one for part in self.sure_parts(Part.POSITION) for one in self.sentences(part))
-        return next(iter([*marked, *(one for one in found if _STANCE.search(self.doc[one]))]), None)
+
+        def found(least: float) -> list[Span]:
+            parts = sorted(self.sure_parts(Part.POSITION, least))
+            return [s for at in parts for s in self.sentences(at) if self._is_a_view(s)]
+
+        # The model often takes a topic sentence for the position. So the less sure it is, the
+        # more the words and the place must agree with it.
+        sure = [one for one in found(_SURE_PART) if self._takes_a_side(one)]
+        likely = (one for one in found(0) if one in self.opening and self._takes_a_side(one))
+        certain = [] if self.demands.argue else found(_CERTAIN_PART)
+        sure += filter(self._answers_the_task, [*likely, *certain])
+        sure.sort(key=lambda one: (not cues.VERDICT.search(self.doc[one]), one not in self.opening))
+        return next(iter([*marked, *(() if self.judges_no_author else sure)]), None)
+
+    def _is_a_view(self, sentence: Span) -> bool:
+        """Whether it is on the task, and does more than ask, announce or report the author."""
+        text = self.doc[sentence]
+        reports = cues.REPORTS_THE_AUTHOR.search(text) and not cues.JUDGES_THE_AUTHOR.search(text)
+        aside = self._task_words and self._task_words.isdisjoint(stems(text))
+        return not ("?" in text or reports or aside or cues.ANNOUNCES.search(text))
+
+    @cached_property
+    def _task_words(self) -> set[str]:
+        """The words that name the subject. A bare "Give your view" has none."""
+        words = stems(self.task.instructions)
+        return words if len(words) > _BARE_TASK else set()
+
+    def _takes_a_side(self, sentence: Span) -> bool:
+        cue = cues.JUDGES_THE_AUTHOR if self.demands.judge_the_author else cues.STANCE
+        return bool(cue.search(self.doc[sentence]))
+
+    @cached_property
+    def judges_no_author(self) -> bool:
+        """Whether the task is to judge an author's work, and no sentence does."""
+        settled = any(line.confidence is None for line in self.asking(Aspect.POSITION))
+        asked = self.demands.judge_the_author and not settled
+        return asked and not any(map(self._takes_a_side, self.doc.sentences))
+
+    def _answers_the_task(self, sentence: Span) -> bool:
+        return len(stems(self.doc[sentence]) & stems(self.task.instructions)) > 1
+
+    @cached_property
+    def opinion(self) -> Span | None:
+        """A sentence of the opening that takes a side, though it may not be the position."""
+        own = (one for one in self.opening if self.is_own(one) and self._is_a_view(one))
+        return next(filter(self._takes_a_side, own), None)
+
+    @cached_property
+    def previews_reasons(self) -> bool:
+        """Whether the position, or the rest of its paragraph, may already give reasons."""
+        if not (at := self.position):
+            return False
+        paragraph = next((one for one in self.doc.paragraphs if overlap(one, at)), at)
+        claims = any(overlap(paragraph, one) for one in self.parts(Part.CLAIM))
+        return claims or bool(cues.GIVES_REASONS.search(self.doc[at.start, paragraph.end]))
 
     @cached_property
     def lacks_position(self) -> bool:
@@ -200,7 +304,7 @@ class Situation:
             return True
         if any(line.met == Met.PARTLY and line.confidence is None for line in lines):
             return False
-        wanted = bool(lines) or (self.argues and self.writing == Writing.ESSAY)
+        wanted = bool(lines) or (self.demands.argue and self.writing == Writing.ESSAY)
         return wanted and self.parts_known and not self.parts(Part.POSITION)
 
     # Requirements

@@ -1,21 +1,18 @@
 """The next steps, worst problem first. Each follows from a finding or a score."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
-from grading.feedback.advice import remedies
-from grading.feedback.advice.criteria import LOW, lowest_first
+from grading.feedback.advice import positions, remedies
+from grading.feedback.advice.criteria import any_lowest, lowest_first
 from grading.feedback.advice.missing_parts import missing_parts
 from grading.feedback.advice.remedies import pointing, step
-from grading.feedback.advice.situation import Situation, span_of
-from grading.feedback.advice.wording import quoted
+from grading.feedback.advice.shape import is_one_block
+from grading.feedback.advice.situation import ENOUGH_DETAILS, Situation, span_of
 from grading.feedback.annotations import Annotation, Tag, sound
-from grading.feedback.content import Met
 from mlcore.findings import Part
 from mlcore.requirements.classifier import Aspect
 from mlcore.sources import cite
-from mlcore.task import Trait, Writing
-from mlcore.text import Span, sentences
+from mlcore.task import Writing
 
 MAX_STEPS = 3
 # A teacher who removes one of these steps has overruled the flags behind it.
@@ -26,10 +23,6 @@ FLAGS_BEHIND = {
     "write_sentences": ("shuffled", "keyword_list"),
     "cut_repetition": ("repetition",),
 }
-_ENOUGH_DETAILS = {Writing.SHORT_ANSWER: 1, Writing.PARAGRAPH: 2, Writing.ESSAY: 3}
-_THE_DEMAND = re.compile(r"\?|\b(?:write|create|explain|describe|argue|discuss)\b", re.IGNORECASE)
-_TASK_CHARACTERS = 240
-_QUOTE_MARK = re.compile('["“”]')
 _COPIED = 6  # content words in common with the source
 _STRONG = 0.65  # of a scale
 
@@ -43,6 +36,8 @@ def next_steps(essay: Situation) -> tuple[Annotation, ...]:
         if found.about and not first.about and found.text == first.text:
             by_code[found.code] = found
     steps = list(by_code.values())[:MAX_STEPS]
+    if not steps and not _scored_high(essay):
+        steps = [*filter(None, [any_lowest(essay)])]
     if _is_strong(essay, steps) and (further := _stretch(essay)):
         steps = [*steps[: MAX_STEPS - 1], further]
     return tuple(steps)
@@ -52,39 +47,34 @@ def _in_order(essay: Situation) -> Iterator[Annotation]:
     yield from _not_an_answer_yet(essay)
     if essay.flags & {"off_topic", "not_english", "shuffled", "keyword_list"}:
         return  # nothing else is worth doing to this text
-    if _surely_misread(essay):
+    borrowed = [one for one in essay.plainly_copied if _is_borrowed(essay, one)]
+    copying = [step("use_own_words", at, essay.say("copied", at)) for at in map(span_of, borrowed)]
+    if len(copying) > 1 and "copied_source" not in essay.overruled:
+        yield copying[0]
+    if essay.misread:
         yield _check_facts(essay)
     if essay.lacks_position:
-        yield remedies.state_position(essay)
-    elif _position_in_doubt(essay):
-        yield step("sharpen_position", None, essay.say("check_position"))
-    yield from missing_parts(essay)
+        yield positions.state_position(essay)
+    elif essay.judges_no_author or positions.in_doubt(essay):
+        yield positions.check_position(essay)
+    yield from filter(None, [positions.take_the_role(essay)])
+    for missing in missing_parts(essay):
+        if missing.code == "cite_source" and is_one_block(essay):
+            yield remedies.organise(essay)
+        yield missing
     if essay.unusable:
         return
     scored = lowest_first(essay)
     yield from filter(None, [next(scored, None)])
-    if at := _plainly_copied(essay):
-        yield step("use_own_words", at, essay.say("copied", at))
+    yield from copying[:1]
     yield from scored
     if essay.findings:
         yield from _lesser_faults(essay)
 
 
-def _position_in_doubt(essay: Situation) -> bool:
-    """Whether no position was surely found and its score is low. The models seldom say "none"."""
-    share = essay.share_of(Trait.CLAIM)
-    met = any(line.met in (Met.YES, Met.WAIVED) for line in essay.asking(Aspect.POSITION))
-    low = share is not None and share < LOW
-    return low and essay.parts_known and not met and not essay.position
-
-
-def _plainly_copied(essay: Situation) -> Span | None:
-    """Return the longest borrowing. One with a stray quotation mark may only be badly quoted."""
-    bare = (one for one in essay.copied if not _QUOTE_MARK.search(essay.marked.words(one)))
-    worst = max(bare, key=essay.shared, default=None)
-    return (
-        span_of(worst) if worst and (not worst.source or essay.shared(worst) >= _COPIED) else None
-    )
+def _is_borrowed(essay: Situation, copied: Annotation) -> bool:
+    """A few words in common may only be the subject's own terms."""
+    return not copied.source or essay.shared(copied) >= _COPIED
 
 
 def _not_an_answer_yet(essay: Situation) -> Iterator[Annotation]:
@@ -92,9 +82,10 @@ def _not_an_answer_yet(essay: Situation) -> Iterator[Annotation]:
     if "not_english" in flags:
         yield step("write_in_english", None, essay.say("write_in_english"))
     if "off_topic" in flags:
-        yield step("stay_on_topic", None, essay.say("stay_on_topic", task=_the_task(essay)))
+        task = remedies.the_task(essay)
+        yield step("stay_on_topic", None, essay.say("stay_on_topic", task=task))
     if essay.much_copied:
-        at = next(map(span_of, essay.copied), None)
+        at = next(map(span_of, [*essay.plainly_copied, *essay.copied]), None)
         yield pointing(essay, "use_own_words", "copied_much", at, "start_with")
     if "copied_prompt" in flags:
         yield step("use_own_words", None, essay.say("repeats_the_task"))
@@ -106,19 +97,6 @@ def _not_an_answer_yet(essay: Situation) -> Iterator[Annotation]:
         yield step("write_more", None, essay.say("write_more"))
 
 
-def _the_task(essay: Situation) -> str:
-    """Return the sentence of the instructions that says what to write."""
-    text = essay.task.instructions
-    parts = (text[start:end] for start, end in sentences(text))
-    return quoted(next(filter(_THE_DEMAND.search, parts), text), _TASK_CHARACTERS)
-
-
-def _surely_misread(essay: Situation) -> bool:
-    """A lone mismatch with next to nothing of its source may be a fact from somewhere else."""
-    wrong = essay.mismatches
-    return len(wrong) > 1 or any(not one.source or essay.shared(one) > 1 for one in wrong)
-
-
 def _check_facts(essay: Situation) -> Annotation:
     wrong, *others = essay.mismatches
     place, at = cite(essay.task, wrong.source) if wrong.source else "that part", span_of(wrong)
@@ -128,10 +106,10 @@ def _check_facts(essay: Situation) -> Annotation:
 
 def _lesser_faults(essay: Situation) -> Iterator[Annotation]:
     """Yield what no requirement asks about. Where one does, its verdict has settled the matter."""
-    if remedies.is_one_block(essay):
+    if is_one_block(essay):
         yield remedies.organise(essay)
     if essay.task.has_article and not essay.asking(Aspect.DETAILS):
-        if essay.detail_count < _ENOUGH_DETAILS[essay.writing]:
+        if essay.needs_details:
             yield remedies.add_evidence(essay)
         elif not essay.details and (vague := _vague(essay)):
             at = span_of(vague)
@@ -139,7 +117,7 @@ def _lesser_faults(essay: Situation) -> Iterator[Annotation]:
             yield step("be_specific", at, essay.say("be_specific", at), how)
     if not essay.asking(Aspect.EXPLANATION) and remedies.unexplained(essay):
         yield remedies.explain_evidence(essay)
-    expected = essay.argues and essay.writing == Writing.ESSAY and essay.parts_known
+    expected = essay.demands.argue and essay.writing == Writing.ESSAY and essay.parts_known
     if expected and not essay.parts(Part.CONCLUSION) and not essay.asking(Aspect.CONCLUSION):
         yield remedies.add_conclusion(essay, "organise")
     yield from filter(None, [remedies.fix_language(essay)])
@@ -155,17 +133,27 @@ def _is_strong(essay: Situation, steps: Sequence[Annotation]) -> bool:
         return False
     if all(one.code == "fix_language" for one in steps):
         return True
-    pressing = essay.mismatches or essay.lacks_position or any(one.about for one in steps)
-    return not pressing and min((one.share for one in essay.scores), default=0) >= _STRONG
+    # The stretch would take the last step's place, and a requirement's step is never given up.
+    owed = steps[MAX_STEPS - 1 :] and steps[-1].about
+    thin = essay.task.has_article and essay.needs_details
+    pressing = essay.misread or essay.lacks_position or thin or owed
+    return not pressing and _scored_high(essay)
+
+
+def _scored_high(essay: Situation) -> bool:
+    return min((one.share for one in essay.scores), default=0) >= _STRONG
 
 
 def _stretch(essay: Situation) -> Annotation | None:
-    if essay.argues and essay.position and not essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
-        phrase, at = "stretch_objection", essay.position
-    elif len(essay.details) >= _ENOUGH_DETAILS[Writing.ESSAY]:
-        phrase, at = "stretch_weigh", span_of(essay.details[0])
-    elif essay.argues and not essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
-        return step("stretch", None, essay.say("stretch_other_side"))
+    weighed = essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL) or essay.asking(Aspect.COUNTERCLAIM)
+    if essay.demands.argue and not weighed:
+        phrase, at = "stretch_objection" if essay.position else "stretch_other_side", essay.position
+    elif len(essay.details) >= ENOUGH_DETAILS[Writing.ESSAY]:
+        # The first is likely to have been praised, and a quotation is the easiest to point at.
+        detail = min(essay.details[1:], key=lambda one: essay.gist(one) == span_of(one))
+        phrase, at = "stretch_weigh", essay.gist(detail)
+    elif essay.writing == Writing.ESSAY and (endings := essay.sure_parts(Part.CONCLUSION)):
+        phrase, at = "stretch_ending", essay.sentences(min(endings))[0]
     elif own := [one for one in essay.body if essay.is_own(one)]:
         phrase, at = "stretch_detail", max(own, key=lambda span: span.end - span.start)
     else:

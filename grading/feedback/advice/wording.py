@@ -1,12 +1,14 @@
 """Words advice for a class's age or level. The sentences themselves are in wording.toml."""
 
+import re
 import tomllib
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
 QUOTED_CHARACTERS = 70
-_INNER_QUOTES = str.maketrans('“”"', "‘’'")
+_MARKS = re.compile(r"""^'|'?["“”¨]+(?:'(?=[A-Z]))?|''+""")
+_OPENING_MARK = re.compile(r"(?:^|(?<=[ (])|(?<=[,:])(?=’\w))’ ?(?=.*\w)")
 
 
 class Voice(StrEnum):
@@ -28,7 +30,12 @@ def say(voice: Voice, phrase: str, **blanks: str) -> str:
 
 def quoted(words: str, most: int = QUOTED_CHARACTERS) -> str:
     """Return enough of the words to find them by. The sentence around them brings the full stop."""
-    words = " ".join(words.split()).translate(_INNER_QUOTES).rstrip(".,;: ")
+    words = _OPENING_MARK.sub("‘", _MARKS.sub("’", " ".join(words.split()))).strip(".,;: ")
+    # Marks around the whole add nothing, and one whose partner is in another sentence confuses.
+    if words.startswith("‘") and not re.search(r"’(?!\w|$)", words):
+        words = words[1:]
+    if "‘" not in words:
+        words = words.rstrip("’").strip(".,;: ")
     if len(words) > most:
         words = words[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
     return f"“{words}”"

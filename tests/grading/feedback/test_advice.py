@@ -94,7 +94,7 @@ def test_a_step_points_at_the_words_and_names_the_paragraph_to_reread():
     assert step.span == at(FLOODS)
     assert step.text.startswith(f"Check {quoted(FLOODS)} against paragraph 1 of the reading.")
     step = told(evidence=EVIDENCE[:1]).steps[0]
-    assert step.text.endswith("Reread paragraph 2, where it says “Frogs breed in the ponds”.")
+    assert step.text.endswith("in paragraph 2, where it says “Frogs breed in the ponds”.")
 
 
 def test_steps_follow_the_lowest_score_and_show_the_next_level():
@@ -125,7 +125,7 @@ def test_a_flagged_essay_is_told_what_to_do_and_is_not_praised(flag):
     feedback = told(flags=flagged(flag), scores=scored(claim=2, evidence=3))
     assert feedback.steps
     assert feedback.strength is None
-    assert feedback.comment_on("claim").startswith("Answer the task in your own words first.")
+    assert feedback.comment_on("claim").startswith("Give your own answer to the task")
     assert not any("flag" in one.text or "teacher" in one.text for one in feedback.annotations)
 
 
@@ -170,7 +170,8 @@ def test_a_criterions_comment_follows_its_score_and_the_findings():
     def comment(score, **found):
         return told(scores=scored(evidence=score), **found).comment_on("evidence")
 
-    assert comment(1) == "Give each of your points a specific detail that proves it."
+    assert comment(1).startswith("After each detail, say")
+    assert comment(1, evidence=()) == "Give each of your points a specific detail that proves it."
     assert comment(3).startswith("You use details from the reading. Next, ")
     assert comment(4) == "Your evidence is well chosen, and it supports what you say."
     assert comment(3, evidence=(WRONG,)).startswith("Make sure that each detail says")
@@ -189,7 +190,7 @@ def test_citing_and_explaining_wait_until_there_is_a_detail():
 
 def test_a_sentence_that_takes_no_side_is_not_called_the_position():
     feedback = told(elements=(Element(Part.POSITION, *at(COMMENT), 0.9),), scores=scored(claim=2))
-    assert (feedback.steps[0].code, feedback.steps[0].start) == ("sharpen_position", None)
+    assert (feedback.steps[0].code, feedback.steps[0].span) == ("sharpen_position", at(POSITION))
     assert feedback.strength.text.startswith("You used a detail")
 
 
@@ -223,7 +224,14 @@ def test_unchecked_text_is_never_quoted():
 
 
 @pytest.mark.parametrize(
-    ("text", "shown"), [("x" * 200, "x" * 70 + "…"), ("He said\n“go” {now}.", "He said ‘go’ {now}")]
+    ("text", "shown"),
+    [
+        ("x" * 200, "x" * 70 + "…"),
+        ("He said\n“go” {now}.", "He said ‘go’ {now}"),
+        ('" Dams help."', "Dams help"),
+        ('It says,""go home"" twice', "It says,‘go home’ twice"),
+        ('"It goes on. ', "It goes on"),
+    ],
 )
 def test_any_sentence_can_be_quoted(text, shown):
     assert quoted(text) == f"“{shown}”"
