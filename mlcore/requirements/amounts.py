@@ -5,6 +5,11 @@ import re
 from mlcore.text.numbers import NUMBER, value_of
 
 _VAGUE = {"both": 2, "several": 2, "multiple": 2, "a couple of": 2, "a few": 2, "different": 2}
+_AT_MOST = re.compile(
+    r"(?:\bno|\bnot|n['’]t)(?: \w+)? more than|\b(?:at most|max(?:imum)?|or fewer|limit\w*)\b",
+    re.IGNORECASE,
+)
+_FORBIDS = r"(?:(?:\bnot|n['’]t|\bnever|\bavoid)(?: (?:us|includ|writ|add)(?:e|ing)?)?|\bno)"
 # In "Source 2" and "paragraph 3" a number names something.
 _NAMING = re.compile(r"\b(?:source|passage|text|article|document|paragraph|chapter)s? #?$", re.I)
 
@@ -21,6 +26,14 @@ def amount(text: str, nouns: str) -> int | None:
             number = found["number"].lower()
             return (_VAGUE.get(number) or int(value_of(number))) + bool(found["more"])
     return None
+
+
+def ceiling(text: str, nouns: str) -> int | None:
+    """Return the most that are allowed: 2 in "no more than two quotes", 0 in "use no quotes"."""
+    if _AT_MOST.search(text) and (number := amount(re.sub(r"(?i)more than", "", text), nouns)):
+        return number
+    forbidden = rf"{_FORBIDS} (?:(?:an?|any|the|direct\w*) )*(?:{nouns})\b"
+    return 0 if re.search(forbidden, text, re.IGNORECASE) else None
 
 
 def times(text: str) -> int | None:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from mlcore.findings import Answer, Element, Part
-from mlcore.requirements.amounts import amount
+from mlcore.requirements.amounts import amount, ceiling
 from mlcore.requirements.classifier import Aspect
-from mlcore.requirements.combining import all_of
-from mlcore.requirements.counts import prose
+from mlcore.requirements.combining import all_of, for_the_teacher
+from mlcore.requirements.counts import check_count, limits, prose
 from mlcore.requirements.notes import share
 from mlcore.text import Doc
 
@@ -56,10 +56,19 @@ def name_of(aspect: Aspect) -> str:
     return _WANTED[aspect][0]
 
 
+def forbids_a_part(text: str) -> bool:
+    return ceiling(text, r"conclusion|intro\w*|counter[- ]?\w+|rebuttal|thesis|hook|opinion") == 0
+
+
 def check_argument(
     text: str, aspects: Sequence[Aspect], doc: Doc, elements: Sequence[Element]
 ) -> Answer:
-    return all_of([_check(text, aspect, doc, elements) for aspect in aspects])
+    if forbids_a_part(text):
+        return for_the_teacher()
+    answers = [_check(text, aspect, doc, elements) for aspect in aspects]
+    if [limit.unit for limit in limits(text)] == ["body paragraph"]:
+        answers.append(check_count(text, doc))
+    return all_of(answers)
 
 
 def _check(text: str, aspect: Aspect, doc: Doc, elements: Sequence[Element]) -> Answer:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from rapidfuzz import fuzz
 
 from mlcore.findings import Answer, Evidence
-from mlcore.requirements.amounts import amount, times
+from mlcore.requirements.amounts import amount, ceiling, times
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.combining import all_of
 from mlcore.requirements.details import sources_wanted
@@ -60,7 +60,7 @@ _ASKS_FOR = {
     Form.NUMBER: r"by (?:\w+ or )?number|source numbers?|\bsource [1A]\b",
     Form.AUTHOR: r"\bauthors?\b|\bby name\b",
     Form.TITLE: r"\btitles?\b",
-    Form.PLACE: r"\b(?:paragraph|line|page)s?\b(?! of)",
+    Form.PLACE: r"(?<!cited )(?<!references )(?<!graphy )\b(?:paragraph|line|page)s?\b(?! of)",
     Form.BRACKETS: r"bracket|parenthe|footnote",
     Form.LIST: r"works cited|bibliograph|reference list|list (?:of )?(?:your )?(?:ref|sources)",
 }
@@ -78,6 +78,13 @@ def forms_asked(text: str) -> list[Form]:
     if re.search(r"(?i)\b(?:credit|acknowledge)", text):
         return []
     return [form for form, pattern in _ASKS_FOR.items() if re.search(pattern, text, re.IGNORECASE)]
+
+
+def quotations_allowed(text: str) -> int | None:
+    """Return the most that a requirement allows, unless it sets no limit or also asks for some."""
+    # "Don't quote without citing" is about how to quote.
+    other = re.search(r"(?i)\b(?:at least|min(?:imum)?|without|unless)\b", text)
+    return None if other else ceiling(text, r"quot\w+")
 
 
 def check_citations(
@@ -189,6 +196,12 @@ def _quotes(
         elif not articles or any(fuzz.partial_ratio(opening, a) > _SAME_WORDS for a in articles):
             found.append(span)
             used |= {packet.source_of(one.source) for one in around}
+    if (most := quotations_allowed(text)) is not None:
+        met = len(found) + wrong <= most
+        note = counted(len(found) + wrong, "quotation") + f", of {most} allowed" * (not met)
+        return Answer.at(
+            [] if met else found, answered=met, confidence=0.95 if met else 0.05, note=note
+        )
     sources = min(sources_wanted(text, packet), len(packet))
     wanted = max(amount(text, r"quot\w+|lines?|phrases?") or times(text) or 1, sources)
     too_few = sources > 1 and len(used) < sources

@@ -28,6 +28,14 @@ _LABELLED = re.compile(
     rf"\b{_UNIT}(?P<between> (?:count|limit|length|total|range)\b[^0-9]{{0,30}}?|: ?){_AMOUNT}",
     _FLAGS,
 )
+_THOUSANDS = re.compile(r"\b([0-9]{1,2}(?:\.[0-9]{1,2})?)k\b", _FLAGS)
+_SECOND_BOUND = re.compile(
+    rf"{_UNIT}[,;]? (?:(?:but|and) )?(?:an? )?"
+    rf"(?:(?:no|not) (?:\w+ than|over|under)|at (?:most|least)|up to|m(?:ax|in)\w*\.?(?: of)?) "
+    rf"{NUMBER}(?=[.;)]?\s*$)",
+    _FLAGS,
+)
+_MARGIN = re.compile(r"(?:±|\+/?-|give or take|plus or minus) ?([0-9]{1,4}) ?(%|percent)?", _FLAGS)
 _SEVERAL = re.compile(r"\b(?:multi(?:ple)?|several)[- ]?paragraph", _FLAGS)
 _NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|avoid|without)\b|n['’]t\b", _FLAGS)
 _ABOVE = re.compile(
@@ -72,16 +80,24 @@ class Limit:
 
 def limits(text: str) -> list[Limit]:
     """Return every limit that a requirement sets. It may set none that can be counted."""
+    text = _spelt_out(text)
     stated = list(_STATED.finditer(text)) or list(_LABELLED.finditer(text))
     if not stated:
         return [Limit("paragraph", 2, math.inf)] if _SEVERAL.search(text) else []
     # The words between two amounts are shared out at the comma or "and" that parts them.
     edges = [0]
     for this, following in pairwise(stated):
-        gap = re.search(r"[,;.(]|\b(?:and|but|with|of)\b", text[this.end() : following.start()])
+        gap = re.search(r"[,;.(/]|\b(?:and|but|with|of)\b", text[this.end() : following.start()])
         edges.append(this.end() + (gap.start() if gap else 0))
     around = [text[start:end] for start, end in zip(edges, [*edges[1:], None], strict=True)]
     return [_limit(one, own, text) for one, own in zip(stated, around, strict=True)]
+
+
+def _spelt_out(text: str) -> str:
+    """Write out "1.5k". Give a second bound the first one's unit, and take it from a margin."""
+    text = _THOUSANDS.sub(lambda found: f"{float(found[1]) * 1000:.0f}", text)
+    text = re.sub(r"(?i)((?:give or take|plus or minus|±|\+/?-) ?[0-9]+) words\b", r"\1", text)
+    return _SECOND_BOUND.sub(r"\g<0> \g<unit>s", text)
 
 
 def check_count(text: str, doc: Doc) -> Answer:
@@ -132,9 +148,15 @@ def _limit(stated: re.Match[str], around: str, text: str) -> Limit:
     )
     low = 1 if stated["low"].lower() == "a single" else int(value_of(stated["low"]))
     if stated["high"]:
-        fewest, most = sorted([low, int(value_of(stated["high"]))])
+        high = int(value_of(stated["high"]))
+        # In "four to six hundred" the first number is of hundreds too.
+        size = {"hundred": 100, "thousand": 1000}.get(stated["high"].split()[-1].lower(), 1)
+        fewest, most = sorted([low * size if low * size < high else low, high])
         open_ended = stated["plus"] or _AT_LEAST.search(around)
         return Limit(unit, fewest, math.inf if open_ended else most, place)
+    if margin := _MARGIN.search(around):
+        slack = round(low * int(margin[1]) / 100) if margin[2] else int(margin[1])
+        return Limit(unit, max(0, low - slack), low + slack, place)
     above, below = _ABOVE.search(around), _BELOW.search(around)
     if _NEGATIVE.search(around):
         above, below, beyond = below, above, 0

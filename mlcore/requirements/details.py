@@ -21,7 +21,11 @@ _DETAILS = (
     r"details?|pieces?|facts?|examples?|quot\w+|statistics?|things|points|reasons|references?"
     r"|evidence|moments|ideas"
 )
-_PLURAL = re.compile(r"\b(?:details|facts|examples|pieces)\b", re.IGNORECASE)
+_PLURAL = re.compile(
+    r"\b(?:details|facts|examples|pieces"
+    r"|(?:each|every) (?:\w+ ){0,2}(?:claim|reason|point|paragraph))\b",
+    re.IGNORECASE,
+)
 _EVERY_SOURCE = re.compile(
     rf"\b(?:each|every|per|all)(?: of)?(?: the)?(?: \w+)? (?:{SOURCE_NOUNS})\b", re.IGNORECASE
 )

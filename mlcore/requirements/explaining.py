@@ -1,13 +1,13 @@
 """Tells a prompt's author how a requirement has been understood."""
 
-from mlcore.requirements.argument import name_of
-from mlcore.requirements.citations import forms_asked
+from mlcore.requirements.argument import forbids_a_part, name_of
+from mlcore.requirements.citations import forms_asked, quotations_allowed
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.counts import limits
 from mlcore.requirements.details import wanted_by
 from mlcore.requirements.kinds import aspects_of
 from mlcore.requirements.naming import Packet
-from mlcore.requirements.notes import listed
+from mlcore.requirements.notes import counted, listed
 from mlcore.requirements.wording import wording_of
 from mlcore.task import RequirementKind as Kind
 from mlcore.task import Task
@@ -20,6 +20,8 @@ def how_checked(text: str, kind: Kind, task: Task) -> str:
             return "Looks for the sentences that answer it."
         case Kind.EVIDENCE if not task.has_article:
             return "There is no article, so any support for the writer’s reasons counts."
+        case Kind.ELEMENT if forbids_a_part(text):
+            return "Only a part’s presence can be found, so this is left for you."
         case Kind.ELEMENT | Kind.EVIDENCE | Kind.CITATION:
             return f"Looks for: {listed([_sought(text, a, task) for a in aspects_of(text, kind)])}."
         case Kind.COUNT if found := limits(text):
@@ -39,6 +41,8 @@ def _sought(text: str, aspect: Aspect, task: Task) -> str:
             return str(wanted_by(text, Packet(task)))
         case Aspect.EXPLANATION:
             return "the writer’s own comment on the details"
+        case Aspect.QUOTATION if (most := quotations_allowed(text)) is not None:
+            return f"at most {counted(most, 'quotation')}" if most else "no quotations"
         case Aspect.QUOTATION:
             return "quotations"
         case Aspect.ATTRIBUTION:

@@ -46,12 +46,16 @@ _BEGIN = re.compile(
 _END = re.compile(
     r"\b(?:end|finish|clos[ei]|conclude|sign off|(?:last|final) (?:sent|line))", _FLAGS
 )
+_ANY_SENTENCE = re.compile(
+    r"\b(?:begin|start|open)\w* (?:(?:a|any|one) sentence|(?:your )?sentences)", _FLAGS
+)
 _ANY_ONE = re.compile(rf"\b(?:{_EXAMPLES}|or|either|any|some)\b", _FLAGS)
 
 
 class Place(StrEnum):
     ANYWHERE = "use"
     START = "begin with"
+    SENTENCE_START = "start a sentence with"
     END = "end with"
 
 
@@ -85,6 +89,8 @@ def wording_of(text: str, instructions: str = "") -> Wording | None:
         around = text[: given.start(1)]
     place = Place.START if _BEGIN.search(around) else Place.ANYWHERE
     place = Place.END if _END.search(around) and place is Place.ANYWHERE else place
+    if place is Place.START and _ANY_SENTENCE.search(around):
+        place = Place.SENTENCE_START
     if given and (place is not Place.ANYWHERE or re.search(r"(?i)\bsentence\b", around)):
         phrases = [given[1]]
     elif given:
@@ -157,6 +163,8 @@ def _starts(doc: Doc, place: Place, size: int) -> list[int]:
     """Return the words at which a phrase may start. A title or a signature may stand outside it."""
     if place is Place.ANYWHERE or not doc.words:
         return list(range(len(doc.words)))
+    if place is Place.SENTENCE_START:
+        return [doc.words_in(span).start for span in doc.sentences]
     body = prose(doc)
     if place is Place.START:
         return [doc.words_in(span).start for span in doc.paragraphs if span <= body[0]]

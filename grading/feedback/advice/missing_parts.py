@@ -14,7 +14,7 @@ from grading.feedback.annotations import Annotation, sure
 from grading.feedback.content import Checked, Met
 from mlcore.findings import Part
 from mlcore.requirements.argument import name_of
-from mlcore.requirements.citations import WHICH_SOURCE, forms_asked
+from mlcore.requirements.citations import WHICH_SOURCE, forms_asked, quotations_allowed
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.details import wanted_by
 from mlcore.requirements.naming import Packet
@@ -93,7 +93,7 @@ def _step(essay: Situation, line: Checked) -> Annotation | None:
             return remedies.explain_evidence(essay)
         case Aspect.ATTRIBUTION:
             return _cite(essay, line)
-        case Aspect.QUOTATION:
+        case Aspect.QUOTATION if quotations_allowed(line.text) is None:
             return _with_the_count(
                 essay, line, step("cite_source", None, essay.say("quote_source"))
             )

@@ -62,3 +62,14 @@ def test_words_that_voice_the_other_side_leave_a_counterclaim_to_be_checked(chec
 
 def test_with_no_article_evidence_is_any_support(check):
     assert check("Support your claim with evidence", ESSAY, elements=parts("support")).answered
+
+
+def test_a_forbidden_part_is_left_for_the_teacher(check):
+    assert check("Do not include a conclusion", ESSAY, elements=FULL).kind == "teacher"
+    assert check("Don't forget a conclusion", ESSAY, elements=FULL).answered
+
+
+@pytest.mark.parametrize(("number", "met"), [("three", True), ("four", False)])
+def test_body_paragraphs_are_counted_beside_the_parts(check, number, met):
+    asked = f"An intro, {number} body paragraphs and a conclusion"
+    assert check(asked, ESSAY, kind="element", elements=FULL).answered is met

@@ -16,6 +16,13 @@ from mlcore.requirements.counts import limits
         ("More than three paragraphs", ["at least 4 paragraphs"]),
         ("Five paragraphs and at least 500 words", ["5 paragraphs", "at least 500 words"]),
         ("4-6 sentences per paragraph", ["4 to 6 sentences in each paragraph"]),
+        ("Keep it between four and six hundred words", ["400 to 600 words"]),
+        ("Fifty to two hundred words", ["50 to 200 words"]),
+        ("500 words (+/- 10%)", ["450 to 550 words"]),
+        ("150 words, give or take 20 words", ["130 to 170 words"]),
+        ("At least 1.5k words", ["at least 1,500 words"]),
+        ("At least 300 words but no more than 500.", ["at least 300 words", "at most 500 words"]),
+        ("min. 200 words / max. 300 words", ["at least 200 words", "at most 300 words"]),
         ("Write two pages", []),
     ],
 )

@@ -131,3 +131,21 @@ def test_a_form_or_a_number_that_is_asked_for_is_needed(check):
 )
 def test_a_quotation_is_the_articles_words_in_marks(check, essay, met):
     assert check("Include a quotation.", essay, BOTH).answered is met
+
+
+@pytest.mark.parametrize(
+    ("requirement", "met"),
+    [
+        ("No more than two quotations", True),
+        ("Use at most one quote", False),
+        ("Do not use direct quotes; paraphrase instead", False),
+        ("Don't forget to include a quotation", True),
+    ],
+)
+def test_quotations_can_be_limited_or_forbidden(check, requirement, met):
+    essay = "They “follow a trail of scent”. One “dances for about two minutes”."
+    assert check(requirement, essay, BOTH, kind="citation").answered is met
+
+
+def test_a_works_cited_page_needs_no_page_number(check):
+    assert check("Include a Works Cited page", "Bees dance.\nWorks Cited\nOkafor.", BOTH).answered

@@ -36,3 +36,8 @@ def test_this_sentence_is_the_one_in_the_instructions(check):
 def test_what_is_lacking_is_named(check):
     answer = check("Use the words: door, tide", STORY)
     assert (answer.partly, answer.note) == (True, "1 of 2; I did not find “tide”")
+
+
+@pytest.mark.parametrize(("essay", "met"), [("We ran. And hid.", False), ("We ran and hid.", True)])
+def test_a_word_can_be_forbidden_at_the_start_of_every_sentence(check, essay, met):
+    assert check('Never start a sentence with "And"', essay).answered is met
