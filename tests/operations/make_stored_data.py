@@ -44,8 +44,8 @@ def save_school(data_folder: Path, folder: Path) -> None:
     from tests.operations import sample_school, second_school
 
     migrate()
+    assignment, rubric = second_school.build()  # first, since it runs every queued grading job
     _, code, token = sample_school.build()
-    assignment, rubric = second_school.build()
     write_json(folder / "sign-ins.json", {"code": code, "token": token})
     (folder / "prompts.json").write_bytes(export_prompts([assignment.version]))
     api = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
