@@ -16,9 +16,11 @@ from pathlib import Path
 from shutil import copytree
 from unittest import mock
 
+import msgspec
+
 from sourcemark import __version__
 from sourcemark.cli import start_django
-from tests.operations.stored_models import shares_of_made_up_essays
+from tests.operations.stored_models import trained_shares
 from tests.tiny_reader import build_tiny_reader, write_sevens
 
 STORED = Path(__file__).parent / "stored"
@@ -51,9 +53,12 @@ def save_school(data_folder: Path, folder: Path) -> None:
     api = Client(headers={"Host": "localhost", "Authorization": f"Bearer {token}"})
     write_json(folder / "rubric.json", api.get(f"/api/v1/rubrics/{rubric.pk}/").json())
     scorer = assignment.version.prompt.scorers.get()
-    shares = shares_of_made_up_essays(read_file(scorer.weights))
-    about = {"file": scorer.weights_id, "features_version": scorer.features_version}
-    write_json(folder / "scorer.json", about | {"shares": shares})
+    drafts = assignment.submissions.order_by("pk")
+    essays = [draft.assessment.findings(draft.text) for draft in drafts]
+    shares = trained_shares(read_file(scorer.weights), essays)
+    write_json(
+        folder / "scorer.json", {"file": scorer.weights_id, "essays": essays, "shares": shares}
+    )
 
     save_backup(folder / "backup.zip")
     with zipfile.ZipFile(folder / "backup.zip") as backup:
@@ -83,7 +88,7 @@ def save_adapter(scratch: Path, folder: Path) -> None:
 
 
 def write_json(path: Path, content: object) -> None:
-    path.write_text(json.dumps(content, indent=2) + "\n")
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")
 
 
 def refuse_local_paths(folder: Path, *paths: Path) -> None:

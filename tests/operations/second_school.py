@@ -120,7 +120,7 @@ def _mark_and_reply(submission):
     save_edits(submission=submission, by=teacher, edits=edits)
     making.confirm(submission, 3)
     given = released_feedback(release(submission=submission, by=teacher))
-    assert Grade.objects.update(state="sent", delivered="81.82 out of 100") == 1
+    assert Grade.objects.update(state="sent", delivered="83.33 out of 100") == 1
     own = {"submission": submission, "student": submission.student}
     [step] = [step for step in given.steps if step.text == "Name the island."]
     Tick.objects.create(key=step.key, **own)

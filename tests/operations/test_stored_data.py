@@ -173,7 +173,7 @@ def check_second_school(client):
     found, given = dev.assessment.findings(text), released_feedback(dev.release)
     assert found.evidence and found.elements and found.features.vector
     assert "becuase" in [text[mark.start : mark.end] for mark in found.language]
-    assert (given.comment, str(given.total)) == ("Clear, Dev.", "9 of 11")
+    assert (given.comment, str(given.total)) == ("Clear, Dev.", "83.33 of 100")
     assert [one.text for one in given.of("criterion")] == ["Add the council."]
     assert given.requirements[1].met == "met"
     ticked = Tick.objects.get(student=student).key
@@ -189,7 +189,7 @@ def check_second_school(client):
     assert student.user.identities.get().subject == "54"
     course = assignment.activity.course
     assert (course.platform.deployments, course.newcomers.get().name) == (["1"], "Elif Demir")
-    assert assignment.activity.grades.get(state="sent").points == pytest.approx(81.82, abs=0.01)
+    assert assignment.activity.grades.get(state="sent").points == pytest.approx(83.33, abs=0.01)
     assert loaded(ToolKey.objects.get().private_pem).key_size == 2048
 
     client.force_login(student.user)

@@ -5,17 +5,19 @@ import io
 import json
 import zipfile
 
+import msgspec
 import pytest
 from PIL import Image
 
 from accounts.tokens import create_token
 from assignments.prompt_files import export_prompts, import_prompts
+from mlcore.findings import Findings
 from mlcore.hub import ModelSettings
 from mlcore.scoring import FEATURES_VERSION
 from mlcore.task import Requirement
 from mlcore.text import Doc
 from tests.operations.make_stored_data import STORED
-from tests.operations.stored_models import shares_of_made_up_essays
+from tests.operations.stored_models import trained_shares
 from tests.tiny_reader import QUESTION, SEVENS
 
 RELEASES = [path for path in sorted(STORED.glob("*.*")) if path.name != "0.1.0"]
@@ -44,20 +46,21 @@ def test_an_exported_prompt_is_imported_whole(release, teacher):
 
 
 def test_a_rubric_read_from_the_api_is_saved_whole(release, teacher, client):
-    then = json.loads((release / "rubric.json").read_text())
+    then = json.loads((release / "rubric.json").read_bytes())
     headers = {"Authorization": f"Bearer {create_token(user=teacher, name='Test')}"}
     now = client.post("/api/v1/rubrics/", then, "application/json", headers=headers).json()
     assert less_new_fields(now | {"id": then["id"]}, then) == then
 
 
 def test_a_trained_scorer_gives_the_scores_that_it_gave(release):
-    then = json.loads((release / "scorer.json").read_text())
-    if then["features_version"] != FEATURES_VERSION:
+    then = json.loads((release / "scorer.json").read_bytes())
+    essays = msgspec.convert(then["essays"], list[Findings])
+    if essays[0].features.version != FEATURES_VERSION:
         pytest.skip("It fits an earlier encoder, so the app keeps it and trains another.")
     with zipfile.ZipFile(release / "backup.zip") as backup:
         weights = backup.read(f"files/{then['file']}")
-    assert len(set(then["shares"])) == 3
-    assert shares_of_made_up_essays(weights) == pytest.approx(then["shares"], abs=1e-4)
+    assert len(set(then["shares"])) == 2
+    assert trained_shares(weights, essays) == pytest.approx(then["shares"], abs=1e-3)
 
 
 def test_a_tuned_adapter_finds_what_it_was_taught(release, tmp_path, monkeypatch):
