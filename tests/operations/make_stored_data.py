@@ -80,7 +80,7 @@ def save_adapter(scratch: Path, folder: Path) -> None:
     # An adapter names its reader's folder, so the path is relative.
     with chdir(scratch), mock.patch.object(tuning, "model_written_cases", list):
         reader, essays = build_tiny_reader("reader"), write_sevens(Path("sevens.json"))
-        options = ["--reader", str(reader), "--out", "weights", "--learning-rate", "0.02"]
+        options = ["--reader", str(reader), "--out", "weights", "--learning-rate", "0.005"]
         assert tune_main([str(essays), *options, "--epochs", "12"]) == 0
         with zipfile.ZipFile(folder / "adapter.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for file in [Path("weights", ADAPTER_FILE), *sorted(reader.iterdir())]:

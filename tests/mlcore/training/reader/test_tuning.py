@@ -29,7 +29,7 @@ def version(folder):
 
 
 def test_a_school_tunes_electra_and_the_locator_uses_it(tune, tiny_folder, tmp_path, monkeypatch):
-    assert tune("own", "--epochs", "12", "--learning-rate", "0.02") == 0
+    assert tune("own", "--epochs", "12", "--learning-rate", "0.005") == 0
     monkeypatch.setenv("SOURCEMARK_WEIGHTS_DIR", str(tmp_path / "own"))
     assert ModelSettings.from_environment().reader == str(tiny_folder)
     assert tune("further", "--learning-rate", "1e-6") == 0  # too slow to learn it from nothing
