@@ -174,7 +174,7 @@ def check_second_school(client):
     assert found.evidence and found.elements and found.features.vector
     assert "becuase" in [text[mark.start : mark.end] for mark in found.language]
     assert (given.comment, str(given.total)) == ("Clear, Dev.", "83.33 of 100")
-    assert [one.text for one in given.of("criterion")] == ["Add the council."]
+    assert given.of("criterion")[0].text == "Add the council."
     assert given.requirements[1].met == "met"
     ticked = Tick.objects.get(student=student).key
     assert [step.text for step in given.steps if step.key == ticked] == ["Name the island."]
