@@ -15,6 +15,8 @@ from tests import processes
 from tests.dark_sky import ARTICLE_FILE, DARK_SKY, ESSAYS
 from tests.sending import table
 
+pytestmark = pytest.mark.django_db  # the shared assessor looks for stored articles
+
 ARTICLE = ["--article", ARTICLE_FILE]
 AMARA, _, _, DEV, ELIF, *_ = ESSAYS
 

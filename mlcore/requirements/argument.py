@@ -34,7 +34,7 @@ _COUNTED_AS = {
     Aspect.SUPPORT: "examples|details|facts|pieces",
     Aspect.COUNTERCLAIM: "counter[- ]?(?:claims|arguments|points)|objections|opposing \\w+s",
 }
-# About half of the essays with such words have a counterclaim, so they leave it in doubt.
+# Such words often voice a counterclaim that the model missed, so they leave it in doubt.
 _OTHER_SIDE = re.compile(
     r"\b(?:some|many|most|others?|people|critics|opponents|one|you|someone)(?: \w+){0,2} "
     r"(?:may|might|could|would|will) (?:\w+ )?"

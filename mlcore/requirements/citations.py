@@ -53,7 +53,10 @@ _PATTERNS = {
     Form.NAME: re.compile(rf"\b[Aa]cc?ording to (?:the |an? )?(?:[\w-]+ ){{0,4}}?{_NAME}"),
     Form.TEXT: CREDITS_THE_TEXT,
 }
-_SPEAKER = re.compile(rf"(?<=\w )(?!United )(?:{_NAME},? (?:{REPORTS})|(?:{REPORTS}) {_NAME})\b")
+_SPEAKER = re.compile(
+    rf"(?<=\w )(?!United )(?:{_NAME}(?: \([^()]{{1,60}}\))?,? (?:once |also )?(?:{REPORTS})"
+    rf"|(?:{REPORTS}) {_NAME})\b"
+)
 _OPEN_BRACKET = re.compile(r"\([^()]{1,60}\.$")
 _OWN_PARAGRAPH = re.compile(r"\b[Ii] (?:\w+ ){1,2}in the \w+ paragraph")
 _ASKS_FOR = {
@@ -94,7 +97,7 @@ def check_citations(
     if Aspect.QUOTATION in aspects:
         answers.append(_quotes(text, doc, task, packet, evidence))
     if Aspect.ATTRIBUTION in aspects:
-        answers.append(_cites(text, doc, packet))
+        answers.append(_cites(text, doc, packet, evidence))
     return all_of(answers)
 
 
@@ -138,7 +141,16 @@ def _named(text: str, packet: Packet) -> dict[Form, set[int]]:
     }
 
 
-def _cites(text: str, doc: Doc, packet: Packet) -> Answer:
+def _only_mentions(doc: Doc, found: Sequence[Attribution], evidence: Sequence[Evidence]) -> bool:
+    """Whether the reading is named just once, and not beside anything that is taken from it."""
+    [first, *others] = found
+    if others or not evidence or not first.forms <= {Form.TITLE, Form.TEXT}:
+        return False
+    following = doc.sentences[doc.sentences_in((first.span.start, len(doc.text)))][:2]
+    return not any(first.span.start <= one.start < following[-1].end for one in evidence)
+
+
+def _cites(text: str, doc: Doc, packet: Packet, evidence: Sequence[Evidence]) -> Answer:
     every, asked = attributions(doc, packet), forms_asked(text)
     found = [one for one in every if one.forms.intersection(asked or set(Form) - {Form.TEXT})]
     if not found and every and not asked and len(packet) == 1:
@@ -162,11 +174,12 @@ def _cites(text: str, doc: Doc, packet: Packet) -> Answer:
     met = len(found) >= wanted and not too_few and not lacking
     # A paragraph's number names a source too, to someone who knows the packet.
     unsure = too_few and not lacking and len(cited) + sum(not a.sources for a in found) >= sources
+    mentioned = met and not asked and _only_mentions(doc, found, evidence)
     return Answer.at(
         [one.span for one in found],
         answered=met,
-        confidence=0.95 if met else 0.45 if unsure else 0.1,
-        unsure=unsure,
+        confidence=0.6 if mentioned else 0.95 if met else 0.45 if unsure else 0.1,
+        unsure=unsure or mentioned,
         note="; ".join(notes),
     )
 

@@ -23,7 +23,9 @@ NAMES_THE_TEXT = re.compile(
 )
 # Looser than a report of its words, but it still tells a reader where they came from.
 CREDITS_THE_TEXT = re.compile(
-    rf"{NAMES_THE_TEXT.pattern}|\b(?:the|this) (?:{_TEXT}|{_WRITER}) (?:\w+ )?(?:{_OFFERS})\b",
+    rf"{NAMES_THE_TEXT.pattern}|\b(?:the|this) (?:{_TEXT}|{_WRITER}) (?:\w+ )?(?:{_OFFERS})\b"
+    rf"|\b(?:in|from) (?:this|these|his|her|my) (?!source|reading|story|text){_TEXT}\b"
+    r"|\bacc?ording to (?!me\b|my\b|plan)\w",
     re.IGNORECASE,
 )
 _ORDINAL = r"first|second|third|(?:four|fif|six|seven|eigh|nin|ten)th|last|final|\d+(?:st|nd|rd|th)"

@@ -13,8 +13,9 @@ from mlcore.evidence.checking.reports import Report, report_in
 from mlcore.evidence.checking.words import denial_differs, opposite, other_name
 from mlcore.evidence.particulars import particulars
 from mlcore.runtime.entailment import Judgement
+from mlcore.text import words
 from mlcore.text.comparison import Comparison
-from mlcore.text.terms import is_content, plain_words
+from mlcore.text.terms import is_content, plain, plain_words
 
 _MOST_CHANGED = 2
 _VAGUE = frozenset({"many", "lot", "lots", "thing", "things", "stuff", "etc"})
@@ -58,8 +59,8 @@ def _suspicion(report: Report) -> Suspicion | None:
     source, shared, closeness = report.candidates[0], len(report.shared), report.closeness
     foreign, share = misquoted(report)
     if foreign:
-        words = ", ".join(f"“{word}”" for word in list(dict.fromkeys(foreign))[:3])
-        reason = f"The quotation has words that the article does not: {words}."
+        added = ", ".join(f"“{word}”" for word in list(dict.fromkeys(foreign))[:3])
+        reason = f"The quotation has words that the article does not: {added}."
         return Suspicion(reason, source, 0 if share >= 0.3 else 0.5, entailment=0.5)
     if report.supposed or shared < 2:
         return None
@@ -88,4 +89,5 @@ def _suspicion(report: Report) -> Suspicion | None:
     ]
     if not changed or len(changed) > _MOST_CHANGED + report.attributed:
         return None
-    return Suspicion(f"The article has something else here, not “{changed[-1]}”.", source, 0.97)
+    written = next((word for word in words(report.text) if plain(word) == changed[-1]), changed[-1])
+    return Suspicion(f"The article has something else here, not “{written}”.", source, 0.97)

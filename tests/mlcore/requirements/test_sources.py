@@ -112,6 +112,25 @@ def test_the_article_is_a_citation_only_when_there_is_one(check):
     assert check("Cite your sources.", essay, BOTH).partly
 
 
+@pytest.mark.parametrize(
+    "essay",
+    [
+        "Dancing is discussed in this article.",
+        "Scouts dance according to reuters.",
+        "As Ada Moss (a keeper) once said, scouts dance.",
+    ],
+)
+def test_a_loose_credit_counts_when_there_is_one_source(check, essay):
+    assert check("Cite your sources.", essay, (BEES,)).answered
+
+
+@pytest.mark.parametrize(("between", "unsure"), [("", False), ("I have. ", True)])
+def test_a_title_that_is_only_mentioned_is_to_be_checked(check, between, unsure):
+    essay = f"Have you read “Why Bees Dance at Dawn”? {between}Scouts dance."
+    found = [detail(0, start=essay.index("Scouts"), end=len(essay))]
+    assert check("Cite your sources.", essay, (BEES,), evidence=found).unsure is unsure
+
+
 def test_a_form_or_a_number_that_is_asked_for_is_needed(check):
     essay = "Okafor says scouts dance. Source 1 says they dance for long."
     assert check("Name the author", essay, BOTH).answered
