@@ -40,7 +40,9 @@ def correction(word: str, topical: frozenset[str] = frozenset()) -> str | None:
     if not ranked:
         return None
     (best, meant), others = ranked[0], ranked[1:2]
-    alike = OSA.distance(word, meant.lower()) == 1 or _sound(word) == _sound(meant.lower())
+    edits = OSA.distance(word, meant.lower())
+    # "Numberous" sounds like "numbers", but is one edit from "numerous".
+    alike = edits == 1 or (_sound(word) == _sound(meant.lower()) and not english().is_near(word))
     alike &= len(word) > 3 or (len(word) == 3 and sorted(word) == sorted(meant))
     alike &= english().has(meant, EVERYDAY) or english().frequency(meant) > 9
     return meant if alike and all(best - score >= _SURE_LEAD for score, _ in others) else None

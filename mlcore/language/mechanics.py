@@ -56,10 +56,11 @@ def _missing_commas(page: Page) -> Iterator[LanguageMark]:
 
 def _missing_stops(page: Page) -> Iterator[LanguageMark]:
     """At the end of a paragraph. A line that the next one carries on from has not ended."""
+    first_break = page.doc.text.find("\n")
     for word, after in zip_longest(page.words, page.words[1:]):
         gap = after.gap if after else page.doc.text[word.end :]
         ends = not gap.strip() and (not after or (gap == "\n\n" and after.text[0].isupper()))
-        title = after and "\n" not in page.doc.text[: word.start] and word.line_length < 16
+        title = after and word.start < first_break and word.line_length < 16
         if ends and word.line_length >= _PROSE_LINE and not (word.borrowed or title):
             yield word.mark(Slip.PUNCTUATION, "This sentence needs a mark at its end.")
 

@@ -12,12 +12,13 @@ from mlcore.text.terms import FUNCTION_WORDS
 
 SPELLING = "Check the spelling of this word."
 NEEDS_CAPITAL = "This is a name, so it needs a capital letter."
-_MOST_CORRECTED = 300  # in one essay, since each takes milliseconds
+_MOST_CORRECTED = 150  # in one essay, since each takes milliseconds
 _ENDING = re.compile(r"'(?:s|d|ll|ve|re)$")
 _WITH_APOSTROPHES = """
     aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't shouldn't wasn't weren't
     won't wouldn't I'm I've you're you've you'll they're they've they'll we've he's she's that's
-    there's what's who's it'll you'd would've could've should've
+    there's what's who's it'll you'd would've could've should've today's
+    everyone's someone's
 """
 _CONTRACTIONS = {word.lower().replace("'", ""): word for word in _WITH_APOSTROPHES.split()}
 _TEXTING = {
@@ -69,9 +70,12 @@ def _uncorrected(page: Page, dictionary: Dictionary) -> Iterator[LanguageMark]:
         stem = _ENDING.sub("", word.lower)
         if word.borrowed or word.text in page.task.written or not stem.replace("'", "").isalpha():
             continue
+        bare = word.lower.replace("'", "")
         if word.lower in _CONTRACTIONS and (shouted or not word.text.isupper()):
             message = "This word needs an apostrophe."
             yield word.mark(Slip.PUNCTUATION, message, _CONTRACTIONS[word.lower])
+        elif _CONTRACTIONS.get(bare, word.lower).lower() != word.lower != bare:
+            yield word.mark(Slip.PUNCTUATION, "Check the apostrophe’s place.", _CONTRACTIONS[bare])
         elif word.text in _TEXTING:
             yield word.mark(Slip.SPELLING, "Write this word in full.", _TEXTING[word.text])
         elif is_known(stem, dictionary) or word.text[: len(stem)] in page.task.written:

@@ -1,17 +1,18 @@
 """The words of English, British and American alike."""
 
 import gzip
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cache
 from hashlib import sha256
-from string import ascii_lowercase
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract_iter
 
 from mlcore.hub import SHIPPED_WEIGHTS
 from mlcore.text.terms import plain
 
 # Sizes are SCOWL's: 10 is the commonest words, and 70 a large dictionary.
 FOREIGN, EVERYDAY, FAMILIAR, USUAL, RAREST = 0, 20, 35, 60, 70
-_LONGEST = 30
 # Newer than the dictionary, or accepted without their capitals.
 _ALSO_RIGHT = """
     ourself themself cyber ok okay tv internet wifi online offline app apps covid vlog vlogs vlogger
@@ -34,6 +35,7 @@ class Dictionary:
         self.sizes: dict[str, int] = {}
         self._names: dict[str, str] = {}
         self._frequency: dict[str, int] = {}
+        self._by_ends: dict[int, dict[tuple[int, str], list[str]]] = {}
         for line in gzip.decompress(content).decode().splitlines():
             word, size, frequency = line.split("\t")
             if int(size) == FOREIGN:
@@ -56,8 +58,26 @@ class Dictionary:
         return self._frequency.get(word, 0)
 
     def is_near(self, word: str, size: int = FAMILIAR) -> bool:
-        """Whether one edit makes it a word."""
-        return len(word) <= _LONGEST and any(self.has(one, size) for one in _edits(word))
+        """Whether one edit makes it a word. `size` is FAMILIAR or less."""
+        width = min(2, (len(word) - 1) // 2)  # one edit leaves this much of an end as it was
+        index, lengths = self._index(width), range(len(word) - 1, len(word) + 2)
+        alike = (index.get((length, end), []) for length in lengths for end in _ends(word, width))
+        return any(
+            edits and self.has(found, size)
+            for words in alike
+            for found, edits, _ in extract_iter(word, words, scorer=OSA.distance, score_cutoff=1)
+        )
+
+    def _index(self, width: int) -> dict[tuple[int, str], list[str]]:
+        """The familiar words by their length and either end."""
+        if width not in self._by_ends:
+            index = defaultdict(list)
+            for word, size in self.sizes.items():
+                if size <= FAMILIAR and word.islower() and (width == 2 or len(word) < 6):
+                    for end in _ends(word, width):
+                        index[len(word), end].append(word)
+            self._by_ends[width] = index
+        return self._by_ends[width]
 
 
 @cache
@@ -73,12 +93,5 @@ def english_words() -> frozenset[str]:
     return frozenset(map(plain, [*words, *ALSO_RIGHT, *(f"{word}'s" for word in owners)]))
 
 
-def _edits(word: str) -> Iterator[str]:
-    """Every other string that one letter dropped, swapped, changed or added makes."""
-    for cut in range(len(word) + 1):
-        left, right = word[:cut], word[cut:]
-        changed = [left + right[1:], left + right[1:2] + right[:1] + right[2:]]
-        changed += (
-            left + letter + rest for letter in ascii_lowercase for rest in (right, right[1:])
-        )
-        yield from (one for one in changed if one != word)
+def _ends(word: str, width: int) -> tuple[str, str]:
+    return f"{word[:width]}-", f"-{word[len(word) - width :]}"

@@ -47,6 +47,18 @@ def marked():
         ("So nobody no see it.", "no", "grammar", None),
         ("It is a apple.", "a", "grammar", "an"),
         ("You could of asked.", "of", "grammar", "have"),
+        ("We should’nt go.", "should’nt", "punctuation", "shouldn't"),
+        ("Numberous cars were in the road.", "Numberous", "spelling", None),
+        ("The students has books.", "has", "grammar", "have"),
+        ("If someone ask, we help.", "ask", "grammar", "asks"),
+        ("We want enter college.", "enter", "grammar", "to enter"),
+        ("We did it by explain it.", "explain", "grammar", "explaining"),
+        ("It ends in three year.", "year", "grammar", "years"),
+        ("It costs 5 millions.", "millions", "grammar", "million"),
+        ("We live in same town.", "same", "grammar", "the same"),
+        ("It depends of the day.", "of", "grammar", "on"),
+        ("We discussed about it.", "about", "grammar", None),
+        ("More then half left.", "then", "grammar", "than"),
         ("I went to the biblioteca.", "biblioteca", "other_language", None),
         ("Me gusta mucho la playa.", "Me gusta mucho la playa", "other_language", None),
         ("I like очень вкусный food.", "очень вкусный", "other_language", None),
@@ -74,8 +86,18 @@ def test_a_slip_is_marked(marked, text, words, kind, correction):
         "Does he know? Let it go. If he were here, she found, a URL or a unit would do.",
         "We did all we can to help non-smokers in driverless cars, e.g. the 16-year-olds.",
         "However hard it is, what it is is fair. She had had a café’s résumé.",
+        "How much people drive depends on price. We sent numerous spacecraft to Venus.",
+        "The team have won. Many live in cities, and the two car parks are full.",
         "",
     ],
 )
 def test_what_is_right_or_not_the_writer_s_is_left_alone(marked, text):
     assert marked(text) == []
+
+
+@pytest.mark.parametrize(
+    ("word", "near"),
+    [("hte", True), ("bceause", True), ("becuase", True), ("ecause", True), ("bcuase", False)],
+)
+def test_a_word_is_near_whichever_end_the_slip_is_at(word, near):
+    assert english().is_near(word) is near

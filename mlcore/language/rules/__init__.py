@@ -1,0 +1,1 @@
+"""Patterns of a few words that are wrong wherever they stand."""
