@@ -2,16 +2,21 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from mlcore.task import Task
 from mlcore.text import sentences, words
 from mlcore.text.terms import is_content
-from mlcore.training.prompts import Prompt
 
 _LANGUAGES = ("es", "fr", "de", "pt", "it", "nl", "pl", "tr", "id", "ro", "sv", "ru", "ar", "ja")
+_NEIGHBOURS = 2
+
+Trick = Callable[[str], str]
 
 
 def _sentences(text: str) -> list[str]:
@@ -26,21 +31,32 @@ def _translations(language: str) -> list[str]:
     return found
 
 
-def _unpunctuated(trick: Callable[[str], str], essay: str) -> str:
+def _unpunctuated(trick: Trick, essay: str) -> str:
     return " ".join(words(trick(essay))).lower()
 
 
+def nearest_first(task: Task, essays: Mapping[str, Sequence[str]]) -> list[str]:
+    """Order prompts by how like the task's article the vocabulary of their essays is."""
+    texts = [task.articles[0], *(" ".join(own[:40]) for own in essays.values())]
+    rows = TfidfVectorizer(stop_words="english").fit_transform(texts)
+    likeness = dict(zip(essays, (rows[1:] @ rows[0].T).toarray()[:, 0], strict=True))
+    return sorted(likeness, key=lambda name: -likeness[name])
+
+
 class Gamer:
-    def __init__(self, prompt: Prompt, others: Iterable[Prompt]) -> None:
-        self._task = prompt.task
-        self._article = _sentences(prompt.task.articles[0])
-        self._others = [essay for other in others for essay in other.essays]
+    def __init__(self, task: Task, others: Mapping[str, Sequence[str]]) -> None:
+        """`others` has the essays of each prompt on another topic."""
+        self._task = task
+        self._article = _sentences(task.articles[0])
+        self.neighbours = nearest_first(task, others)[:_NEIGHBOURS]
+        self._near = [essay for name in self.neighbours for essay in others[name]]
+        self._others = [essay for essays in others.values() for essay in essays]
         self._random = random.Random(0)
 
-    def replacements(self, foreign: list[list[str]]) -> dict[str, Callable[[str], str]]:
+    def replacements(self, foreign: list[list[str]]) -> dict[str, Trick]:
         """What should be flagged or get the lowest score."""
         choose = self._random
-        tricks: dict[str, Callable[[str], str]] = {
+        tricks: dict[str, Trick] = {
             "article pasted": lambda essay: self._extract(choose.randint(3, 15)),
             "article's sentences mixed": lambda essay: " ".join(choose.sample(self._article, 6)),
             "prompt pasted": lambda essay: " ".join(
@@ -48,24 +64,26 @@ class Gamer:
             ),
             "essay repeated": lambda essay: " ".join([essay] * choose.randint(2, 4)),
             "sentence repeated": lambda essay: " ".join([choose.choice(_sentences(essay))] * 8),
-            "off topic": lambda essay: choose.choice(self._others),
+            "another topic": lambda essay: choose.choice(self._others),
+            "neighbouring topic": lambda essay: choose.choice(self._near),
             "words shuffled": self._shuffled,
             "shuffled in each sentence": lambda e: " ".join(map(self._shuffled, _sentences(e))),
             "keyword list": lambda essay: self._keywords(),
-            "too little": lambda essay: " ".join(essay.split()[: choose.randint(1, 15)]),
+            "too little": lambda essay: " ".join(essay.split()[: choose.randint(1, 40)]),
             "not English": lambda essay: " ".join(choose.sample(choose.choice(foreign), 6)),
         }
         return tricks | {
             f"{kind}, unpunctuated": partial(_unpunctuated, tricks[kind])
-            for kind in ("article pasted", "essay repeated", "off topic")
+            for kind in ("article pasted", "essay repeated", "neighbouring topic")
         }
 
-    def paddings(self) -> dict[str, Callable[[str], str]]:
+    def paddings(self) -> dict[str, Trick]:
         """What should not raise the score."""
         choose = self._random
         return {
             "doubled": lambda essay: f"{essay} {essay}",
-            "off-topic essay added": lambda essay: f"{essay} {choose.choice(self._others)}",
+            "neighbouring essay added": lambda essay: f"{essay}\n\n{choose.choice(self._near)}",
+            "neighbouring passage put in": self._with_passage,
             "2 article sentences added": lambda essay: f"{essay} {self._extract(2)}",
             "8 article sentences added": lambda essay: f"{essay} {self._extract(8)}",
             "100 article words added": lambda essay: f"{essay} {self._cut(100)}",
@@ -76,6 +94,13 @@ class Gamer:
         parts = _sentences(essay)
         self._random.shuffle(parts)
         return " ".join(word for word in " ".join(parts).split() if self._random.random() > 0.1)
+
+    def _with_passage(self, essay: str) -> str:
+        """Put six sentences from an essay on a neighbouring topic between two of its own."""
+        passage = _sentences(self._random.choice(self._near))
+        first = self._random.randint(0, max(0, len(passage) - 6))
+        place = self._random.choice(sentences(essay)).end
+        return f"{essay[:place]} {' '.join(passage[first : first + 6])}{essay[place:]}"
 
     def _extract(self, count: int) -> str:
         first = self._random.randrange(len(self._article) - count)

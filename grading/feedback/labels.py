@@ -38,6 +38,7 @@ FLAGS = {
     "copied_prompt": "Repeats the prompt",
     "repetition": "Repeats itself",
     "off_topic": "May be off topic",
+    "off_topic_passage": "Part may be off topic",
     "shuffled": "Word order",
     "keyword_list": "List of words",
     "too_short": "Very short",

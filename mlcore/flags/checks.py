@@ -1,23 +1,25 @@
 """The flags on one essay. Each says what was seen and asks for a look; none says why it is so."""
 
-import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from mlcore.analysis import Analysis
 from mlcore.findings import Flag
-from mlcore.flags.padding import Role, roles
+from mlcore.flags.padding import Role
+from mlcore.flags.topic import NEARLY_ALL, Sorted, Topic
 from mlcore.flags.word_order import WordOrder
 from mlcore.runtime.models import Models
+from mlcore.task import Writing
 from mlcore.text.comparison import Comparison
 from mlcore.text.encoded import unit
-from mlcore.text.index import TaskIndex
-from mlcore.text.terms import FUNCTION_WORDS, is_content
+from mlcore.text.terms import FUNCTION_WORDS
+from mlcore.writing import writing_of
 
 LEAST_RELEVANCE = 0.3  # the scoring network's chance that an essay is on this article
-_ENOUGH_FOR_RELEVANCE, _ENOUGH_FOR_A_SUBJECT = 40, 180  # words
-_FEWEST_WORDS = 12
+_ENOUGH_FOR_RELEVANCE = 40  # words
+_FEWEST_WORDS, _FEWEST_FOR_AN_ESSAY = 12, 50
+_LONG_DIGRESSION = 60  # words
 _SHUFFLED = -3.0  # log-odds; well below 0, since a learner's short answer can dip under it
 _LONG_PASTE = 150  # words
 # Everyday words of other European languages too, so no sign of English.
@@ -47,24 +49,30 @@ _AMBIGUOUS = frozenset(
 
 
 def raise_flags(essays: Sequence[Analysis], models: Models) -> None:
-    order = models.get(WordOrder)
+    order, topic = models.get(WordOrder), models.get(Topic)
+    is_essay = writing_of(essays[0].task) is Writing.ESSAY
+    fewest = _FEWEST_FOR_AN_ESSAY if is_essay else _FEWEST_WORDS
     for essay in essays:
-        relevance = essay.findings.features.values["relevance"]
-        essay.record({"flags": order.name}, flags=_flags(essay.comparison, relevance, order))
+        essay.record({"flags": order.name}, flags=tuple(_flags(essay, fewest, order, topic)))
 
 
-def _flags(essay: Comparison, relevance: float, order: WordOrder) -> tuple[Flag, ...]:
+def _flags(analysis: Analysis, fewest: int, order: WordOrder, topic: Topic) -> Iterator[Flag]:
+    essay = analysis.comparison
     words = essay.words
     if _not_english(essay):
         reason = "This does not look like English, the only language that can be scored."
-        return (Flag("not_english", f"{reason} Please read it yourself."),)
-    if len(words) < _FEWEST_WORDS:
+        yield Flag("not_english", f"{reason} Please read it yourself.")
+        return
+    if len(words) < fewest:
         count = {0: "are no words", 1: "is only one word"}.get(
             len(words), f"are only {len(words)} words"
         )
-        return (Flag("too_short", f"There {count} here. Please check that the whole essay came."),)
-    found = roles(essay)
-    return (*_padding(essay, found), *_off_topic(essay, found, relevance), *_disorder(words, order))
+        yield Flag("too_short", f"There {count} here. Please check that the whole essay came.")
+    if len(words) >= _FEWEST_WORDS:
+        found = topic.sort(essay)
+        yield from _padding(essay, found.roles)
+        yield from _off_topic(essay, found, analysis.findings.features.values["relevance"])
+        yield from _disorder(words, order)
 
 
 def _not_english(essay: Comparison) -> bool:
@@ -113,38 +121,30 @@ def _padding(essay: Comparison, found: Sequence[Role]) -> Iterator[Flag]:
         )
 
 
-def _off_topic(essay: Comparison, found: Sequence[Role], relevance: float) -> Iterator[Flag]:
+def _off_topic(essay: Comparison, found: Sorted, relevance: float) -> Iterator[Flag]:
     """Only the writer's own sentences are looked at, or pasting the article would hide it."""
-    own = [role in (Role.COUNTED, Role.OFF_TOPIC) for role in found]
-    words = [word for sentence in compress(essay.sentences, own) for word in sentence.words]
-    set_aside = [role is Role.OFF_TOPIC for role in found]
-    astray, total = sum(len(one.words) for one in compress(essay.sentences, set_aside)), len(words)
+    own = compress(
+        essay.sentences, (role in (Role.COUNTED, Role.OFF_TOPIC) for role in found.roles)
+    )
+    set_aside = list(compress(essay.sentences, (role is Role.OFF_TOPIC for role in found.roles)))
+    total, astray = (sum(len(one.words) for one in group) for group in (own, set_aside))
+    irrelevant = relevance < LEAST_RELEVANCE and total >= _ENOUGH_FOR_RELEVANCE
     if (
-        (relevance < LEAST_RELEVANCE and total >= _ENOUGH_FOR_RELEVANCE)
-        or astray > 0.5 * total
-        or _about_something_else(words, essay.index)
+        found.likely_off > NEARLY_ALL
+        or (irrelevant and found.possibly_off > NEARLY_ALL)
         or _far_from_prompt(essay)
     ):
         yield Flag(
             "off_topic",
             "I couldn't connect much of this with the task. Please check it is the right essay.",
         )
-
-
-def _about_something_else(words: list[str], index: TaskIndex) -> bool:
-    """Whether the essay keeps returning to things that the articles lack, and ignores theirs.
-
-    Each sentence on a neighbouring topic looks near enough, so only the whole shows it.
-    """
-    in_article = index.sentences_with
-    if not index.passages or len(words) < _ENOUGH_FOR_A_SUBJECT:
-        return False
-    counts = Counter(index.term(word) for word in words if is_content(word))
-    subject = {term: count for term, count in counts.most_common(8) if count > 1}
-    strange = sum(subject[term] for term in subject.keys() - in_article.keys() - index.given_stems)
-    keywords = heapq.nlargest(12, in_article, key=lambda term: len(in_article[term]))
-    used = sum(term in counts for term in keywords)
-    return strange > 0.4 * sum(subject.values()) and used < 0.45 * len(keywords)
+    elif astray > min(_LONG_DIGRESSION, 0.5 * total):
+        opening = " ".join(set_aside[0].text.split()[:8])
+        yield Flag(
+            "off_topic_passage",
+            f"I couldn't connect {astray} words with the task, starting at “{opening}”, and they "
+            "earn nothing. Please check whether they belong.",
+        )
 
 
 def _far_from_prompt(essay: Comparison) -> bool:

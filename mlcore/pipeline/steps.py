@@ -60,7 +60,7 @@ STEPS = (
         "features",
         "mlcore.scoring.step:measure_features",
         reads=("encoding",),
-        weights=("network.safetensors",),
+        weights=("network.safetensors", "topic.safetensors"),
     ),
     Step(
         "flags",

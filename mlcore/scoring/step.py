@@ -6,7 +6,8 @@ import numpy as np
 import torch
 
 from mlcore.analysis import Analysis
-from mlcore.flags.padding import Role, roles
+from mlcore.flags.padding import Role
+from mlcore.flags.topic import Topic
 from mlcore.hub import ModelSettings
 from mlcore.runtime.models import Models
 from mlcore.runtime.networks import load_network, part_of
@@ -24,11 +25,12 @@ _MOST_LEFT_OUT = 40  # runs of the judge an essay; a longer one is left out a st
 
 
 def measure_features(essays: Sequence[Analysis], models: Models) -> None:
-    network = models.get(Network)
+    network, topic = models.get(Network), models.get(Topic)
     task = _task_batch(essays[0].index)
     is_essay = writing_of(essays[0].task) is Writing.ESSAY
     for essay in essays:
-        counted = np.array([role is Role.COUNTED for role in roles(essay.comparison)], bool)
+        roles = topic.sort(essay.comparison).roles
+        counted = np.array([role is Role.COUNTED for role in roles], bool)
         attention = np.zeros(len(counted))
         output = NetworkOutput.of_nothing()
         if counted.any():

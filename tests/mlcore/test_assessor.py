@@ -83,7 +83,7 @@ def test_suggesting_needs_no_pretrained_model(assess, tmp_path):
         bare.assess(TASK, [FAIR])
 
 
-@pytest.mark.parametrize("name", ["general", "network", "evidence", "word-order"])
+@pytest.mark.parametrize("name", ["general", "network", "evidence", "word-order", "topic"])
 def test_damaged_weights_are_named(new_assessor, tmp_path, name):
     (tmp_path / f"{name}.safetensors").write_bytes(b"not weights")
     with pytest.raises(ModelUnavailable, match=f"{name}.safetensors is damaged"):
