@@ -27,7 +27,6 @@ REQUIREMENTS = (
     "Write at least three paragraphs",
 )
 SCALE = (1, 6)
-_USUAL_WORDS = range(410, 451)
 _SYLLABLES = ("ba", "del", "fi", "gor", "ha", "jun", "ko", "lim", "mo", "nat", "pe", "rus")
 
 
@@ -43,8 +42,7 @@ class Teacher:
         with (folder / "essays.csv").open(encoding="utf-8", newline="") as file:
             essays = [clean_text(row["essay"]) for row in csv.DictReader(file)]
         self.essays = random.Random(0).sample(essays, len(essays))
-        # For timings of one essay, each of which takes a new one.
-        self.usual = (e for e in reversed(self.essays) if len(e.split()) in _USUAL_WORDS)
+        self._unsent = sorted(essays, key=len)
         self.user = User.objects.create_user("teacher", name="Teacher", role="admin")
         self.prompt = self.new_prompt()
         words = fmean(len(essay.split()) for essay in essays)
@@ -71,9 +69,21 @@ class Teacher:
         classroom = new_class(self.user, size)
         return assign(classroom=classroom, prompt=prompt or self.prompt, by=self.user)
 
+    def usual_essay(self) -> str:
+        """A new essay of about 430 words."""
+        self._unsent.remove(essay := min(self._unsent, key=lambda e: abs(len(e.split()) - 430)))
+        return essay
+
     def files(self, size: int) -> dict[str, str]:
-        """The same essays each time, one for each student of a new class."""
-        return dict(zip((f"{name}.txt" for name in names(size)), self.essays, strict=False))
+        """An essay for each student of a new class, with the same spread of lengths each time.
+
+        They are new essays, since a worker keeps some of what it has read.
+        """
+        if len(self._unsent) < size:
+            self._unsent = sorted(self.essays, key=len)
+        places = [(2 * n + 1) * len(self._unsent) // (2 * size) for n in range(size)]
+        essays = random.Random(0).sample([self._unsent.pop(at) for at in reversed(places)], size)
+        return {f"{name}.txt": essay for name, essay in zip(names(size), essays, strict=True)}
 
     def graded_assignment(self, url: str, size: int) -> Assignment:
         """Uploads a class's essays and waits for them. It also warms the workers."""

@@ -53,15 +53,8 @@ def visits(assignment: Assignment) -> Iterator[tuple[User, str, tuple[int, ...]]
         yield teacher, route, ()
     for route in ("class", "roster"):
         yield teacher, route, (assignment.classroom_id,)
-    for route in (
-        "assignment",
-        "upload",
-        "insights",
-        "scorer",
-        "hand-back",
-        "grades-xlsx",
-        "history",
-    ):
+    tabs = ("assignment", "upload", "checks", "insights", "scorer", "hand-back", "history")
+    for route in (*tabs, "grades-xlsx"):
         yield teacher, route, (assignment.pk,)
     yield teacher, "review", (essays.filter(review=None)[0].pk,)
     student = essays.filter(release__isnull=False)[0].student
@@ -77,7 +70,9 @@ def medians(url: str, assignment: Assignment) -> dict[str, float]:
     found = {}
     for user, route, ids in visits(assignment):
         browser = running.Browser(url, user)
-        browser.milliseconds(route, *ids)  # compiles the templates
+        first = browser.milliseconds(route, *ids)  # which may compile the templates
+        if route == "insights":  # it keeps each essay's advice
+            found["insights, first visit"] = first
         found[route] = statistics.median(browser.milliseconds(route, *ids) for _ in range(REPEATS))
     return found
 

@@ -8,6 +8,7 @@ import io
 import subprocess
 import tempfile
 import time
+from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from statistics import median
@@ -21,21 +22,21 @@ from grading.jobs.assessor import assessor
 from sourcemark.commands import grade
 
 
-def through_the_app(teacher: Teacher, url: str, size: int) -> tuple[float, float]:
+def through_the_app(teacher: Teacher, url: str, files: Mapping[str, str]) -> tuple[float, float]:
     """Seconds to the first result, and until nothing is left to do."""
-    assignment, browser = teacher.new_assignment(size), running.Browser(url, teacher.user)
+    assignment, browser = teacher.new_assignment(len(files)), running.Browser(url, teacher.user)
     running.wait_until(lambda: running.graded(assignment))
     start = time.perf_counter()
-    browser.upload(assignment, teacher.files(size))
+    browser.upload(assignment, files)
     running.wait_until(assignment.submissions.filter(assessment__isnull=False).exists)
     first = time.perf_counter() - start
     running.wait_until(lambda: running.graded(assignment))
     last = time.perf_counter() - start
-    check_all_graded(assignment, size)
+    check_all_graded(assignment, len(files))
     return first, last
 
 
-def on_the_command_line(teacher: Teacher, size: int, *, cold: bool = False) -> float:
+def on_the_command_line(teacher: Teacher, files: Mapping[str, str], *, cold: bool = False) -> float:
     """Seconds for `grade` with its models loaded, or if `cold`, as a new process."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -45,7 +46,7 @@ def on_the_command_line(teacher: Teacher, size: int, *, cold: bool = False) -> f
             "prompt": teacher.instructions,
             "requirements": "\n".join(REQUIREMENTS),
         }
-        essays = {f"essays/{file}": text for file, text in teacher.files(size).items()}
+        essays = {f"essays/{file}": text for file, text in files.items()}
         for file, text in {**{f"{k}.txt": v for k, v in texts.items()}, **essays}.items():
             (folder / file).write_text(text, encoding="utf-8")
         options = [f"--{option}={folder / option}.txt" for option in texts]
@@ -77,8 +78,8 @@ def main() -> None:
         [worker] = psutil.Process(supervisor.pid).children()
         for size in options.sizes:
             turns = [
-                (*through_the_app(teacher, url, size), on_the_command_line(teacher, size))
-                for _ in range(options.repeats)
+                (*through_the_app(teacher, url, files), on_the_command_line(teacher, files))
+                for files in map(teacher.files, [size] * options.repeats)
             ]
             first, last, alone = map(median, zip(*turns, strict=True))
             added = sorted(app / command - 1 for _, app, command in turns)
@@ -88,8 +89,6 @@ def main() -> None:
                 f"| {worker.memory_info().rss / 1e9:.2f} GB |",
                 flush=True,
             )
-    cold = on_the_command_line(teacher, 1, cold=True)
-    print(f"\nFrom its start, `grade` takes {cold:.1f} s for one essay.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How long people wait when the work is awkward: behind a long essay or a scan, or in bulk.
+"""How long people wait: for a class, for a draft, behind a long essay or a scan, or in bulk.
 
 One warm worker grades, on every core, as under `sourcemark serve`. Drafts have about 430 words.
 """
@@ -8,16 +8,19 @@ import math
 import textwrap
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import cycle, islice
-from statistics import median
+from statistics import fmean, median
 
 import psutil
+from django.db.models import Count
 from PIL import Image, ImageDraw, ImageFont
 
 from assignments.models import Assignment, Submission
 from assignments.rubrics.criteria import MAX_PARTS
 from benchmarks.app import copying, running
 from benchmarks.app.classes import Teacher, new_class
+from benchmarks.app.throughput import on_the_command_line, through_the_app
 from benchmarks.corpus import parser
 from documents.limits import MAX_ARTICLE_CHARACTERS, MAX_ESSAY_CHARACTERS
 from grading.models import Assessment, Job, Lane, Release, Suggestion
@@ -29,15 +32,31 @@ Row = tuple[str, float]
 SCANNED_PAGES = 4
 
 
+def whole_class(teacher: Teacher, url: str, size: int) -> Iterator[Row]:
+    essays = teacher.files(size)
+    first, last = through_the_app(teacher, url, essays)
+    words = fmean(len(essay.split()) for essay in essays.values())
+    yield "From an upload to its first result", first
+    yield f"A class of {size}, averaging {words:.0f} words", last
+
+
+def command(teacher: Teacher) -> Iterator[Row]:
+    essay = {"essay.txt": teacher.usual_essay()}
+    yield "`grade` on one essay, from its start", on_the_command_line(teacher, essay, cold=True)
+
+
 def drafts(teacher: Teacher, longest: str) -> Iterator[Row]:
-    alone = [_draft(teacher.new_assignment(1), next(teacher.usual)) for _ in range(3)]
+    alone = [_draft(teacher.new_assignment(1), teacher.usual_essay()) for _ in range(3)]
     yield "A draft, on an idle worker", median(alone)
     ahead, behind = teacher.new_assignment(1), teacher.new_assignment(1)
     _settle()
     start = time.perf_counter()
     _hand_in(ahead, longest)
     running.wait_until(ahead.jobs.filter(kind="assess", state=Job.State.RUNNING).exists)
-    yield "A draft, behind another class’s longest", _draft(behind, next(teacher.usual), idle=False)
+    yield (
+        "A draft, behind another class’s longest",
+        _draft(behind, teacher.usual_essay(), idle=False),
+    )
     running.wait_until(lambda: running.graded(ahead))
     yield f"That essay of {len(longest):,} characters", time.perf_counter() - start
 
@@ -55,16 +74,15 @@ def files(teacher: Teacher, url: str, text: str, pages: int) -> Iterator[Row]:
     yield "Reading that scan", time.perf_counter() - start
 
 
-def criteria(
-    teacher: Teacher, originals: list[Marking], size: int, counts: Sequence[int]
-) -> Iterator[Row]:
+def criteria(teacher: Teacher, size: int, counts: Sequence[int]) -> Iterator[Row]:
     """The first essay after a new score waits for each criterion's fit, and the next for none."""
     for count in counts:
         assignment = teacher.new_assignment(size, teacher.new_prompt(criteria=count))
+        originals = _originals(teacher)
         _settle()
         copying.fill(assignment, originals)
         for when in ("the first since a score", "the next"):
-            seconds = _draft(assignment, next(teacher.usual))
+            seconds = _draft(assignment, teacher.usual_essay())
             yield f"One more essay, with {size} scored on {count} criteria: {when}", seconds
         newest = Suggestion.objects.filter(assessment=Assessment.objects.latest("pk"))
         if newest.filter(examples=size).count() != count:
@@ -76,11 +94,13 @@ def article(teacher: Teacher, characters: int) -> Iterator[Row]:
     running.wait_until(prompt.indexes.exists)
     yield f"Indexing an article of {characters:,} characters", time.perf_counter() - start
     # Handed in at once, so that the wait includes the worker's loading of the index.
-    first = _draft(teacher.new_assignment(1, prompt), next(teacher.usual), idle=False)
+    first = _draft(teacher.new_assignment(1, prompt), teacher.usual_essay(), idle=False)
     yield "The first essay on that article", first
 
 
-def release_all(teacher: Teacher, url: str, originals: list[Marking], size: int) -> Iterator[Row]:
+def release_all(teacher: Teacher, url: str, size: int) -> Iterator[Row]:
+    originals = _originals(teacher)
+    _settle()
     assignment = copying.another(originals[0].assignment, classroom=new_class(teacher.user, size))
     copying.fill(assignment, originals)
     releases = Release.objects.filter(submission__assignment=assignment)
@@ -102,6 +122,13 @@ def largest(teacher: Teacher, longest: str) -> Iterator[Row]:
     prompt.latest.requirements.update(kind=RequirementKind.CONTENT)  # the slowest kind
     seconds = _draft(teacher.new_assignment(1, prompt), longest)
     yield f"An essay of {len(longest):,} characters, with {len(asked)} requirements", seconds
+
+
+@cache
+def _originals(teacher: Teacher) -> list[Marking]:
+    """The essays to make copies of: those of the largest class that has been graded."""
+    graded = Assignment.objects.filter(version__prompt=teacher.prompt)
+    return copying.released_essays(graded.alias(size=Count("submissions")).latest("size"))
 
 
 def _settle() -> None:
@@ -144,9 +171,10 @@ def _scan(text: str, *, pages: int) -> bytes:
 
 
 def main() -> None:
-    names = ["drafts", "files", "criteria", "article", "release", "largest"]
+    names = ["class", "drafts", "files", "criteria", "release", "article", "command", "largest"]
     arguments = parser(__doc__)
     arguments.add_argument("--only", nargs="+", choices=names, default=names)
+    arguments.add_argument("--students", type=int, default=30, help="in a class to grade")
     arguments.add_argument("--essays", type=int, default=300, help="in a scored class")
     arguments.add_argument("--criteria", type=int, nargs="+", default=[4, MAX_PARTS])
     arguments.add_argument("--share", type=float, default=1, help="of each limit, for a quick try")
@@ -155,16 +183,17 @@ def main() -> None:
     teacher, start = Teacher(options.data), time.perf_counter()
     longest = _joined(teacher, round(options.share * MAX_ESSAY_CHARACTERS))
     with running.running(running.grader()) as [supervisor], running.server() as url:
-        graded = teacher.graded_assignment(url, 2)
+        teacher.graded_assignment(url, 1)
         print("| | Seconds |\n|---|---|")
-        print(f"| From starting the app to two results | {time.perf_counter() - start:.1f} |")
-        originals = copying.released_essays(graded)
+        print(f"| From starting the app to its first result | {time.perf_counter() - start:.1f} |")
         parts = {
+            "class": whole_class(teacher, url, options.students),
+            "command": command(teacher),
             "drafts": drafts(teacher, longest),
             "files": files(teacher, url, longest, math.ceil(options.share * SCANNED_PAGES)),
-            "criteria": criteria(teacher, originals, options.essays, options.criteria),
+            "criteria": criteria(teacher, options.essays, options.criteria),
             "article": article(teacher, round(options.share * MAX_ARTICLE_CHARACTERS)),
-            "release": release_all(teacher, url, originals, options.essays),
+            "release": release_all(teacher, url, options.essays),
             "largest": largest(teacher, longest),
         }
         for name in options.only:

@@ -16,8 +16,8 @@ from grading.models import Job
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--essays", type=int, default=60)
-    arguments.add_argument("--repeats", type=int, default=5)
+    arguments.add_argument("--essays", type=int, default=30)
+    arguments.add_argument("--repeats", type=int, default=3)
     options = arguments.parse_args()
     running.fresh_database()
     teacher, alone, together = Teacher(options.data), [], []
@@ -28,7 +28,7 @@ def main() -> None:
         def turn() -> tuple[float, float]:
             """Seconds on the clock, and of the workers' processor time."""
             before = _processor_seconds(workers)
-            seconds = through_the_app(teacher, url, options.essays)[1]
+            seconds = through_the_app(teacher, url, teacher.files(options.essays))[1]
             return seconds, _processor_seconds(workers) - before
 
         for _ in range(options.repeats):
