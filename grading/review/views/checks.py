@@ -9,12 +9,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import path
 
 from accounts.access import SignedIn, for_teachers
-from accounts.versions import Conflict, Gone
 from assignments.access import get_assignment
 from documents.identity.names import name_order
 from grading.feedback.content import Met
 from grading.feedback.labels import VERDICTS
-from grading.review.checks import Check, open_checks, settle
+from grading.review.checks import Check, Decision, open_checks, settle
 from grading.review.preferences import Preferences
 from grading.review.state import markings
 from grading.web.sections import chosen_sections, in_scope
@@ -48,32 +47,18 @@ def checks(request: SignedIn, assignment_id: int) -> HttpResponse:
 
 
 def _settle(request: SignedIn, found: list[Check]) -> None:
-    shown, settled = set(request.POST.get("shown", "").split()), 0
+    shown = set(request.POST.get("shown", "").split())
     unchanged = [check for check in found if check.name in shown]
-    stale = len(shown) - len(unchanged)
-    for _, of_one_essay in groupby(unchanged, lambda check: check.marking.offer):
-        same = list(of_one_essay)
-        essay, (chosen, in_bulk) = same[0].marking, _verdicts(request.POST, same)
-        if not (count := len(chosen) + len(in_bulk)):
-            continue
-        try:
-            settle(
-                submission=essay.submission,
-                by=request.user,
-                chosen=chosen,
-                in_bulk=in_bulk,
-                version=essay.version,
-            )
-            settled += count
-        except (Conflict, Gone):  # a colleague got there first, and their decision stands
-            stale += count
+    by_essay = groupby(unchanged, lambda check: check.marking.offer)
+    decisions = [_decision(request.POST, list(checks)) for _, checks in by_essay]
+    settled = settle(decisions=decisions, by=request.user)
+    overtaken = sum(len(decision.verdicts) for decision in decisions) - settled
     messages.success(request, f"Settled {settled} check{pluralize(settled)}.")
-    if stale:
+    if stale := len(shown) - len(unchanged) + overtaken:
         messages.warning(request, f"{stale} changed while you were looking: not settled.")
 
 
-def _verdicts(sent: QueryDict, checks: list[Check]) -> tuple[dict[str, Met], dict[str, Met]]:
-    """The verdicts that were chosen one by one, and those that were given to all the rest."""
+def _decision(sent: QueryDict, checks: list[Check]) -> Decision:
     chosen, in_bulk = {}, {}
     for check in checks:
         key = check.line.key
@@ -84,7 +69,7 @@ def _verdicts(sent: QueryDict, checks: list[Check]) -> tuple[dict[str, Met], dic
             in_bulk[key] = Met(rest)
         elif "guesses" in sent and check.leaning:
             in_bulk[key] = check.leaning
-    return chosen, in_bulk
+    return Decision(checks[0].marking, chosen, in_bulk)
 
 
 urlpatterns = [path("assignments/<int:assignment_id>/checks/", checks, name="checks")]
