@@ -35,9 +35,8 @@ class Assessor:
         """Fetch, load and run every model now, so that the first essay does not wait for them."""
         text = "The bees left the hive."
         task = Task("What happened?", (text,), (Requirement("Say who left."),))
-        self.assess(
-            task, [f"{text} They flew away becuase it was cold."]
-        )  # a slip, to be looked up
+        # Its slips load the tables of spelling and of inflections.
+        self.assess(task, [f"{text} They have went away becuase it feel cold."])
         self.models.get(Entailment)
 
     def assess(self, task: Task, essays: Sequence[str]) -> list[Findings]:

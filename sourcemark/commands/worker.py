@@ -1,12 +1,9 @@
 """`sourcemark worker`: a Celery worker, restarted if it dies or passes a time limit."""
 
 import argparse
-import gc
 import logging
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from celery.exceptions import SecurityWarning
 
@@ -17,6 +14,7 @@ from lti import sending
 from sourcemark.celery import app
 from sourcemark.install.model_cache import models_on_disk
 from sourcemark.processes import heartbeat
+from sourcemark.processes.loading import hidden_from_gc
 from sourcemark.processes.supervisor import Supervisor, end_with_supervisor, supervised
 
 logger = logging.getLogger(__name__)
@@ -55,7 +53,7 @@ def main(arguments: list[str]) -> int:
     end_with_supervisor(_sign_off)
     heartbeat.start(options.queues)
     if {Lane.DRAFTS, Lane.GRADING} & set(options.queues):
-        with _hidden_from_gc():
+        with hidden_from_gc():
             _warm_up()
     worker.start(KINDS | sending.KINDS, options.queues)
     logger.info("Ready for %s.", ", ".join(options.queues))
@@ -68,18 +66,6 @@ def main(arguments: list[str]) -> int:
         ]
     )
     return 0
-
-
-@contextmanager
-def _hidden_from_gc() -> Iterator[None]:
-    """Hides what is loaded from the garbage collector, which would walk it again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.collect()
-        gc.freeze()
-        gc.enable()
 
 
 def _warm_up() -> None:

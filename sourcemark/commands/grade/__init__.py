@@ -24,6 +24,7 @@ from sourcemark.commands.grade.inputs import read_essays, read_task, tell
 from sourcemark.commands.grade.outputs import WRITERS, Graded
 from sourcemark.commands.grade.rubric import Scored, read_rubric, read_scores
 from sourcemark.commands.grade.scores import as_scored
+from sourcemark.processes.loading import hidden_from_gc
 
 if TYPE_CHECKING:
     from mlcore.assessor import Assessor
@@ -76,7 +77,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _new_assessor() -> "Assessor":
-    from mlcore.assessor import Assessor  # slow, so not before the arguments have been checked
+    with hidden_from_gc():  # slow, so not before the arguments have been checked
+        from mlcore.assessor import Assessor
 
     return Assessor(ModelSettings.from_environment())
 
