@@ -83,7 +83,8 @@ def _wording(task: Task, essay: str) -> _Wording:
     doc = Doc(essay)
     marks = zip(doc.plain, covered(doc.plain, _given(task), RUN), doc.quoted, strict=True)
     own = ["" if taken or quoted else word for word, taken, quoted in marks]
-    return _Wording(_hashes(filter(all, runs(own, _SHINGLE))), _hashes(doc.plain))
+    shingles = (shingle for shingle in runs(own, _SHINGLE) if all(shingle))
+    return _Wording(_hashes(shingles), _hashes(doc.plain))
 
 
 @lru_cache(1)
