@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from grading.feedback.advice.cues import VAGUE_WORDS
 from grading.feedback.annotations import ELEMENT, EVIDENCE, LANGUAGE, Annotation, Tag
 from grading.review.state import Marking
 from mlcore.findings import Part, Use
@@ -13,7 +14,6 @@ from mlcore.text.cutting import paragraphs
 Finder = Callable[[Marking], Iterator[Span]]
 
 _LINKS = re.compile(r"\b(?:However|Therefore|As a result|Although|In contrast|For this reason)\b")
-_VAGUE_WORDS = re.compile(r"\b(?:things?|stuff|a ?lot|good|bad|cool)\b")
 
 
 def spans_of(*marks: Annotation) -> Iterator[Span]:
@@ -207,7 +207,7 @@ LESSONS = {
         "Find the vaguest word in each example, and suggest an exact one. Then do it in your own.",
         "Replace general words such as “thing”, “good” and “a lot” with exact ones.",
         _without_slips,
-        _matching(_VAGUE_WORDS),
+        _matching(VAGUE_WORDS),
     ),
     "shape_sentences": Lesson(
         "Shaping sentences",

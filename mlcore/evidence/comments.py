@@ -14,6 +14,7 @@ _JUDGING = """this these which so if would could should will can might may must 
 important good great bad better worse help helps benefit benefits clearly obviously supports"""
 _REASONS = frozenset(_REASONING.split())
 _JUDGES = _REASONS.union(_JUDGING.split())
+_ANALYSES = frozenset({"audience", "reader", "readers", "prove", "convey", "convince"})
 _SUPPOSES = frozenset({"because", "if", "would", "should", "i", "means", "shows", "proves"})
 _OWN_WORDS = 5
 _RETOLD = 2.5  # a sentence with this overlap with the article is another piece of evidence
@@ -38,9 +39,10 @@ def comment_on(essay: Comparison, number: int) -> Span | None:
     for later in islice(dropwhile(_only_quotes, following), _SENTENCES_AFTER):
         if "\n" in essay.doc.text[sentence.span.end : later.span.start]:
             break
-        if opens_as_comment(later) or (not _retells(later, essay) and _uses(later, _JUDGES)):
+        comments = opens_as_comment(later) or _uses(later, _ANALYSES)
+        if comments or (not _retells(later, essay) and _uses(later, _JUDGES)):
             return later.span
-    return sentence.span if _reasons_within(sentence, essay) else None
+    return sentence.span if _reasons_within(sentence, essay) or _uses(sentence, _ANALYSES) else None
 
 
 def _only_quotes(sentence: ComparedSentence) -> bool:

@@ -47,8 +47,10 @@ def test_a_student_reads_feedback_and_revises_through_a_lost_connection(
     page.get_by_role("link", name="Task", exact=True).click()
     check_page(page, "task")
 
+    page.set_viewport_size(PHONE)
     page.get_by_role("link", name="Write your next draft").click()
     editor, status = page.get_by_label("Your draft"), page.locator("#saving")
+    assert editor.bounding_box()["y"] < PHONE["height"] / 2
     page.route("**/autosave/", lambda route: route.abort())
     editor.fill(ESSAY + MORE)
     expect(status).to_contain_text("kept on this device")

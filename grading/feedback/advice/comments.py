@@ -105,8 +105,10 @@ def _evidence_lacks(essay: Situation, *, low: bool) -> str:
         return "evidence_more" if essay.details else "evidence_low"
     if remedies.unsupported_point(essay):
         return "evidence_everywhere"
-    if low or _unmet(essay, Aspect.EXPLANATION) or remedies.unexplained(essay):
+    if low or _unmet(essay, Aspect.EXPLANATION):
         return "reasoning_low"
+    if remedies.unexplained(essay):
+        return "evidence_bare"
     return "evidence_middle" if essay.doc.quotations else "evidence_exact"
 
 

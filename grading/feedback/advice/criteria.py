@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from grading.feedback.advice import remedies
+from grading.feedback.advice import cues, remedies
 from grading.feedback.advice.positions import improve_position
 from grading.feedback.advice.remedies import step
 from grading.feedback.advice.shape import need_of
@@ -67,9 +67,11 @@ def _step(essay: Situation, scored: Scored) -> Annotation | None:
         case Trait.ORGANISATION:
             return remedies.organise(essay)
         case Trait.COHESION:
-            return step("link_ideas", None, essay.say("link_ideas"))
+            later = [s for one in essay.middle for s in essay.sentences(one)] or essay.body[1:]
+            at = next((one for one in later if not cues.LINKS_BACK.search(essay.doc[one])), None)
+            return remedies.pointing(essay, "link_ideas", "link_ideas", at, "start_with")
         case Trait.VOCABULARY:
-            return step("choose_words", None, essay.say("choose_words"))
+            return _words(essay)
         case Trait.SENTENCE_STRUCTURE:
             return _sentences(essay)
         case Trait.GRAMMAR | Trait.CONVENTIONS:
@@ -89,6 +91,14 @@ def _evidence(essay: Situation) -> Annotation:
         return remedies.explain_evidence(essay)
     at = span_of(essay.details[-1]) if essay.details else None
     return remedies.pointing(essay, "add_evidence", "choose_evidence", at, "start_with")
+
+
+def _words(essay: Situation) -> Annotation:
+    for sentence in filter(essay.is_own, essay.body):
+        if vague := cues.VAGUE_WORDS.search(essay.doc[sentence]):
+            where = essay.say("word_in", sentence, word=vague[0])
+            return step("choose_words", sentence, essay.say("choose_words"), where)
+    return step("choose_words", None, essay.say("choose_words"))
 
 
 def _sentences(essay: Situation) -> Annotation:

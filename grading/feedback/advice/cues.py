@@ -11,8 +11,8 @@ _AUTHOR = r"\b(?:a[ur]{1,2}th[oeu]{1,2}r|writt?er|narrator|art[iac]{2,3}[le]{2}|
 
 VERDICT = _cue(
     r"\b(?:sh?ould\w*|must|ought|(?:i|we) (?:\S+ ){0,2}(?:dis)?agree"
-    r"|i(?: am|['’]?m) (?:\w+ ){0,2}(?:for|against)|(?:do ?n['’]?t|do not|we|you) (?:need|have to)"
-    r"|i (?:want|would like|urge|encourage) you|i rec+om+end|my (?:opinion|position|view|belief)\w*"
+    r"|i(?: am|['’]?m) (?:\w+ ){0,2}(?:for|against)|(?:do ?n['’]?t|do not|we) (?:need|have to)"
+    r"|(?:want|would like|urge|encoura?ge) you|i rec+om+end|my (?:opinion|position|view|belief)\w*"
     r"|(?:is|are|be)(?:n['’]?t)? (?:(?:not|an?|the|very|\w+ly) )*(?:good|bad|best|great|worth\w*"
     r"|valu\w+|wrong|right|better|useful|helpful|important|benefi\w+|dangerous|amazing)"
     r"|(?:has|have|are) (?:\w+ ){0,3}(?:advantages|benefits)"
@@ -31,6 +31,7 @@ JUDGES_THE_AUTHOR = _cue(
 )
 REPORTS_THE_AUTHOR = _cue(
     rf"{_AUTHOR}\w*,? (?:\w+ )?(?:suggest|argue|claim|state|say|describe|present|talk|bel[ie]+ve)"
+    rf"|^the {_AUTHOR}\b(?!.*\b(?:i|my|me)\b)"
 )
 ANNOUNCES = _cue(
     r"\b(?:i|we|essay)(?: will|['’]ll|(?: am|['’]?m| is| are) going to) (?:\w+ ){0,2}"
@@ -40,7 +41,8 @@ GIVES_REASONS = _cue(
     r"\b(?:bec\w{2,4}e|since|due to|by \w+ing|(?:to|could|would|will|can) help)\b|,.*,.* and "
 )
 OWN_COMMENT = _cue(
-    r"\b(?:because|but|so|which|shows?|means?|i|you|maybe|if|could|would|important|good|bad|this)\b"
+    r"\b(?:because|but|so|which|shows?|means?|i|you|maybe|if|could|would|important|good|bad|this"
+    r"|audience|readers?)\b"
 )
 CLOSES = _cue(r"\b(?:conclu\w+|overall|all in all|in summary|to sum|in the end)\b")
 LINKS_BACK = _cue(
@@ -49,3 +51,4 @@ LINKS_BACK = _cue(
     r"|begin|one|this|these|now|then|along|even|aside|too)\b"
 )
 QUOTE_MARK = _cue("[\"“”¨]|''")
+VAGUE_WORDS = re.compile(r"\b(?:things?|stuff|a ?lot|good|bad|cool)\b")

@@ -19,7 +19,7 @@ from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.details import wanted_by
 from mlcore.requirements.naming import Packet
 from mlcore.sources import cite
-from mlcore.task import RequirementKind
+from mlcore.task import RequirementKind, Trait
 
 MEET = "meet_requirement"
 _REQUIREMENT_CHARACTERS = 300
@@ -89,6 +89,8 @@ def _step(essay: Situation, line: Checked) -> Annotation | None:
             return _with_the_count(essay, line, remedies.use_another_source(essay))
         case Aspect.DETAILS | Aspect.SUPPORT:
             return _with_the_count(essay, line, remedies.add_evidence(essay))
+        case Aspect.EXPLANATION if line.confidence is not None and _reasons_well(essay):
+            return None  # the score and the verdict disagree, which is for the teacher to settle
         case Aspect.EXPLANATION:
             return remedies.explain_evidence(essay)
         case Aspect.ATTRIBUTION:
@@ -103,11 +105,7 @@ def _step(essay: Situation, line: Checked) -> Annotation | None:
             at = next(iter(essay.sure_parts(Part.COUNTERCLAIM)), None)
             return pointing(essay, MEET, "add_rebuttal", at, "good_place")
         case Aspect.COUNTERCLAIM:
-            phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
-            at = essay.position
-            at = at if at and len(essay.doc[at]) <= SENTENCE_CHARACTERS else None
-            found = pointing(essay, MEET, phrase, at, "who_disagrees")
-            return _with_the_count(essay, line, found)
+            return _with_the_count(essay, line, _counterclaim(essay))
         case Aspect.LEAD | Aspect.INTRODUCTION | Aspect.CLAIM as aspect:
             return _with_the_count(essay, line, step(MEET, None, essay.say(f"add_{aspect}")))
     return _any_requirement(essay, line)
@@ -122,6 +120,19 @@ def _lacking(essay: Situation, line: Checked) -> Aspect | None:
         wanted = wanted_by(line.text, Packet(essay.task)).details
         return Aspect.DETAILS if len(essay.details) < wanted else Aspect.EXPLANATION
     return asked[0] if len(asked) == 1 or (asked and line.met == Met.NO) else None
+
+
+def _counterclaim(essay: Situation) -> Annotation:
+    phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
+    if essay.position and len(essay.doc[essay.position]) <= SENTENCE_CHARACTERS:
+        return pointing(essay, MEET, phrase, essay.position, "who_disagrees")
+    endings = (essay.sentences(one)[0] for one in sorted(essay.sure_parts(Part.CONCLUSION)))
+    return pointing(essay, MEET, phrase, next(endings, None), "put_before")
+
+
+def _reasons_well(essay: Situation) -> bool:
+    shares = (essay.share_of(trait) for trait in (Trait.REASONING, Trait.EVIDENCE))
+    return next((share == 1 for share in shares if share is not None), False)
 
 
 def _too_few_sources(essay: Situation, line: Checked) -> bool:
@@ -150,7 +161,10 @@ def _cite(essay: Situation, line: Checked) -> Annotation:
         if detail.source and clear and at not in cited and not _SAYS_WHO.search(essay.doc[at]):
             how = essay.say("cite_source", place=cite(essay.task, detail.source))
             return step("cite_source", at, asked, how, essay.say("start_with", at))
-    return step("cite_source", None, asked, essay.say("cite_any_source"))
+    plain = map(span_of, filter(essay.is_plainly_the_readings, essay.details))
+    first = next((one for one in plain if not _SAYS_WHO.search(essay.doc[one])), None)
+    where = essay.say("start_with", first) if first else ""
+    return step("cite_source", first, asked, essay.say("cite_any_source"), where)
 
 
 def _any_requirement(essay: Situation, line: Checked) -> Annotation:

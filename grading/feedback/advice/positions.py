@@ -47,10 +47,11 @@ def take_the_role(essay: Situation) -> Annotation | None:
 
 
 def in_doubt(essay: Situation) -> bool:
-    """Whether the opening shows no sign of a position, and the score for one is the lowest."""
+    """Whether the opening shows no sign of a position, and the score for one agrees."""
     share = essay.share_of(Trait.CLAIM)
     met = any(line.met in (Met.YES, Met.WAIVED) for line in essay.asking(Aspect.POSITION))
-    return share == 0 and essay.parts_known and not (met or essay.position or essay.opinion)
+    low = share == 0 or (share is not None and share < LOW and essay.never_takes_a_side)
+    return low and essay.parts_known and not (met or essay.position or essay.opinion)
 
 
 def improve_position(essay: Situation, share: float) -> Annotation:

@@ -67,7 +67,7 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
     if essay.position and not scored_low(Trait.CLAIM, 0.01):
         yield praise("stated_position", "stated_position", essay.position)
     if not scored_low(Trait.EVIDENCE, 0.01):
-        for one in details:
+        for one in (one for one in details if not essay.badly_quoted(span_of(one))):
             phrase = "quoted" if essay.gist(one) != span_of(one) else "used_evidence"
             yield praise("used_evidence", phrase, span_of(one))
     if essay.position and not scored_low(Trait.REASONING, 0.01):

@@ -1,17 +1,15 @@
 """The steps that several causes lead to. Each says where, why and how."""
 
-from dataclasses import replace
-
 from grading.feedback.advice import cues
 from grading.feedback.advice.shape import need_of
 from grading.feedback.advice.situation import Situation, overlap, span_of, stems
 from grading.feedback.advice.wording import joined, quoted
-from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag
+from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag, sure
 from grading.feedback.language import commonest_slip
 from mlcore.evidence.points import used_points
 from mlcore.findings import Part
 from mlcore.sources import cite
-from mlcore.task import Passage
+from mlcore.task import Passage, Trait, Writing
 from mlcore.text import Span, word_count
 from mlcore.text.reporting import credits_a_source
 
@@ -49,9 +47,17 @@ def add_evidence(essay: Situation) -> Annotation:
     if at and not essay.needs_details:
         return step("add_evidence", at, essay.say("support_paragraph", at))
     phrase = "add_more_evidence" if _uses_the_reading(essay) else "add_evidence"
-    found = pointing(essay, "add_evidence", phrase, at, "paragraph_starting")
     # A main point that was missed need not support the claim, so the two are not offered together.
-    return found if at else replace(found, text=joined(found.text, reread(essay, _missed(essay))))
+    if not at and (missed := _missed(essay)):
+        return step("add_evidence", None, essay.say(phrase), reread(essay, missed))
+    return pointing(essay, "add_evidence", phrase, at or _thinnest(essay), "paragraph_starting")
+
+
+def _thinnest(essay: Situation) -> Span | None:
+    """Return the opening of a paragraph of the body in which no detail was surely found."""
+    details = [span_of(one) for one in sure(essay.marked.evidence)]
+    bare = (one for one in essay.middle if not any(overlap(one, at) for at in details))
+    return next((at for one in bare for at in essay.sentences(one)[:1]), None)
 
 
 def use_another_source(essay: Situation) -> Annotation:
@@ -142,7 +148,8 @@ def add_conclusion(essay: Situation, code: str) -> Annotation:
 
 
 def organise(essay: Situation) -> Annotation:
-    phrase, at = need_of(essay) or ("order_points", None)
+    basic = essay.share_of(Trait.ORGANISATION) == 0 or essay.writing != Writing.ESSAY
+    phrase, at = need_of(essay) or ("one_job" if basic else "order_points", None)
     return step("organise", at, essay.say(phrase, at))
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from grading.feedback.advice import cues
 from grading.feedback.advice.demands import Demands, demands_of
@@ -28,6 +29,7 @@ SENTENCE_CHARACTERS = 170
 _OPENING_SENTENCES = 5  # of an essay in one block
 _BARE_TASK = 5  # content words
 _IN_COMMON, _CLOSE = 3, 0.3  # a detail's content words that its source has, and their share
+_A_LINE = 25  # words
 _KEY_WORDS = 12  # of the articles' commonest
 _MUCH_COPIED = 0.25  # of the essay's characters
 _UNREADABLE = frozenset({"not_english", "shuffled", "keyword_list"})
@@ -256,7 +258,8 @@ class Situation:
     def _is_a_view(self, sentence: Span) -> bool:
         """Whether it is on the task, and does more than ask, announce or report the author."""
         text = self.doc[sentence]
-        reports = cues.REPORTS_THE_AUTHOR.search(text) and not cues.JUDGES_THE_AUTHOR.search(text)
+        judges = self.demands.judge_the_author and cues.JUDGES_THE_AUTHOR.search(text)
+        reports = cues.REPORTS_THE_AUTHOR.search(text) and not judges
         aside = self._task_words and self._task_words.isdisjoint(stems(text))
         return not ("?" in text or reports or aside or cues.ANNOUNCES.search(text))
 
@@ -284,16 +287,24 @@ class Situation:
     def opinion(self) -> Span | None:
         """A sentence of the opening that takes a side, though it may not be the position."""
         own = (one for one in self.opening if self.is_own(one) and self._is_a_view(one))
-        return next(filter(self._takes_a_side, own), None)
+        short = (one for one in own if len(self.doc[one]) <= SENTENCE_CHARACTERS)
+        return next(filter(self._takes_a_side, short), None)
 
     @cached_property
     def previews_reasons(self) -> bool:
         """Whether the position, or the rest of its paragraph, may already give reasons."""
         if not (at := self.position):
             return False
-        paragraph = next((one for one in self.doc.paragraphs if overlap(one, at)), at)
-        claims = any(overlap(paragraph, one) for one in self.parts(Part.CLAIM))
-        return claims or bool(cues.GIVES_REASONS.search(self.doc[at.start, paragraph.end]))
+        own, *later = [one for one in self.doc.paragraphs if one.end > at.start] or [at]
+        # The reasons may be on short lines of their own.
+        lines = takewhile(lambda one: word_count(self.doc[one]) < _A_LINE, later)
+        around = Span(own.start, [own, *lines][-1].end)
+        claims = any(overlap(around, one) for one in self.parts(Part.CLAIM))
+        return claims or bool(cues.GIVES_REASONS.search(self.doc[at.start, around.end]))
+
+    @cached_property
+    def never_takes_a_side(self) -> bool:
+        return self.demands.argue and not any(map(self._takes_a_side, self.body))
 
     @cached_property
     def lacks_position(self) -> bool:

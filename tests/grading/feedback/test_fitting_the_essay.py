@@ -82,6 +82,7 @@ def test_an_essay_about_its_speaker_is_asked_to_be_them(opening, asked):
         "Today I will be discussing why beavers should stay in the valley.",
         "The author argues that the beavers should stay in the valley.",
         "I think it is a good story.",
+        "The author gave good points on why beavers should stay and why they should not.",
         "Should the beavers stay in the valley?",
     ],
 )
@@ -134,3 +135,30 @@ def test_the_step_on_organisation_says_what_the_paragraphs_need(middle, said):
     scores = scored(claim=3, organisation=2)
     steps = advice(ARGUE, "The beavers should stay.", *middle, scores=scores).steps
     assert said in next(step.text for step in steps if step.code == "organise")
+
+
+@pytest.mark.parametrize(
+    ("following", "asked"), [(OWN_IDEAS.replace(",", ""), True), ("They could help us.", False)]
+)
+def test_reasons_on_the_next_line_are_not_asked_for(following, asked):
+    scores = scored(claim=2, evidence=3)
+    steps = advice(ARGUE, "The beavers should stay.", following, scores=scores).steps
+    assert any("Add your main reasons" in step.text for step in steps) is asked
+
+
+def test_a_top_score_holds_back_the_machines_call_to_explain_but_not_the_teachers():
+    asked = {
+        "Explain how your evidence supports your claim.": Answer(False, 0.1, kind=Kind.EVIDENCE)
+    }
+    assert "explain_evidence" not in codes(told(asked, scored(evidence=4)))
+    judged = told(asked, scored(evidence=4), Edits().judged("1", Met.NO))
+    assert "explain_evidence" in codes(judged)
+
+
+@pytest.mark.parametrize(
+    ("trait", "code"), [("vocabulary", "choose_words"), ("cohesion", "link_ideas")]
+)
+def test_a_step_on_style_points_at_a_sentence_that_needs_it(trait, code):
+    opening, vague = "Beavers should stay. They help us all.", "Dams do good things."
+    feedback = advice(ARGUE, opening, vague, scores=scored(claim=3, **{trait: 2}))
+    assert [feedback.words(step) for step in feedback.steps if step.code == code] == [vague]
