@@ -113,6 +113,8 @@ def _weights(
         for whole in (1, 100):
             if math.isclose(added, whole, rel_tol=0.011):
                 return [round(number * 100 / whole, 6) for _, number in stated]
+    if bare := [draft.name for draft in drafts if not draft.weight]:
+        doubts.notes.append(f"With no weight given, {' and '.join(bare)} counted once.")
     tops = [high for _, high in scales]
     worths = [
         top if not (w := draft.weight) else w[1] * (top if w[0] is Counts.TIMES else 1)

@@ -177,12 +177,12 @@ def weight_in(cell: str, heading: str) -> Weight | None:
     rest, weight = without_weight(cell)
     if weight and not rest:
         return weight
-    if re.fullmatch(r"\d{1,4}(?:[.,]\d+)?", cell):
+    if re.fullmatch(r"\d{1,4}(?:[.,]\d+)?|[.,]\d+", rest):
         kinds = {
             "%|percent": Counts.PERCENT,
             "weight|multipl|factor": Counts.TIMES,
             "point|pts|marks|max|out of|worth|possible|total|value": Counts.POINTS,
         }
         counts = next((kinds[words] for words in kinds if re.search(words, heading.lower())), None)
-        return counts and (counts, float(cell.replace(",", ".")))
+        return counts and (counts, float(rest.replace(",", ".")))
     return None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from documents.errors import Unreadable
 from documents.tables.rubrics import labels
 from documents.tables.rubrics.drafts import OVERALL, Draft, joined
 from documents.tables.rubrics.labels import Label, is_level_name, is_points, label
@@ -24,7 +25,7 @@ LEVEL = re.compile(
 )
 DESCRIPTION = re.compile(r"(?:\w+ )?(?:descript\w+|definition|indicators?)(?: .*)?", re.IGNORECASE)
 _ASIDE = re.compile(r"(?:\w+ )?(?:comments?|notes?|feedback|standards?|weight\w*|total)", re.I)
-_TOTAL = re.compile(r"(?:grand |sub-?)?total\b|final (?:score|grade|mark)|comments?\b", re.I)
+TOTAL = re.compile(r"(?:grand |sub-?)?total\b|final (?:score|grade|mark)|comments?\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Matrix:
         """`heading` names a criterion that the table does not."""
         depth = self._header_depth()
         header, body = _stacked(self.rows[:depth], len(self.rows[0])), self.body
-        body = [row for row in body if not _TOTAL.match(next(filter(None, row), ""))]
+        body = [row for row in body if not _is_total(row)]
         if all(_own_points(row[1:-1]) for row in body):  # "Ratings" then only spans them
             header = [
                 "" if 0 < place < len(header) - 1 and LEVEL.fullmatch(cell) else cell
@@ -146,8 +147,12 @@ class _Columns:
         if DESCRIPTION.fullmatch(draft.name) or CRITERION.fullmatch(draft.name):
             draft.name = OVERALL
         for place in self.weights:
-            stated = (labels.weight_in(row[place], header[place]) for row in rows)
-            draft.weight = draft.weight or next(filter(None, stated), None)
+            for cell in filter(None, (row[place] for row in rows)):
+                if not (weight := labels.weight_in(cell, header[place])):
+                    raise Unreadable(
+                        f"{draft.name}: “{cell[:60]}” is not a weight. Type one like 2 or 30%."
+                    )
+                draft.weight = draft.weight or weight
         asides = [draft.description]
         for place in self.asides:
             if text := _down(rows, place):
@@ -183,15 +188,35 @@ def is_banner(row: Row) -> bool:
     return bool(row[0]) and len(set(row) - {""}) == 1
 
 
+def is_checklist(rows: list[Row]) -> bool:
+    """Whether the levels have names and points alone, and their cells are left to be ticked."""
+    return bool(CRITERION.fullmatch(rows[0][0])) and not any(any(row[1:]) for row in rows[1:])
+
+
+def _is_total(row: Row) -> bool:
+    """A criterion may be called "Total effect", but then it has descriptors."""
+    described = {cell for cell in row if cell[:1].isalpha()}
+    return bool(TOTAL.match(next(filter(None, row), ""))) and len(described) < 4
+
+
+def without_group_names(rows: list[Row]) -> list[Row]:
+    """Drop a first row that only groups the columns of a full header."""
+    if rows[2:] and CRITERION.fullmatch(rows[1][0]) and sum(map(_is_level, rows[1])) > 1:
+        levels = {cell for cell in rows[0] if _is_level(cell)}
+        if len(levels) < 2 and len({*rows[0][1:]} - {""}) < 3 and rows[0][0] != rows[1][0]:
+            return rows[1:]
+    return rows
+
+
 def _criteria(
     columns: _Columns, header: Row, body: list[Row], heading: str
 ) -> Iterator[tuple[str, Row, list[Row]]]:
     """Each criterion's heading, the header that it stands under, and its rows."""
     placed: list[tuple[str, Row, Row]] = []
-    name = heading or OVERALL
+    name, checklist = heading or OVERALL, is_checklist([header, *body])
     for row in body:
         own = "" if columns.name is None else row[columns.name]
-        if is_banner(row) and len(body) > 1:
+        if is_banner(row) and len(body) > 1 and not checklist:
             name = row[0]
         elif CRITERION.fullmatch(own) and _is_points_row([row[p] for p in columns.levels]):
             header = row
@@ -246,4 +271,6 @@ def _heads_an_aside(cell: str) -> bool:
 
 
 def _holds_weights(cells: list[str], heading: str) -> bool:
+    if "weight" in heading.lower() and len(heading.split()) < 3:
+        return any(map(str.isdigit, "".join(cells)))
     return any(cells) and all(labels.weight_in(cell, heading) for cell in cells if cell)

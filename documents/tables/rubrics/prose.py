@@ -1,16 +1,18 @@
-"""A rubric written as paragraphs: "Score of 6: …", under a heading for each criterion, if any."""
+"""A rubric with no table: paragraphs such as "Score of 6: …", or a list of criteria."""
 
 from collections import Counter
 
 from documents.tables.rubrics.drafts import OVERALL, Draft, joined
-from documents.tables.rubrics.labels import Label, opening_label
-from documents.tables.rubrics.matrix import IsCriterion
+from documents.tables.rubrics.labels import Counts, Label, is_level_name, opening_label
+from documents.tables.rubrics.matrix import TOTAL, IsCriterion
 
 _MOST_HEADING_WORDS = 8
 
 
 def paragraphs(lines: list[str], is_criterion: IsCriterion) -> list[Draft]:
     """A level that has come before starts the next criterion."""
+    if listed := _worth_points(lines, is_criterion):
+        return listed
     openings = [opening_label(line.lstrip("-•* ")) for line in lines]
     # A numbered heading looks like a level too, but there are fewer of them.
     styles = Counter(opening[0] for opening in openings if opening)
@@ -35,6 +37,24 @@ def paragraphs(lines: list[str], is_criterion: IsCriterion) -> list[Draft]:
         draft.levels = [(named, joined(text)) for named, text in levels]
         drafts.append(draft)
     return drafts
+
+
+def _worth_points(lines: list[str], is_criterion: IsCriterion) -> list[Draft]:
+    """A list such as "Thesis (10 points): takes a side", which has criteria and no levels."""
+    drafts, others = [], []
+    for line in (line.lstrip("-•* ") for line in lines):
+        draft = Draft.headed(line)
+        if draft.weight and draft.weight[0] is Counts.POINTS and draft.name:
+            name, _, rest = draft.name.partition(": ")
+            drafts.append(Draft(name, joined([rest, draft.description]), draft.weight))
+        else:
+            others.append(line)
+    drafts = [draft for draft in drafts if not TOTAL.match(draft.name)]
+    named = sum(is_criterion(d.name) and not is_level_name(d.name) for d in drafts)
+    # "Clear thesis" and "Vague thesis" are two levels of one criterion.
+    distinct = len({draft.name.rpartition(" ")[2] for draft in drafts}) == len(drafts)
+    has_levels = sum(map(bool, map(opening_label, others))) > len(drafts)
+    return drafts if named > len(drafts) / 2 and drafts[1:] and distinct and not has_levels else []
 
 
 def _are_levels(levels: list[tuple[Label, list[str]]]) -> bool:

@@ -16,6 +16,8 @@ from documents.tables.rubrics.matrix import (
     Matrix,
     Row,
     is_banner,
+    is_checklist,
+    without_group_names,
 )
 from documents.tables.rubrics.parts import Contents, Criterion, Doubts, Grid, Rubric
 
@@ -102,7 +104,8 @@ def _rubrics_in(
 
 def _table_proper(rows: list[Row]) -> list[Row]:
     """Without titles, lines for a name and date, repeated headers and footnotes."""
-    rows = [row for row in rows if any(row) and not _FORM_FIELD.match(next(filter(None, row)))]
+    worded = (row for row in rows if any(map(str.isalnum, "".join(row))))
+    rows = [row for row in worded if not _FORM_FIELD.match(next(filter(None, row)))]
     counts = Counter(sum(map(bool, row)) for row in rows if len(set(row) - {""}) > 1)
     if not counts:
         return []
@@ -112,8 +115,8 @@ def _table_proper(rows: list[Row]) -> list[Row]:
         few = sum(map(bool, row)) * 2 <= usual and not any(map(CRITERION.fullmatch, row))
         return few or len(set(row) - {""}) == 1
 
-    rows = rows[len(list(takewhile(is_outside, rows))) :]
-    while rows and is_banner(rows[-1]) and not is_points(rows[-1][0]):
+    rows = without_group_names(rows[len(list(takewhile(is_outside, rows))) :])
+    while rows and is_banner(rows[-1]) and not (is_points(rows[-1][0]) or is_checklist(rows)):
         rows.pop()
     return rows[:1] + [row for row in rows[1:] if row != rows[0]]
 

@@ -32,6 +32,7 @@ SHAPES = {
     "Grammar;Many slips;Some slips;Clean",
     "columns": "Score\tClaim\tGrammar\n3\tSharp\tClean\n2\tVague\tSome slips\n"
     "1\tAbsent\tMany slips",
+    "dashes": table("Criterion,3,2,1\n,-,,"),
     "numbered": table("Criteria,3,2,1", "1. Claim", "2. Grammar"),
     "index": table("No.,Criteria,3,2,1", "1,Claim", "2,Grammar"),
     "names last": "3,2,1,Criterion\nSharp,Vague,Absent,Claim\nClean,Some slips,Many slips,Grammar",
@@ -155,6 +156,48 @@ def test_what_is_unclear_is_asked():
     assert (list(levels(answered)), answered.unanswered) == (["Eagle", "Robin", "Egg"], [])
 
 
+@pytest.mark.parametrize(("typed", "weight"), [("\uff12", 2), (".5", 0.5)])
+def test_a_weight_is_read_however_typed_and_a_missing_one_is_noted(typed, weight):
+    rubric = read(table("Criterion,Weight,3,2,1", f"Claim,{typed}", "Grammar,"))
+    assert [criterion.weight for criterion in rubric.criteria] == [weight, 1]
+    assert rubric.notes == ("With no weight given, Grammar counted once.",)
+
+
+def test_a_row_that_groups_the_columns_is_no_header():
+    rubric = read(table("Details,Values,Values,Values\nCriterion,3,2,1"))
+    assert (levels(rubric), rubric.left_out) == (PLAIN, ("Values",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thesis (10 points): takes a side\nGrammar (5 points): has few or no errors",
+        "Essay\n- Thesis: 10 points\n- Grammar: 5 points\nTotal: 15 points",
+    ],
+)
+def test_a_list_of_criteria_and_points_is_not_read_as_levels(text):
+    scales = [(c.name, c.minimum, c.maximum, c.weight) for c in read(text).criteria]
+    assert scales == [("Thesis", 0, 10, 1), ("Grammar", 0, 5, 1)]
+
+
+def test_a_list_that_grades_one_thing_is_read_as_levels():
+    rubric = read("Clear thesis (4 points): takes a side\nVague thesis (2 points): wavers")
+    assert list(levels(rubric)["Overall"]) == [2, 4]
+
+
+def test_a_checklist_has_a_criterion_in_each_row():
+    rubric = read("Criteria,Yes (2),Partly (1),No (0)\nStates a claim,,,\nChecks spelling,,,")
+    ticks = {0: "No", 1: "Partly", 2: "Yes"}
+    assert levels(rubric) == {"States a claim": ticks, "Checks spelling": ticks}
+
+
+def test_a_criterion_may_be_named_like_a_total():
+    assert list(levels(read(table("Criterion,3,2,1", "Total effect")))) == [
+        "Total effect",
+        "Grammar",
+    ]
+
+
 def test_no_cell_is_dropped_in_silence():
     rubric = read(
         "Essay rubric,,,,,\nName: ______,,,,,\nStrand,Criterion,Standard,3,2,1\n"
@@ -180,9 +223,10 @@ def test_no_cell_is_dropped_in_silence():
         ("Beavers should stay, because dams help.\nThey cut floods.", "No rubric was found"),
         (table("Criterion,3,2,1", "Claim,Sharp"), "more cells than the header"),
         (table("Criterion,10-Sep,8-May,0-4"), "is a date"),
+        (table("Criterion,Weight,3,2,1", "Claim,#REF!", "Grammar,2"), "Claim: “#REF!” is not a"),
         ("Criterion,3,2,1\n" + "Claim,a,b,c\n" * 2000, "5,000 cells"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_refused(text, message):
     with pytest.raises(Unreadable, match=message):
