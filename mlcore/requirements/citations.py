@@ -144,8 +144,10 @@ def _named(text: str, packet: Packet) -> dict[Form, set[int]]:
 def _only_mentions(doc: Doc, found: Sequence[Attribution], evidence: Sequence[Evidence]) -> bool:
     """Whether the reading is named just once, and not beside anything that is taken from it."""
     [first, *others] = found
-    if others or not evidence or not first.forms <= {Form.TITLE, Form.TEXT}:
+    if others or not first.forms <= {Form.TITLE, Form.TEXT}:
         return False
+    if not evidence:
+        return first.span == doc.sentences[0]  # it only says what the essay is about
     following = doc.sentences[doc.sentences_in((first.span.start, len(doc.text)))][:2]
     return not any(first.span.start <= one.start < following[-1].end for one in evidence)
 
@@ -174,7 +176,7 @@ def _cites(text: str, doc: Doc, packet: Packet, evidence: Sequence[Evidence]) ->
     met = len(found) >= wanted and not too_few and not lacking
     # A paragraph's number names a source too, to someone who knows the packet.
     unsure = too_few and not lacking and len(cited) + sum(not a.sources for a in found) >= sources
-    mentioned = met and not asked and _only_mentions(doc, found, evidence)
+    mentioned = met and bool(packet) and not asked and _only_mentions(doc, found, evidence)
     return Answer.at(
         [one.span for one in found],
         answered=met,

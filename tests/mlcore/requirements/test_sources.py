@@ -129,6 +129,7 @@ def test_a_title_that_is_only_mentioned_is_to_be_checked(check, between, unsure)
     essay = f"Have you read “Why Bees Dance at Dawn”? {between}Scouts dance."
     found = [detail(0, start=essay.index("Scouts"), end=len(essay))]
     assert check("Cite your sources.", essay, (BEES,), evidence=found).unsure is unsure
+    assert check("Cite your sources.", essay, (BEES,)).unsure
 
 
 def test_a_form_or_a_number_that_is_asked_for_is_needed(check):
