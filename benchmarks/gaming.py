@@ -122,7 +122,7 @@ def _full_length_essays(data: Path) -> dict[str, list[str]]:
 def main() -> None:
     arguments = parser(__doc__, folds=True)
     arguments.add_argument("--group", choices=["long", "prompts"], default="long")
-    arguments.add_argument("--real", type=int, default=60, help="real essays a prompt")
+    arguments.add_argument("--real", type=int, default=50, help="real essays a prompt")
     arguments.add_argument("--gamed", type=int, default=2, help="of each kind, a prompt")
     options = arguments.parse_args()
     folds, prompts = (

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import fmean
 
 import numpy as np
 
@@ -47,10 +48,13 @@ def topic_clues(
     lead = nearness - nearness.mean()
     # How near to the task are the other sentences that use this one's terms.
     company = (uses * (lead @ uses - lead[:, None]) / uses.sum(0)).sum(1) / (uses.sum(1) + 2)
-    borrowing = [
-        [np.mean(one.from_article), math.log1p(one.overlap), math.log(len(one.words))]
-        for one in sentences
-    ]
+    borrowing = np.array(
+        [
+            [fmean(one.from_article), math.log1p(one.overlap), math.log(len(one.words))]
+            for one in sentences
+        ],
+        np.float32,
+    )
     columns = [
         *wording,
         *meaning,
