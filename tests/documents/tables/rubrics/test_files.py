@@ -4,6 +4,7 @@ import io
 
 import pytest
 from openpyxl import Workbook
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate, Table
 
 from documents.errors import Unreadable
@@ -86,6 +87,34 @@ def test_a_pdf_s_table_may_have_no_lines_and_run_over_pages(lines):
         "Word choice": {1: "Flat", 2: "Exact and varied"},
         "Claim": {1: "Vague", 2: "Sharp"},
         "Grammar": {1: "Many slips", 2: "Clean"},
+    }
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_the_shading_behind_a_pdf_s_text_is_no_cell(ruled):
+    """Word fills a shaded cell, and then each of its lines again, inside the cell's margins."""
+    rows = [["Criterion", "2", "1"], ["Word\nchoice", "Exact and\nvaried", "Flat"]]
+    rows += [["Claim", "Sharp", "Vague"]]
+    canvas = Canvas(buffer := io.BytesIO())
+    for down, row in enumerate(rows):
+        for across, cell in enumerate(row):
+            left, bottom = 50 + 120 * across, 700 - 40 * down
+            lines = list(zip((bottom + 26, bottom + 12), cell.split("\n"), strict=False))
+            canvas.setFillGray(0.9)
+            if not (down and across and ruled):
+                canvas.rect(left, bottom, 120, 40, stroke=0, fill=1)
+                for base, _ in lines:
+                    canvas.rect(left + 5.4, base, 109.2, 14, stroke=0, fill=1)
+            canvas.setFillGray(0)
+            for base, line in lines:
+                canvas.drawString(left + 5.4, base + 3, line)
+            for far in (0, 1) if ruled else ():
+                canvas.rect(left, bottom + 40 * far, 120, 0.5, stroke=0, fill=1)
+                canvas.rect(left + 120 * far, bottom, 0.5, 40, stroke=0, fill=1)
+    canvas.save()
+    assert read(buffer.getvalue())[1] == {
+        "Word choice": {1: "Flat", 2: "Exact and varied"},
+        "Claim": {1: "Vague", 2: "Sharp"},
     }
 
 
