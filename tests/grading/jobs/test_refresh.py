@@ -142,11 +142,21 @@ def test_an_opted_out_students_score_teaches_nothing(classroom):
     assert suggestion(other) == before
 
 
-@pytest.mark.parametrize("articles", [SPEC.articles, ()], ids=["article", "no article"])
-def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles):
-    criteria = [CriterionSpec(basis.value, 0, 4, basis=basis) for basis in Basis]
+@pytest.mark.parametrize(
+    ("articles", "asked"),
+    [
+        (SPEC.articles, OPINION),
+        ((), OPINION),
+        ((), replace(OPINION, text="Be creative.", kind="teacher")),
+    ],
+    ids=["article", "no article", "nothing to check"],
+)
+def test_the_tab_names_the_rung_that_the_worker_used(classroom, articles, asked):
+    # A share of requirements suggests nothing while they all wait for the teacher.
+    bases = [basis for basis in Basis if asked is OPINION or basis is not Basis.REQUIREMENTS]
+    criteria = [CriterionSpec(basis.value, 0, 4, basis=basis) for basis in bases]
     criteria.append(CriterionSpec("Handwriting", 0, 4, teacher_only=True))
-    spec = replace(SPEC, articles=articles, requirements=(OPINION,))
+    spec = replace(SPEC, articles=articles, requirements=(asked,))
     assignment = make_assignment(classroom, replace(spec, criteria=tuple(criteria)))
     scored, other = graded(assignment, 2)
     for _ in ("with no score", "with one"):
