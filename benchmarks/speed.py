@@ -99,7 +99,7 @@ def instructions() -> str:
 
 def main() -> None:
     parser = corpus.parser(__doc__)
-    parser.add_argument("--essays", type=int, default=5, help="default: %(default)s")
+    parser.add_argument("--essays", type=int, default=3, help="default: %(default)s")
     options = parser.parse_args()
     task, essays = job(options.data / PROMPT, 100)
     assessor = Assessor(ModelSettings.from_environment())

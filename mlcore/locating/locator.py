@@ -63,8 +63,10 @@ class Locator:
     ) -> list[Reading]:
         """Read passage after passage, until one surely answers or none is left."""
         readings: list[Reading] = []
-        for passage in passages(question_of(requirement), clauses, likeness):
-            readings += self._reader.read(requirement, instructions, clauses, passage)
+        chosen = passages(question_of(requirement), clauses, likeness)
+        context = instructions if len(chosen) == 1 else ""  # a long essay shows its own subject
+        for passage in chosen:
+            readings += self._reader.read(requirement, context, clauses, passage)
             if any(self.verifier.confidence(one) >= self.verifier.sure_yes for one in readings):
                 break
         return readings

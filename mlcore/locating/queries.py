@@ -1,9 +1,12 @@
 """What the reader is asked: the question, the requirement as typed, and the start of the task."""
 
+from functools import lru_cache
+
 from mlcore.locating.passages import stems_of
 from mlcore.locating.questions import BULLET, normalise
 from mlcore.locating.windows import tidy
 from mlcore.task import Requirement
+from mlcore.text import sentences
 
 _TASK_WORDS = 20
 _MERELY_ASKING = stems_of("describe discuss explain identify list mention state tell write")
@@ -23,7 +26,15 @@ def query_of(requirement: Requirement, instructions: str = "") -> str:
     typed = tidy(BULLET.sub("", requirement.text))
     if not requirement.question.strip() and stems_of(typed) - stems_of(parts[0]) - _MERELY_ASKING:
         parts.append(typed if typed.endswith((".", "?", "!")) else f"{typed}.")
-    prose = " ".join(line for line in instructions.splitlines() if not BULLET.match(line))
-    if opening := prose.split(maxsplit=_TASK_WORDS)[:_TASK_WORDS]:
-        parts.append(f"Task: {tidy(' '.join(opening))}")
+    if opening := _opening(instructions):
+        parts.append(f"Task: {opening}")
     return " ".join(parts)
+
+
+@lru_cache(64)
+def _opening(instructions: str) -> str:
+    """The task's first statement. Shown its questions, the reader would answer those as well."""
+    prose = "\n".join(line for line in instructions.splitlines() if not BULLET.match(line))
+    said = (tidy(prose[start:end]) for start, end in sentences(prose))
+    first = next((one for one in said if "?" not in one and one.count(" ") > 2), "")
+    return " ".join(first.split()[:_TASK_WORDS])

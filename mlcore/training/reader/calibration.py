@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from mlcore.locating.verification import Floats, Reading, RearVerifier
 
 # The share of sure verdicts that may be wrong on the held-out slice. A wrong "not answered"
-# does more harm. Both leave a margin for new essays, where 8% and 10% are the most to accept.
-WRONG_NO = 0.05
-WRONG_YES = 0.08
+# does more harm. Any stricter, and a teacher has over a fifth of the verdicts to check.
+WRONG_NO = 0.075
+WRONG_YES = 0.09
 _LEAST_SURE = 0.65
 
 

@@ -12,7 +12,7 @@ from mlcore.locating.locator import Asked, Locator
 from mlcore.locating.squad import build_squad
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.runtime.transformer import Transformer
-from mlcore.task import Requirement
+from mlcore.task import Requirement, Task
 from mlcore.text import Doc
 from tests.tiny_reader import build_tiny_reader
 
@@ -30,8 +30,8 @@ def shipped():
     return Locator(ModelSettings())
 
 
-def found(locator, requirement, essay):
-    [answer] = locator.answer([Asked(requirement, Doc(essay))])
+def found(locator, requirement, essay, instructions=""):
+    [answer] = locator.answer([Asked(requirement, Doc(essay), Task(instructions))])
     return essay[answer.start : answer.end] if answer.answered else ""
 
 
@@ -45,6 +45,33 @@ def test_the_shipped_model_reads_an_email(shipped):
 def test_the_authors_own_question_is_used(shipped):
     requirement = Requirement("Point two", question="When shall we meet?")
     assert found(shipped, requirement, EMAIL) == "Shall we get pancakes on Sunday instead?"
+
+
+HOLIDAY = "Write to a friend about your holiday."
+HOST = "Write to the family that you will stay with."
+
+
+@pytest.mark.parametrize(
+    ("instructions", "requirement", "before", "answer", "after"),
+    [
+        (HOLIDAY, "Say where you went", "Hi Jo!", "Last month I went to Lisbon.", "Write soon."),
+        ("", "Say where you went", "Hi Jo!", "Last month I went to Lisbon.", "Write soon."),
+        (HOST, "Say what food you don't eat", "Thanks for writing.", "I eat everything.", "Bye."),
+        (HOST, "Say what sport you play", "I am Ola.", "I don't play any.", "I live in Oslo."),
+        (HOLIDAY, "Say where you went", "", "Rome.", "Car. Pizza."),
+        (HOLIDAY, "Say how you travelled", "Rome.", "Car.", "Pizza."),
+        (HOLIDAY, "Say what you ate", "Rome. Car.", "Pizza.", ""),
+    ],
+)
+def test_brief_answers_and_denials_count(shipped, instructions, requirement, before, answer, after):
+    essay = f"{before} {answer} {after}".strip()
+    assert answer in found(shipped, Requirement(requirement), essay, instructions)
+
+
+def test_the_tasks_other_questions_answer_nothing(shipped):
+    letter = "Reply to Dana. What is the weather like in May? Where can we go shopping?"
+    essay = "Hi Dana. Where can we go shopping? It is warm but often wet in May."
+    assert found(shipped, Requirement("Say where to go shopping"), essay, letter) == ""
 
 
 SHEEP = "The 🐑 sheep were out in the top field all day long. " * 45

@@ -67,11 +67,11 @@ def test_fitting_recovers_the_weights_and_keeps_wrong_noes_rare():
     truth = RearVerifier(beta1=0.3, beta2=0.8, zeta=0.5)
     readings = [
         reading([p], [p], front)
-        for p, front in zip(random.uniform(0, 1, 6000), random.normal(0, 3, 6000), strict=True)
+        for p, front in zip(random.uniform(0, 1, 40_000), random.normal(0, 3, 40_000), strict=True)
     ]
     answered = np.array([random.random() < truth.confidence(found) for found in readings])
-    fitted = fit_verifier(readings[:3000], answered[:3000])
+    fitted = fit_verifier(readings[:20_000], answered[:20_000])
     assert (fitted.beta1, fitted.beta2, fitted.zeta) == pytest.approx((0.3, 0.8, 0.5), abs=0.12)
-    sure_no = np.array([fitted.confidence(found) <= fitted.sure_no for found in readings[3000:]])
+    sure_no = np.array([fitted.confidence(found) <= fitted.sure_no for found in readings[20_000:]])
     assert sure_no.mean() > 0.1
-    assert answered[3000:][sure_no].mean() < 0.08
+    assert answered[20_000:][sure_no].mean() < 0.08

@@ -43,6 +43,11 @@ def test_special_tokens_in_an_essay_are_text(tiny_folder):
     ("requirement", "instructions", "query"),
     [
         (Requirement("Who is my pen pal ?"), "", "Who is my pen pal?"),
+        (
+            Requirement("When do I land?"),
+            "Part 1\nIs it far? Reply to your host. Where do you live?",
+            "When do I land? Task: Reply to your host.",
+        ),
         (Requirement("Point two", "When we meet"), "", "When we meet?"),
         (
             Requirement("Tell Sam where you went"),
