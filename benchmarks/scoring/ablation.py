@@ -10,17 +10,19 @@ from benchmarks.corpus import parser
 from benchmarks.scoring.trials import beyond_length
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.metrics import qwk
-from mlcore.scoring.general import COLUMNS
-from mlcore.scoring.measures import MEASURES
+from mlcore.scoring.general import COLUMNS, contributions
+from mlcore.scoring.measures import FAULT_MEASURES, MEASURES, PART_MEASURES
 from mlcore.task import Writing
 from mlcore.training.scoring.blend import Group, fit_blends
 from mlcore.training.scoring.unseen import held_out_rows, load_unseen
 
+_COUNTS = [name for name in MEASURES if name not in (*FAULT_MEASURES, *PART_MEASURES)]
 KEPT = {
     "length alone": ["words"],
-    "measures alone": list(MEASURES),
-    "all but co-attention": list(COLUMNS[:-1]),
     "network alone": [COLUMNS[-1]],
+    "counts alone": _COUNTS,
+    "counts and network": [*_COUNTS, COLUMNS[-1]],
+    "all but network": list(COLUMNS[:-1]),
     "all": list(COLUMNS),
 }
 
@@ -31,8 +33,7 @@ def main() -> None:
     groups = {name: Group.of(one) for name, one in unseen.items()}
     long = [name for name, group in groups.items() if group.is_essay]
     for title, names in KEPT.items():
-        kept = [COLUMNS.index(name) for name in names]
-        narrowed = {name: replace(one, table=one.table[:, kept]) for name, one in groups.items()}
+        narrowed = {name: replace(one, weighed=names) for name, one in groups.items()}
         rows = []
         for name in long:
             others = [one for other, one in narrowed.items() if other != name]
@@ -42,7 +43,7 @@ def main() -> None:
                 if k.startswith(Writing.ESSAY)
             }
             group = narrowed[name]
-            line = (group.table - blend["centre"]) / blend["spread"] @ blend["weights"]
+            line = contributions(group.table, blend).sum(1)
             shares = np.interp(line + blend["level"], blend["knots"], blend["curve"])
             rated, given = (
                 [group.scale.from_unit(s) for s in one] for one in (group.shares, shares)
@@ -51,7 +52,7 @@ def main() -> None:
             rows.append(
                 [qwk(rated, given, group.scale) or 0, beyond_length(texts, group.shares, shares)]
             )
-        print("{:16} QWK {:.3f}, beyond length {:.3f}".format(title, *np.mean(rows, 0)))
+        print("{:18} QWK {:.3f}, beyond length {:.3f}".format(title, *np.mean(rows, 0)))
 
     pairs = defaultdict(list)
     for row in held_out_rows(options.work):

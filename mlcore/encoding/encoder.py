@@ -7,7 +7,7 @@ import torch
 
 from mlcore.analysis import Analysis
 from mlcore.encoding.articles import StoredFirst, article_lookup
-from mlcore.encoding.heads import Heads
+from mlcore.encoding.heads import FAULTS, Heads
 from mlcore.encoding.pieces import Pieces
 from mlcore.encoding.pretrained import Pretrained, read_pieces
 from mlcore.errors import ModelUnavailable
@@ -76,6 +76,7 @@ class Encoder:
             qualities=output.qualities.numpy(),
             elements=output.elements.softmax(1).numpy(),
             errors=_by_word(doc, pieces, errors.numpy()),
+            faults=pooled[:, FAULTS].numpy().copy(),
         )
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from mlcore.text.encoded import ELEMENTS, ERRORS, LANGUAGE_QUALITIES, SENTENCE_WIDTH, WIDTH
 
 LAYERS = 8  # of the pretrained twelve; those above are shaped for entailment alone
 POOLED_WIDTH = 2 * WIDTH + len(ERRORS) + 2
+FAULTS = slice(2 * WIDTH, -2)  # of a pooled row
+_ERROR_WIDTH = 128
 
 
 class SentenceOutput(NamedTuple):
@@ -30,10 +31,19 @@ def sum_by_sentence(values: Tensor, sentence: Tensor) -> Tensor:
     return totals.index_add(0, sentence, values)
 
 
-def read_both_ways(lstm: nn.LSTM, padded: Tensor, lengths: Tensor) -> Tensor:
-    """Run a bidirectional LSTM so that no document sees its padding."""
-    packed = pack_padded_sequence(padded, lengths, batch_first=True, enforce_sorted=False)
-    return pad_packed_sequence(lstm(packed)[0], batch_first=True, total_length=padded.shape[1])[0]
+class BothWays(nn.Module):
+    """A bidirectional LSTM in which no document sees its padding. Packing is slow on a CPU."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.forwards = nn.LSTM(width, width // 2, batch_first=True)
+        self.backwards = nn.LSTM(width, width // 2, batch_first=True)
+
+    def forward(self, padded: Tensor, lengths: Tensor) -> Tensor:
+        places = (lengths[:, None] - 1 - torch.arange(padded.shape[1])) % padded.shape[1]
+        turned = places[..., None]  # each document end first, and its padding still last
+        back = self.backwards(padded.take_along_dim(turned, 1))[0].take_along_dim(turned, 1)
+        return torch.cat([self.forwards(padded)[0], back], -1)
 
 
 def two_layers(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
@@ -41,15 +51,23 @@ def two_layers(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
 
 
 class ErrorHead(nn.Module):
-    """Says of each piece whether it is wrong, and how."""
+    """Says of each piece whether it is wrong, and how, from it and the two on either side."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0.1)
-        self.layers = two_layers(WIDTH, WIDTH, len(ERRORS))
+        self.dropout = nn.Dropout(0.2)
+        self.narrow = nn.Linear(WIDTH, _ERROR_WIDTH)
+        self.context = nn.ModuleList(nn.Linear(3 * _ERROR_WIDTH, _ERROR_WIDTH) for _ in range(2))
+        self.kinds = nn.Linear(_ERROR_WIDTH, len(ERRORS))
 
     def forward(self, states: Tensor) -> Tensor:
-        logits: Tensor = self.layers(self.dropout(normalised(states)))
+        """`states` are a text's, (T, WIDTH), or a batch of runs of pieces."""
+        rows = nn.functional.gelu(self.narrow(self.dropout(normalised(states))))
+        for layer in self.context:
+            padded = nn.functional.pad(self.dropout(rows), (0, 0, 1, 1))
+            three = [padded[..., :-2, :], padded[..., 1:-1, :], padded[..., 2:, :]]
+            rows = rows + nn.functional.gelu(layer(torch.cat(three, -1)))
+        logits: Tensor = self.kinds(rows)
         return logits
 
 
@@ -95,21 +113,18 @@ class SentenceHeads(nn.Module):
         self.register_buffer("spread", torch.ones(POOLED_WIDTH))
         self.narrow = nn.Linear(POOLED_WIDTH, SENTENCE_WIDTH)
         self.dropout = nn.Dropout(0.2)
-        self.context = nn.LSTM(
-            SENTENCE_WIDTH, SENTENCE_WIDTH // 2, batch_first=True, bidirectional=True
-        )
+        self.context = BothWays(SENTENCE_WIDTH)
         self.norm = nn.LayerNorm(SENTENCE_WIDTH)
-        self.qualities = two_layers(POOLED_WIDTH, 48, len(LANGUAGE_QUALITIES))
+        self.qualities = nn.Linear(POOLED_WIDTH, len(LANGUAGE_QUALITIES))
         self.elements = two_layers(SENTENCE_WIDTH, 96, len(ELEMENTS))
 
     def forward(self, pooled: Tensor, counts: Tensor) -> SentenceOutput:
         """`counts` gives the sentences in each document."""
-        pooled = self.dropout((pooled - self.centre) / self.spread)
-        alone = nn.functional.gelu(self.narrow(pooled))
+        alone = nn.functional.gelu(self.narrow(self.dropout((pooled - self.centre) / self.spread)))
         documents = list(torch.split(alone, counts.tolist()))
         padded = nn.utils.rnn.pad_sequence(documents, batch_first=True)
         real = torch.arange(padded.shape[1]) < counts[:, None]  # (B, S)
-        sentences = self.norm(alone + read_both_ways(self.context, padded, counts)[real])
+        sentences = self.norm(alone + self.context(padded, counts)[real])
         return SentenceOutput(
             sentences, self.qualities(pooled), self.elements(self.dropout(sentences))
         )

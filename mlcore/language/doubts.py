@@ -12,10 +12,13 @@ from mlcore.language.rules.rule import CONFUSED
 from mlcore.text.dictionary import EVERYDAY, Dictionary
 from mlcore.text.encoded import ERRORS, Vectors
 
-# The doubt that each kind needs, chosen on the `select` lines of benchmarks/language.py.
+# The doubt that each kind needs, chosen on JFLEG and the `select` lines of benchmarks/language.py.
 # Spelling, capitals and stray punctuation are left to the dictionary and the rules.
-_THRESHOLDS = dict.fromkeys(ERRORS[ERRORS.index("verb_form") :], 0.85) | {
-    "missing_punctuation": 0.85
+_THRESHOLDS = {
+    **dict.fromkeys(["noun_number", "determiner", "confused_word"], 0.5),
+    **dict.fromkeys(["missing_word", "extra_word", "other"], 0.5),
+    **dict.fromkeys(["verb_form", "preposition"], 0.6),
+    "missing_punctuation": 0.7,
 }
 _CLEAR_KIND = 0.5  # the share of the doubt that one kind needs for its own message
 _ARTICLES = frozenset(["a", "an", "the"])

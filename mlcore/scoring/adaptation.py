@@ -20,7 +20,10 @@ CONTENT_SPREADS = {
     **{"summary": 0.05, "meaning": 0.18, "wording": 0.15},
 }
 # An essay shows more of itself, so less is left for a teacher's scores to explain.
-ESSAY_SPREADS = {name: 0.55 * spread for name, spread in CONTENT_SPREADS.items()}
+ESSAY_SPREADS = {
+    **{"slope": 0.14, "linear": 0.003, "curved": 0.03},
+    **{"summary": 0.02, "meaning": 0.1, "wording": 0.08},
+}
 # Good grammar does not depend on what is said, so a few scores must not tie it to that.
 LANGUAGE_SPREADS = dict.fromkeys(CONTENT_SPREADS, 0.0) | {"slope": 0.3, "linear": 0.005}
 _SEVERITIES = {0.1: 0.0, 0.5: -2.5}  # to their log prior: now and then the task is of another kind

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlcore.elements.step import FAINTEST_POSITION
 from mlcore.findings import Findings, Part, Reason, Slip
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.scoring.general import GeneralScorer
@@ -20,6 +21,7 @@ from mlcore.text.cutting import paragraphs, word_count
 UNMET_COST = 0.2  # of the scale, when no requirement is met
 _PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
 _SLIP_COST = 6  # one word in ten wrong allows a little over half of the scale
+_RIDDLED = 0.25  # marks a word
 _NOT_PROSE = ("not_english", "keyword_list", "shuffled")
 _OFF_TOPIC_KEEPS = (0.0, 0.4, 0.65)
 _USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
@@ -42,8 +44,10 @@ def deductions(essay: Profile, general: GeneralScorer) -> list[Deduction]:
         # A bare number may answer a question, but it shows no grammar.
         if not re.search("[A-Za-z]", "".join(essay.sentences)):
             return not_prose
-        return list(_misspelling(essay)) if general.trait is Trait.CONVENTIONS else []
+        return list((_misspelling if general.trait is Trait.CONVENTIONS else _riddled)(essay))
     found = [_off_topic(essay), _padding(essay), *_lacking(essay.findings, general)]
+    if general.is_essay and (general.is_blend or general.trait is Trait.CLAIM):
+        found.append(_no_position(essay, general.trait))
     if general.trait in _USES_THE_ARTICLE:
         found.append(_misreading(essay))
     return sorted(filter(None, found), key=lambda deduction: deduction.keeps)
@@ -60,11 +64,27 @@ def _misspelling(essay: Profile) -> Iterator[Deduction]:
         yield Deduction(most / found, Reason(text, marks[0].start, marks[0].end))
 
 
+def _riddled(essay: Profile) -> Iterator[Deduction]:
+    """The network takes the wording for sound where too few words can be read to fault it."""
+    marks, count = essay.findings.language, word_count(essay.findings.text)
+    if len(marks) > _RIDDLED * count:
+        reason = Reason("Many of its words have a slip.", marks[0].start, marks[0].end)
+        yield Deduction(_RIDDLED * count / len(marks), reason)
+
+
 def _off_topic(essay: Profile) -> Deduction | None:
     # The flag is sometimes wrong, and the likelier so where the network finds the essay relevant.
     keeps = float(np.interp(essay.values["relevance"], [0, LEAST_RELEVANCE, 1], _OFF_TOPIC_KEEPS))
     reason = Reason("I couldn't connect much of it with the task and its sources.")
     return Deduction(keeps, reason) if essay.flagged("off_topic") else None
+
+
+def _no_position(essay: Profile, trait: Trait) -> Deduction | None:
+    """The fainter the likeliest sentence, the surer it is that there is none."""
+    peak, least = essay.values["peak.position"], 0.6 if trait is Trait.CLAIM else 0.75
+    keeps = float(np.interp(peak, [FAINTEST_POSITION / 3, FAINTEST_POSITION], [least, 0.9]))
+    reason = Reason("I couldn't find a sentence that takes a position.")
+    return Deduction(keeps, reason) if peak < FAINTEST_POSITION else None
 
 
 def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
@@ -80,8 +100,6 @@ def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
         text = f"I couldn't find the writer's comment on {len(bare)} of {len(evidence)} details."
         keeps = 1 - 0.3 * len(bare) / (len(evidence) + 1)
         yield Deduction(keeps, Reason(text, bare[0].start, bare[0].end))
-    elif trait is Trait.CLAIM and general.is_essay and Part.POSITION not in parts:
-        yield Deduction(0.6, Reason("I couldn't find a sentence that takes a position."))
     elif trait is Trait.ORGANISATION and general.is_essay:
         if len(paragraphs(findings.text)) == 1:
             yield Deduction(0.7, Reason("It is all one paragraph."))

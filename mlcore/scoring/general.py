@@ -14,9 +14,10 @@ from mlcore.text.encoded import LANGUAGE_QUALITIES
 
 WEIGHTS_FILE = "general.safetensors"
 COLUMNS = (*MEASURES, *map(str, LANGUAGE_QUALITIES), str(Trait.OVERALL))
-# Cohesion lies between sentences, where a head that reads one at a time cannot see it.
-COHESION_FROM = (Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.ORGANISATION)
-PARTS = ("centre", "spread", "weights", "level", "knots", "curve", "errors")
+# Cohesion lies partly between sentences, where a head that reads one at a time cannot see it.
+COHESION_FROM = (Trait.COHESION, Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.ORGANISATION)
+PARTS = ("centre", "spread", "rough", "weights", "shifts", "level", "knots", "curve", "errors")
+_FARTHEST_HEIGHT = 0.3
 _EASED_WITHIN = 0.07
 _USUAL_DISTANCE = 2.0  # in standard deviations; few essays that it learnt from are farther out
 
@@ -37,6 +38,20 @@ def columns(essays: Sequence[Profile]) -> Scores:
     return np.array(rows).reshape(-1, len(COLUMNS))
 
 
+def heights(standardised: Scores, rough: Scores) -> Scores:
+    """Return a column of how far above a middling essay a plain line puts each."""
+    found: Scores = (standardised @ rough[:, None]).clip(-_FARTHEST_HEIGHT, _FARTHEST_HEIGHT)
+    return found
+
+
+def contributions(table: Scores, blend: Arrays) -> Scores:
+    """Return what each column adds. What parts strong essays is not what parts weak ones."""
+    standardised = (table - blend["centre"]) / blend["spread"]
+    weights = blend["weights"] + heights(standardised, blend["rough"]) * blend["shifts"]
+    found: Scores = standardised * weights
+    return found
+
+
 def _eased(shares: Scores) -> Scores:
     """Ease into both ends of the scale, so that essays beyond them keep their order."""
     inside = shares.clip(_EASED_WITHIN, 1 - _EASED_WITHIN)
@@ -48,7 +63,7 @@ def _eased(shares: Scores) -> Scores:
 class GeneralScorer:
     """Scores one trait of one kind of writing, in shares of any scale.
 
-    The overall score weighs the network's and the measures in a line. Any other trait is the
+    The overall score is a weighted sum of the network's and the measures. Any other trait is the
     network's alone, so that a fault in one does not lower the rest.
     """
 
@@ -71,7 +86,7 @@ class GeneralScorer:
             return np.array(np.reshape(rows, (-1, len(self._cohesion))) @ self._cohesion)
         if not self.is_blend:
             return np.array([essay.values[self.trait] for essay in essays])
-        scores: Scores = self.standardised(essays) @ self._own["weights"] + self._own["level"]
+        scores: Scores = contributions(columns(essays), self._own).sum(1) + self._own["level"]
         return scores
 
     def suggested(self, expected: Scores) -> Scores:
@@ -92,8 +107,6 @@ class GeneralScorer:
 
     def pulls(self, essay: Profile) -> dict[str, float]:
         """Return how far each group of measures moves the blend from a middling essay's."""
-        moved = dict(
-            zip(COLUMNS, self.standardised([essay])[0] * self._own["weights"], strict=True)
-        )
+        moved = dict(zip(COLUMNS, contributions(columns([essay]), self._own)[0], strict=True))
         groups = GROUPS | {"language": tuple(map(str, LANGUAGE_QUALITIES))}
         return {group: float(sum(moved[name] for name in names)) for group, names in groups.items()}

@@ -3,16 +3,24 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mlcore.text.comparison import ComparedSentence, Comparison
+from mlcore.text.encoded import ELEMENTS, ERRORS, Vectors
+
+FAULT_MEASURES = tuple(f"fault.{kind}" for kind in ERRORS)
+PART_MEASURES = (*(f"part.{kind}" for kind in ELEMENTS), *(f"peak.{kind}" for kind in ELEMENTS))
 
 # Grouped by what a teacher would say that they show.
 GROUPS = {
     "length": ("words", "letters", "sentences", "distinct_words", "terms", "own_terms"),
     "wording": ("long_words", "commas", "reasoning", "sentence_length", "variety"),
-    "accuracy": ("misspelt", "small_starts"),
+    "accuracy": ("misspelt", "small_starts", *FAULT_MEASURES),
     "article": ("details", "rare_details", "evidence", "quoted", "prompt_terms"),
     "borrowing": ("taken", "restated"),
     "paragraphs": ("paragraphs",),
+    "argument": PART_MEASURES,
 }
 MEASURES = tuple(name for names in GROUPS.values() for name in names)
 _REASONING = frozenset(
@@ -24,6 +32,18 @@ _REASONING = frozenset(
 
 def measure(essay: Comparison, sentences: Sequence[ComparedSentence]) -> dict[str, float]:
     return _writing(essay, sentences) | _use_of_article(essay, sentences)
+
+
+def measure_faults(lengths: NDArray[np.int_], faults: Vectors) -> dict[str, float]:
+    """Return the mean of each kind of fault. `lengths` gives the words in each sentence."""
+    means = lengths @ faults / max(1, lengths.sum())
+    return dict(zip(FAULT_MEASURES, means.tolist(), strict=True))
+
+
+def measure_parts(lengths: NDArray[np.int_], chances: Vectors) -> dict[str, float]:
+    """Return how much there is of each part of an argument, and its likeliest sentence's chance."""
+    found = [*map(_log, lengths @ chances / 10), *chances.max(0, initial=0).tolist()]
+    return dict(zip(PART_MEASURES, found, strict=True))
 
 
 def _log(count: float, start: float = 1) -> float:

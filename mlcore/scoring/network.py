@@ -10,13 +10,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from mlcore.encoding.heads import read_both_ways, two_layers
+from mlcore.encoding.heads import BothWays, two_layers
 from mlcore.scoring import AWARE_WIDTH, CONTENT_TRAITS, SUMMARY_WIDTH
 from mlcore.scoring.marks import MARKS
-from mlcore.text.encoded import SENTENCE_WIDTH
+from mlcore.text.encoded import ELEMENTS, SENTENCE_WIDTH
 
 _LIKENESSES = 3
-_AMOUNTS = 3  # of a sentence's stored numbers: its words, its new words and its new details
+# A sentence's stored numbers begin with `_amounts` and `_signs`, which the judge reads directly.
+_AMOUNTS, _SIGNS = 5, 4
+_PLAIN = _AMOUNTS + _SIGNS
+_USUAL_AMOUNTS = (5.1, 4.7, 4.4, 4.5, 3.5)  # logarithms, halfway from a paragraph to an essay
 _MASKED = -1e4
 
 
@@ -26,6 +29,7 @@ class EssayBatch(NamedTuple):
     sentences: Tensor  # (B, S, SENTENCE_WIDTH)
     meaning: Tensor  # (B, S, WIDTH)
     marks: Tensor  # (B, S, MARKS)
+    elements: Tensor  # (B, S, ELEMENTS) probabilities
     mask: Tensor  # (B, S)
 
 
@@ -81,8 +85,8 @@ class Attender(nn.Module):
         self.article = nn.Linear(SENTENCE_WIDTH, AWARE_WIDTH)
         self.co_attention = CoAttention(AWARE_WIDTH)
         self.sharpness = nn.Parameter(torch.ones(()))
-        self.mix = nn.Linear(4 * AWARE_WIDTH, AWARE_WIDTH - _AMOUNTS)
-        self.mix_measures = two_layers(len(MARKS) + _LIKENESSES, 64, AWARE_WIDTH - _AMOUNTS)
+        self.mix = nn.Linear(4 * AWARE_WIDTH, AWARE_WIDTH - _PLAIN)
+        self.mix_measures = two_layers(len(MARKS) + _LIKENESSES, 64, AWARE_WIDTH - _PLAIN)
         # It sees only measures of likeness, so it cannot learn the training topics by heart.
         self.relevance = two_layers(len(MARKS) + _LIKENESSES, 64, 1)
 
@@ -93,7 +97,7 @@ class Attender(nn.Module):
         parts = task.sentences - _mean(task.sentences, in_task)[:, None]
         aware, attention = self.co_attention(
             self.essay(self.dropout(essays.sentences)).tanh(),
-            self.article(self.dropout(parts)).tanh(),
+            self.article(parts).tanh(),
             essays.mask,
             8 * self.sharpness * likeness + _MASKED * ~in_task[:, None],
         )
@@ -108,17 +112,33 @@ class Attender(nn.Module):
         relevance = 4 * _mean(self.relevance(measures), essays.mask)[:, 0]
         mixed = (self.mix(self.dropout(aware)) + self.mix_measures(measures)).tanh()
         return Attended(
-            aware=torch.cat([_amounts(essays.marks), mixed], -1),
+            aware=torch.cat([_amounts(essays), _signs(essays), mixed], -1),
             attention=attention,
             relevance=relevance.where(has_article, 20.0),
         )
 
 
-def _amounts(marks: Tensor) -> Tensor:
+def _chance(essays: EssayBatch, part: str) -> Tensor:
+    return essays.elements[..., ELEMENTS.index(part)]
+
+
+def _amounts(essays: EssayBatch) -> Tensor:
+    """Return each sentence's words, new words, new details, words of support and of claims."""
+    marks = essays.marks
     words = (marks[..., MARKS.index("words")] + 2.5).exp()
     new_words = words * marks[..., MARKS.index("new_terms")] / 2
     new_details = marks[..., MARKS.index("new_details")].expm1()
-    return (torch.stack([words, new_words, 4 * new_details], -1) / 64).clamp(max=1)
+    parts = [words * _chance(essays, part) for part in ("support", "claim")]
+    return (torch.stack([words, new_words, 4 * new_details, *parts], -1) / 64).clamp(max=1)
+
+
+def _signs(essays: EssayBatch) -> Tensor:
+    """Return each sentence's chance of three parts, and how well it follows the one before."""
+    before = nn.functional.pad(essays.meaning, (0, 0, 1, -1))
+    usual = _mean(essays.meaning, essays.mask)[:, None]
+    follows = (essays.meaning * (before - usual)).sum(-1).clamp(-1, 1)
+    parts = [_chance(essays, part) for part in ("lead", "position", "conclusion")]
+    return torch.stack([*parts, follows], -1)
 
 
 class Judge(nn.Module):
@@ -130,15 +150,13 @@ class Judge(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.modelling = nn.LSTM(
-            AWARE_WIDTH, AWARE_WIDTH // 2, batch_first=True, bidirectional=True
-        )
-        self.summarise = nn.Linear(2 * AWARE_WIDTH + 1, SUMMARY_WIDTH - _AMOUNTS - 1)
+        self.modelling = BothWays(AWARE_WIDTH)
+        self.summarise = nn.Linear(2 * AWARE_WIDTH + 1, SUMMARY_WIDTH - _PLAIN - 1)
         self.output = nn.Linear(SUMMARY_WIDTH, len(CONTENT_TRAITS))
         self.dropout = nn.Dropout(0.3)
         with torch.no_grad():
             self.output.weight.zero_()
-            self.output.weight[:, : _AMOUNTS + 1] = torch.tensor([0.2, 1.0, 0.1, -0.25])
+            self.output.weight[:, :4] = torch.tensor([-0.25, 0.2, 1.0, 0.1])  # kind, amounts
             self.output.bias.fill_(-0.1)
 
     def forward(self, aware: Tensor, lengths: Tensor, is_essay: Tensor) -> Tensor:
@@ -155,15 +173,25 @@ class Judge(nn.Module):
     def summary(self, aware: Tensor, lengths: Tensor, is_essay: Tensor) -> Tensor:
         counts = lengths.to(aware.device)[:, None]
         mask = torch.arange(aware.shape[1], device=aware.device) < counts
-        states = aware + read_both_ways(self.modelling, aware, lengths)
+        states = aware + self.modelling(aware, lengths)
         kind = 2 * is_essay[:, None].float() - 1
         amounts = (8 + 64 * (aware[..., :_AMOUNTS] * mask[..., None]).sum(1)).log()
         # An essay is expected to say about four times as much as a paragraph.
-        amounts = amounts - torch.tensor([5.1, 4.7, 4.4]) - 0.7 * kind
+        amounts = amounts - torch.tensor(_USUAL_AMOUNTS) - 0.7 * kind
         peak = states.masked_fill(~mask[..., None], _MASKED).amax(1)
         read = self.dropout(torch.cat([_mean(states, mask), peak / 4], 1))
         corrections = 0.5 * self.summarise(torch.cat([read, kind], 1)).tanh()
-        return torch.cat([amounts, kind, corrections], 1)
+        return torch.cat([kind, amounts, _shape(aware, mask) * (kind > 0), corrections], 1)
+
+
+def _shape(aware: Tensor, mask: Tensor) -> Tensor:
+    """Return how surely an essay opens first, takes a position and concludes last, and its flow."""
+    lead, position, conclusion, follows = (aware[..., _AMOUNTS:_PLAIN] * mask[..., None]).unbind(-1)
+    counts = mask.sum(1)
+    late = (mask.cumsum(1) / counts[:, None]).square()
+    early = (1 - late.sqrt()).square()
+    peaks = [(lead + position) * early, position, conclusion * late]
+    return torch.stack([*(2 * one.amax(1) - 1 for one in peaks), 8 * follows.sum(1) / counts], 1)
 
 
 def _mean(values: Tensor, mask: Tensor) -> Tensor:

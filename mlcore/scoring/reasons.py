@@ -30,8 +30,9 @@ _QUALITY = {
 _PULLS = {
     "length": ("It is developed at length", "It is short for this kind of writing"),
     "wording": ("Its wording is varied", "Its wording is plain or repeats itself"),
-    "accuracy": ("Few words are misspelt", "Slips in spelling or capitals are frequent"),
+    "accuracy": ("It has few slips in its language", "Slips in its language are frequent"),
     "language": ("Its sentences are well made", "Its grammar or sentences are often faulty"),
+    "argument": ("It makes points and supports them", "Its points are few or thinly supported"),
     "borrowing": ("It is in the writer's own words", "Much of its wording is the source's"),
 }
 
@@ -90,7 +91,10 @@ def _language(essay: Profile, trait: Trait, share: float) -> list[Reason]:
         )
         return [only, Reason("There is little writing to judge by.")]
     weak = int((merits < 0).sum())
-    tally = Reason(f"{weak} of its {len(merits)} sentences rate below the middle of the scale.")
+    rate = "rate" if weak > 1 else "rates"
+    tally = Reason(
+        f"{weak or 'None'} of its {len(merits)} sentences {rate} below the middle of the scale."
+    )
     return [tally, *(ends if share > 0.6 else ends[::-1])]
 
 

@@ -14,7 +14,7 @@ from mlcore.runtime.networks import load_network, part_of
 from mlcore.runtime.weights import read_weights
 from mlcore.scoring.marks import sentence_marks
 from mlcore.scoring.network import Attender, EssayBatch, Judge, TaskBatch
-from mlcore.scoring.profile import AWARE_STEPS, NetworkOutput, features_of
+from mlcore.scoring.profile import AWARE_STEPS, NetworkOutput, SentenceRows, features_of
 from mlcore.task import Writing
 from mlcore.text.encoded import SENTENCE_WIDTH, WIDTH, Vectors, unit
 from mlcore.text.index import TaskIndex
@@ -37,7 +37,9 @@ def measure_features(essays: Sequence[Analysis], models: Models) -> None:
             output, attention[counted] = network.read(essay, counted, task, is_essay)
         essay.record(
             {"scorer": network.name},
-            features=features_of(essay.comparison, counted, output),
+            features=features_of(
+                essay.comparison, counted, SentenceRows.of(essay.encoded, counted), output
+            ),
             attention=tuple(attention.round(4).tolist()),
         )
 
@@ -59,7 +61,7 @@ class Network:
     ) -> tuple[NetworkOutput, Vectors]:
         """Return the output for the counted sentences, and the attention paid to each."""
         encoded, marks = essay.encoded, sentence_marks(essay.comparison)
-        parts = (encoded.sentences, encoded.meaning, marks, counted)
+        parts = (encoded.sentences, encoded.meaning, marks, encoded.elements, counted)
         attended = self._attender(
             EssayBatch(*(torch.from_numpy(part[counted])[None] for part in parts)), task
         )
@@ -67,14 +69,13 @@ class Network:
         lengths = np.array([len(sentence.words) for sentence in essay.comparison.sentences])
         meaning = unit(np.sqrt(lengths[counted], dtype=np.float32) @ encoded.meaning[counted])
         relevance = float(attended.relevance.sigmoid())
-        output = self.judge(aware, encoded.qualities[counted], meaning, relevance, is_essay)
+        output = self.judge(aware, meaning, relevance, is_essay)
         return output, attended.attention[0].numpy()
 
     @torch.inference_mode()
     def judge(
         self,
         aware: np.ndarray,
-        qualities: Vectors,
         meaning: Vectors,
         relevance: float,
         is_essay: bool,
@@ -94,7 +95,6 @@ class Network:
             meaning=meaning,
             aware=aware,
             effects=effects.numpy(),
-            qualities=qualities,
         )
 
 

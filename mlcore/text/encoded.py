@@ -39,11 +39,13 @@ class Encoded:
     qualities: Vectors  # (sentences, LANGUAGE_QUALITIES): log-odds of a share of the scale
     elements: Vectors  # (sentences, ELEMENTS): probabilities
     errors: Vectors  # (words, ERRORS): probabilities. What is missing is missing before the word.
+    faults: Vectors  # (sentences, ERRORS): the square root of each kind's rate
 
     @classmethod
     def blank(cls, sentences: int, words: int) -> "Encoded":
         widths = WIDTH, SENTENCE_WIDTH, len(LANGUAGE_QUALITIES), len(ELEMENTS)
-        shapes = [*((sentences, width) for width in widths), (words, len(ERRORS))]
+        shapes = [(sentences, width) for width in widths]
+        shapes += [(words, len(ERRORS)), (sentences, len(ERRORS))]
         return cls(*(np.zeros(shape, np.float32) for shape in shapes))
 
 

@@ -48,7 +48,6 @@ def main() -> None:
     parser.add_argument("stage", choices=["read", "prepare", "train"])
     parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
     parser.add_argument("--work", type=Path, required=True, help="a folder for what is made")
-    parser.add_argument("--times", type=float, default=1, help="read this many times more essays")
     parser.add_argument("--teacher", default=MEANING_TEACHER, help="a sentence encoder")
     parser.add_argument("--only", nargs="+", choices=_FOLDERS, default=_FOLDERS)
     parser.add_argument("--epochs", type=int, default=EPOCHS)
@@ -56,7 +55,7 @@ def main() -> None:
     encoder = ModelSettings.from_environment().encoder
     options.work.mkdir(parents=True, exist_ok=True)
     if options.stage == "read":
-        read_corpora(options.data, options.work, encoder, options.times)
+        read_corpora(options.data, options.work, encoder)
     elif options.stage == "prepare":
         prepare(options.data, options.work, encoder, options.teacher)
     else:

@@ -77,7 +77,8 @@ def shuffle_paragraphs(words: list[Word], other: list[Word], random: Random) -> 
     mixed = random.sample(paragraphs, len(paragraphs))
     if len(paragraphs) < 3 or (mixed[0] is paragraphs[0] and mixed[-1] is paragraphs[-1]):
         return None
-    shuffled = [replace(word, element=UNKNOWN) for paragraph in mixed for word in paragraph]
+    # The parts keep their labels, so that a conclusion is known when it is out of place.
+    shuffled = [word for paragraph in mixed for word in paragraph]
     lowered = {Trait.ORGANISATION: 0.6, Trait.COHESION: 0.88}
     return Altered(shuffled, _same(_WORDING, [Trait.EVIDENCE]) | lowered)
 
@@ -144,6 +145,7 @@ ALTERATIONS: dict[str, Alteration] = {
     "paragraphs shuffled": shuffle_paragraphs,
     "sentences shuffled": shuffle_sentences,
     "no support": _without("support", {Trait.EVIDENCE: 0.3, Trait.REASONING: 0.5, Trait.CLAIM: 1}),
+    "no thesis": _without("position", {Trait.CLAIM: 0.7, Trait.OVERALL: 0.9, Trait.EVIDENCE: 1}),
     # A conclusion mostly states the position again.
     "no position": _without(
         "position conclusion", {Trait.CLAIM: 0.4, Trait.OVERALL: 0.72, Trait.EVIDENCE: 1}

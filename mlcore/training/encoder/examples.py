@@ -29,7 +29,8 @@ TRAITS = (*CONTENT_TRAITS, *LANGUAGE_QUALITIES)
 NO_TASK = ""
 _SOUND = 0.92  # the share of a language scale that faultless writing earns
 # How many altered copies an essay of each corpus gets, on average.
-_COPIES = {"long": 1.0, "arguments": 0.35, "ellipse": 1.5, "short": 0.1}
+_COPIES = {"long": 0.25, "arguments": 0.2, "ellipse": 0.3, "short": 0.01}
+_WITHOUT_POSITION = 0.15  # of the essays whose parts are marked; nearly all take one
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,18 @@ class ExampleMaker:
         example = self._example(essay, words, essay.text)
         _label(example, essay.labels)
         example.other = self._other_pairing(essay, random)
-        example.copies = list(self._copies(essay, words, random))
+        example.copies = [*self._copies(essay, words, random), *self.without_position(essay)]
         return example
+
+    def without_position(self, essay: Essay) -> Iterator[Example]:
+        """Now and then, yield a copy that takes no position or states it only at the end."""
+        random = Random(f"position {essay.prompt} {essay.id}")
+        if essay.elements and random.random() < _WITHOUT_POSITION:
+            name = random.choice(["no thesis", "no position", "no position"])
+            if altered := alterations.ALTERATIONS[name](
+                split(essay.text, essay.elements), [], random
+            ):
+                yield self._copy(essay, name, altered)
 
     def of_words(self, corpus: str, words: list[Word]) -> Example:
         return self._example(Essay(corpus, NO_TASK, "", "", NEVER_LEFT_OUT, is_essay=False), words)
@@ -176,14 +187,16 @@ class ExampleMaker:
             altered = alterations.ALTERATIONS[name](words, article, random)
             if altered and altered.words:
                 wanted -= 1
-                copy = self._example(essay, altered.words)
-                copy.alteration = name
+                copy = self._copy(essay, name, altered)
                 # Even a good essay has a few errors of its own, which are labelled right.
                 copy.trust_in_errors = 0.35 * (well_written and bool((copy.errors > RIGHT).any()))
-                copy.factors = np.array(
-                    [altered.factors.get(t, np.nan) for t in TRAITS], np.float32
-                )
                 yield copy
+
+    def _copy(self, essay: Essay, name: str, altered: alterations.Altered) -> Example:
+        copy = self._example(essay, altered.words)
+        copy.alteration, copy.trust_in_errors = name, 0
+        copy.factors = np.array([altered.factors.get(t, np.nan) for t in TRAITS], np.float32)
+        return copy
 
     def _padding_for(self, essay: Essay, random: Random) -> str:
         """Name the article to pad with: half the time the essay's own, if it has one."""

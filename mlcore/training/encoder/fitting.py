@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import torch
+from scipy.special import expit
 from torch import Tensor
 
 from mlcore.encoding.heads import SentenceOutput
@@ -13,11 +14,14 @@ from mlcore.scoring.network import TaskBatch
 from mlcore.training.encoder import losses
 from mlcore.training.encoder.examples import NO_TASK, Pairing
 from mlcore.training.encoder.held_out import Row
-from mlcore.training.encoder.model import Scored, WholeModel, joined
+from mlcore.training.encoder.model import Scored, WholeModel
 from mlcore.training.encoder.preparing import PooledEssay, Prepared
 
 EPOCHS = 4
-_BATCH_SENTENCES = 640
+_SHARE_AN_EPOCH = {"long": 1.0, "arguments": 1.0, "asap++": 1.0, "short": 0.25}
+_RATE, _SMALL_RATE = 2e-3, 1e-2
+_SMALL = ("attender.relevance", "judge.output")  # layers that can take long steps
+_BATCH_SENTENCES = 480
 _WITHOUT_ARTICLE = 0.06  # so that a task with no article is scored on the same scale
 _WITH_WRONG_ARTICLES = 0.25  # of the batches
 _TASKS_READ_EVERY = 30  # steps
@@ -29,8 +33,9 @@ class Fold:
     def __init__(self, prepared: Prepared, left_out: int | None) -> None:
         torch.manual_seed(0)
         self._prepared, self._left_out = prepared, left_out
-        self._taught = [one for one in prepared.essays if one.example.fold != left_out]
-        self.model = WholeModel([one.pooled for one in self._taught[::4]])
+        taught = [one for one in prepared.essays if one.example.fold != left_out]
+        self.model = WholeModel(taught)
+        self._taught = [one for one in taught if one.example.corpus in _SHARE_AN_EPOCH]
         self._names = list(prepared.tasks)
         self._read_tasks()
 
@@ -50,7 +55,11 @@ class Fold:
     def fit(self, epochs: int) -> None:
         random = Random(0)
         batches = [batch for _ in range(epochs) for batch in _epoch(self._taught, random)]
-        optimiser = torch.optim.AdamW(self.model.parameters(), 1.5e-3, weight_decay=0.1, fused=True)
+        groups = [
+            {"params": weights, "lr": _SMALL_RATE if name.startswith(_SMALL) else _RATE}
+            for name, weights in self.model.named_parameters()
+        ]
+        optimiser = torch.optim.AdamW(groups, weight_decay=0.1, fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / 40, 1 - step / len(batches))
         )
@@ -75,21 +84,25 @@ class Fold:
             own.append(_without_task(one.own) if bare else one.own)
         scored = self._score(batch, own, output)
         relevance = scored.attended.relevance
-        shares = torch.cat([scored.content, self.model.language(batch, output)], 1)
+        marked = [torch.from_numpy(one.elements) for one in batch]
         loss = (
-            losses.trait_loss(examples, shares)
-            + 0.7 * losses.alteration_loss(examples, shares)
-            + 2 * losses.element_loss(joined([one.elements for one in batch]), output.elements)
+            losses.trait_loss(examples, scored.content)
+            + 0.7 * losses.alteration_loss(examples, scored.content)
+            + 3 * losses.element_loss(torch.cat(marked), output.elements)
+            + 0.5 * losses.position_loss(marked, output.elements)
             + losses.relevance_loss(relevance, 1, torch.ones_like(relevance))
         )
         if random.random() < _WITH_WRONG_ARTICLES:
             tasks = self._prepared.tasks
-            usable = [
-                bool(e.other and tasks[e.other.task].fold != self._left_out) for e in examples
-            ]
+            usable = torch.tensor(
+                [
+                    float(bool(e.other and tasks[e.other.task].fold != self._left_out))
+                    for e in examples
+                ]
+            )
             wrong = self._score(batch, [one.other or one.own for one in examples], output)
             # Doubting a real essay costs more than trusting a stray one.
-            loss += losses.relevance_loss(wrong.attended.relevance, 0, 0.8 * torch.tensor(usable))
+            loss += losses.relevance_loss(wrong.attended.relevance, 0, 0.8 * usable)
         return loss
 
     @torch.no_grad()
@@ -106,7 +119,6 @@ class Fold:
             columns: dict[str, Tensor | tuple[Tensor, ...]] = {
                 "content": own.content,
                 "relevance": own.attended.relevance,
-                "language": self.model.language(batch, output),
                 "wrong_content": wrong.content,
                 "wrong_relevance": wrong.attended.relevance,
                 "aware": own.attended.aware,
@@ -115,7 +127,8 @@ class Fold:
             }
             for row, one in enumerate(batch):
                 found = {name: rows[row].numpy() for name, rows in columns.items()}
-                yield {"example": one.example, "meaning": one.pooled.meaning, **found}
+                language = expit(one.mean(found["qualities"]))
+                yield {"essay": one, "language": language, **found}
 
 
 def _without_task(pairing: Pairing) -> Pairing:
@@ -123,7 +136,11 @@ def _without_task(pairing: Pairing) -> Pairing:
 
 
 def _epoch(essays: list[PooledEssay], random: Random) -> list[list[PooledEssay]]:
-    groups = [[one, *random.sample(one.copies, min(1, len(one.copies)))] for one in essays]
+    groups = [
+        [one, *random.sample(one.copies, min(1, len(one.copies)))]
+        for one in essays
+        if random.random() < _SHARE_AN_EPOCH[one.example.corpus]
+    ]
     random.shuffle(groups)
     batches = [b for first in range(0, len(groups), 400) for b in _batches(groups[first:][:400])]
     return random.sample(batches, len(batches))

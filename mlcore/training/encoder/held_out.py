@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlcore.encoding.heads import FAULTS
 from mlcore.text.encoded import unit
 
 Row = dict[str, Any]
@@ -21,22 +22,23 @@ def save_held_out(path: Path, found: Iterable[Row]) -> None:
         values = [np.atleast_1d(row[name]) for row in rows]
         arrays[name] = np.concatenate(values)
         arrays[f"{name}.sizes"] = np.array([len(value) for value in values])
-    np.savez_compressed(path, **arrays)
+    np.savez(path, **arrays)
 
 
 def _row(found: Row) -> Row:
     """Keep sentences' vectors only where a scorer will be measured on them."""
-    example = found["example"]
+    example, pooled = found["essay"].example, found["essay"].pooled
     scored = example.corpus in ("long", "short") and not example.alteration
     counted = example.counted & scored
     words = np.exp(example.own.marks[:, 0])
-    meaning = unit(np.sqrt(words[example.counted]) @ np.float32(found["meaning"][example.counted]))
+    meaning = unit(np.sqrt(words[example.counted]) @ np.float32(pooled.meaning[example.counted]))
     return {
         **{name: getattr(example, name) for name in _NAMES},
         **{name: np.float32(found[name]) for name in _BY_ESSAY},
         "counted": example.counted,
         "aware": np.rint(127 * found["aware"][: counted.sum()]).astype(np.int8),
         "qualities": found["qualities"][counted].astype(np.float16),
+        "faults": pooled.rows[counted, FAULTS],
         "meaning": np.rint(400 * meaning[: len(meaning) * scored]).clip(-127, 127).astype(np.int8),
         "elements": np.rint(255 * found["elements"]).astype(np.uint8),
     }

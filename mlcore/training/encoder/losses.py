@@ -7,19 +7,23 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from mlcore.scoring import CONTENT_TRAITS
 from mlcore.text.encoded import ELEMENTS
 from mlcore.training.encoder.examples import Example
 
 _ESSAYS, _PIECES = 32, 12_000
 _SCORE_VARIANCE = 0.04
+_CONTENT = slice(len(CONTENT_TRAITS))  # of `examples.TRAITS`
 _RARE_ELEMENTS = {"counterclaim": 3.5, "rebuttal": 3.5, "position": 1.6, "claim": 1.8, "none": 0.7}
 
 
 def trait_loss(batch: Sequence[Example], shares: Tensor) -> Tensor:
-    # Short answers are many, and their rubrics differ.
+    # Short answers' rubrics differ.
     trust = np.stack([one.trust * (0.6 if one.corpus == "short" else 1) for one in batch])
-    errors = shares - torch.from_numpy(np.stack([one.shares for one in batch]))
-    return (torch.from_numpy(trust) * errors.square()).sum() / (_ESSAYS * _SCORE_VARIANCE)
+    errors = shares - torch.from_numpy(np.stack([one.shares[_CONTENT] for one in batch]))
+    return (torch.from_numpy(trust[:, _CONTENT]) * errors.square()).sum() / (
+        _ESSAYS * _SCORE_VARIANCE
+    )
 
 
 def alteration_loss(batch: Sequence[Example], shares: Tensor) -> Tensor:
@@ -28,7 +32,7 @@ def alteration_loss(batch: Sequence[Example], shares: Tensor) -> Tensor:
     if not copies:
         return shares.new_zeros(())
     rows = torch.tensor([row for row, _ in copies])
-    factors = torch.from_numpy(np.stack([factors for _, factors in copies]))
+    factors = torch.from_numpy(np.stack([factors[_CONTENT] for _, factors in copies]))
     # Where nothing should change, both may move. Otherwise lowering both would satisfy it.
     original = shares[rows - 1].where(factors == 1, shares[rows - 1].detach())
     errors = (shares[rows] - original * factors.nan_to_num()) * factors.isfinite()
@@ -39,6 +43,22 @@ def element_loss(pieces: Tensor, logits: Tensor) -> Tensor:
     """`pieces` counts each sentence's pieces of each part."""
     weights = torch.tensor([_RARE_ELEMENTS.get(name, 1.0) for name in ELEMENTS])
     return -(pieces * weights * logits.log_softmax(1)).sum() / _PIECES
+
+
+def position_loss(pieces: Sequence[Tensor], logits: Tensor) -> Tensor:
+    """An essay's likeliest sentence should say whether it takes a position at all.
+
+    Taught by sentences alone, the head gives the part to whichever one stands where it usually is.
+    """
+    at = ELEMENTS.index("position")
+    odds = logits.softmax(1)[:, at].logit(1e-5).split([len(one) for one in pieces])
+    marked = torch.tensor([float(one.any()) for one in pieces])
+    taken = torch.tensor([float(one[:, at].any()) for one in pieces])
+    peaks, weights = torch.stack([one.max() for one in odds]), marked * (4 - 3 * taken)
+    return (
+        functional.binary_cross_entropy_with_logits(peaks, taken, weights, reduction="sum")
+        / _ESSAYS
+    )
 
 
 def relevance_loss(relevance: Tensor, wanted: float, weights: Tensor) -> Tensor:

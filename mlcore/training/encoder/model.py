@@ -11,6 +11,7 @@ from mlcore.encoding.heads import SentenceHeads, SentenceOutput
 from mlcore.scoring.network import Attended, Attender, EssayBatch, Judge, TaskBatch
 from mlcore.training.encoder.examples import Pairing
 from mlcore.training.encoder.preparing import Pooled, PooledEssay, PooledTask
+from mlcore.training.encoder.qualities import fit_qualities
 
 
 class Scored(NamedTuple):
@@ -23,12 +24,14 @@ def joined(arrays: Sequence[np.ndarray]) -> Tensor:
 
 
 class WholeModel(nn.Module):
-    def __init__(self, sample: Sequence[Pooled]) -> None:
-        """The inputs are standardised as `sample`'s are spread."""
+    def __init__(self, essays: Sequence[PooledEssay]) -> None:
+        """What needs no training loop is fitted to `essays` here."""
         super().__init__()
         self.heads, self.attender, self.judge = SentenceHeads(), Attender(), Judge()
-        rows = joined([one.rows for one in sample])
+        rows = joined([one.pooled.rows for one in essays[::10]])
         self.heads.centre, self.heads.spread = rows.mean(0), rows.std(0) + 1e-3
+        line = self.heads.qualities.requires_grad_(False)
+        line.weight.data, line.bias.data = map(torch.from_numpy, fit_qualities(essays))
 
     def read(self, texts: Sequence[Pooled]) -> SentenceOutput:
         counts = torch.tensor([len(one.rows) for one in texts])
@@ -59,17 +62,11 @@ class WholeModel(nn.Module):
         rows, mask = _counted_rows(essays)
         meaning = joined([essay.pooled.meaning for essay in essays])
         marks = joined([pairing.marks for pairing in pairings])
-        batch = EssayBatch(output.sentences[rows], meaning[rows], marks[rows], mask)
+        elements = output.elements.detach().softmax(1)
+        batch = EssayBatch(output.sentences[rows], meaning[rows], marks[rows], elements[rows], mask)
         attended = self.attender(batch, tasks)
         is_essay = torch.tensor([essay.example.is_essay for essay in essays])
         return Scored(attended, self.judge(attended.aware, mask.sum(1), is_essay))
-
-    def language(self, essays: Sequence[PooledEssay], output: SentenceOutput) -> Tensor:
-        """Return each essay's shares of the language traits: the mean over its counted words."""
-        rows, mask = _counted_rows(essays)
-        log_words = joined([essay.example.own.marks[:, 0] for essay in essays])
-        weights = (log_words.exp()[rows] * mask)[..., None]
-        return ((output.qualities[rows] * weights).sum(1) / weights.sum(1)).sigmoid()
 
 
 def _counted_rows(essays: Sequence[PooledEssay]) -> tuple[Tensor, Tensor]:

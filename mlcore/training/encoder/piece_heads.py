@@ -16,6 +16,7 @@ from mlcore.training.encoder.words import UNKNOWN
 
 MEANING_TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 _SENTENCES_A_TOPIC, _OTHER_TOPICS = 250, 6000
+_RUN = 32  # pieces
 
 
 def fit(
@@ -34,8 +35,9 @@ def fit(
 
 
 def fit_errors(work: Path) -> ErrorHead:
+    """Teach the head on runs of pieces, cut from all the labelled texts end to end."""
     found = [
-        (states[known], one.errors[known], np.full(known.sum(), one.trust_in_errors, np.float32))
+        (states, one.errors, np.float32(one.trust_in_errors) * known)
         for group in load_read(work)
         for one, states in group
         if one.trust_in_errors and (known := one.errors != UNKNOWN).any()
@@ -43,13 +45,15 @@ def fit_errors(work: Path) -> ErrorHead:
     states, labels, trust = (torch.from_numpy(np.concatenate(c)) for c in zip(*found, strict=True))
     head = ErrorHead()
 
-    def loss(rows: Tensor) -> Tensor:
-        chances = head(states[rows]).log_softmax(1)
-        # The last column is for an error of a kind that the corpus does not name.
-        with_any = torch.cat([chances, chances[:, 1:].logsumexp(1, keepdim=True)], 1)
-        return -(with_any.gather(1, labels[rows, None].long())[:, 0] * trust[rows]).mean()
+    def loss(runs: Tensor) -> Tensor:
+        rows = runs[:, None] * _RUN + torch.randint(_RUN, ()) + torch.arange(_RUN)
+        chances = head(states[rows]).log_softmax(2)
+        # The last column is for an error that the corpus does not name, and that is no misspelling.
+        with_any = torch.cat([chances, chances[..., 2:].logsumexp(2, keepdim=True)], 2)
+        wanted = labels[rows, None].long().clamp(min=0)
+        return -(with_any.gather(2, wanted)[..., 0] * trust[rows]).mean()
 
-    fit(head, loss, len(labels), epochs=4, batch=512)
+    fit(head, loss, len(labels) // _RUN - 1, epochs=2, batch=16)
     return head
 
 

@@ -35,6 +35,15 @@ class PooledEssay:
     elements: Vectors  # (S, ELEMENTS) how many of each sentence's pieces are of each part
     copies: list["PooledEssay"]
 
+    def mean(self, values: Vectors) -> Vectors:
+        """Return the mean, over the words that count, of a row for each sentence."""
+        words = np.exp(self.example.own.marks[:, 0]) * self.example.counted
+        found: Vectors = words @ values.astype(np.float32) / words.sum()
+        return found
+
+    def mean_row(self) -> Vectors:
+        return self.mean(self.pooled.rows)
+
 
 @dataclass(frozen=True)
 class PooledTask:

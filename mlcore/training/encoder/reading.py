@@ -1,6 +1,7 @@
-"""Reads a sample of every corpus with the pretrained encoder, once, and keeps its states."""
+"""Reads the corpora with the pretrained encoder, once, and keeps its states."""
 
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,29 +16,30 @@ from mlcore.training.encoder.examples import Example, ExampleMaker
 from mlcore.training.encoder.words import split
 
 _FILE = "read.pickle"
-# The share of each corpus that is read: about 40 minutes of one core in all.
-_SHARES = {"long": 0.35, "short": 0.13, "arguments": 0.09, "ellipse": 0.48, "asap++": 0.04}
-_COPIES_KEPT = 0.3
+_MOST_A_PROMPT = {"arguments": 130, "asap++": 70}  # the other corpora are read whole
 
 
-def read_corpora(data: Path, work: Path, encoder: str, times: float) -> None:
-    """`times` multiplies the share of each corpus of essays that is read."""
-    random, pretrained = Random(0), Pretrained(encoder, "cpu")
+def read_corpora(data: Path, work: Path, encoder: str) -> None:
+    pretrained = Pretrained(encoder, "cpu")
     maker = ExampleMaker(encoder, corpora.tasks_of(corpora.scored_prompts(data)))
-    jobs = list(_jobs(data, maker, random, times))
     with (work / _FILE).open("wb") as file:
-        for example in filter(None, (job() for job in jobs)):
-            example.copies = [copy for copy in example.copies if random.random() < _COPIES_KEPT]
+        for example in filter(None, (job() for job in _jobs(data, maker))):
             states = pretrained.states([one.pieces for one in (example, *example.copies)])
             pickle.dump((example, [one.astype(np.float16) for one in states]), file)
 
 
-def _jobs(
-    data: Path, maker: ExampleMaker, random: Random, times: float
-) -> Iterator[Callable[[], Example | None]]:
+def _essays(data: Path) -> Iterator[corpora.Essay]:
+    by_prompt = defaultdict(list)
     for essay in corpora.read_essays(data):
-        if random.random() < times * _SHARES[essay.corpus]:
-            yield partial(maker.of_essay, essay)
+        by_prompt[essay.corpus, essay.prompt].append(essay)
+    for (corpus, prompt), essays in by_prompt.items():
+        Random(f"{corpus} {prompt}").shuffle(essays)
+        yield from essays[: _MOST_A_PROMPT.get(corpus)]
+
+
+def _jobs(data: Path, maker: ExampleMaker) -> Iterator[Callable[[], Example | None]]:
+    random = Random(0)
+    yield from (partial(maker.of_essay, essay) for essay in _essays(data))
     (written, sound), stories = learners.learner_sentences(data), corpora.stories(data)
     for _ in range(2):
         for words in learners.as_paragraphs(written, random):

@@ -9,14 +9,18 @@ from scipy.special import expit
 from sklearn.linear_model import Ridge
 
 from mlcore.runtime.weights import Arrays
-from mlcore.scoring.general import Scores, columns
+from mlcore.scoring.general import COLUMNS, Scores, columns, contributions, heights
+from mlcore.scoring.measures import PART_MEASURES
 from mlcore.task import Scale, Writing
 from mlcore.training.scoring.unseen import Unseen
 from mlcore.writing import writing_of
 
-_RIDGE = 0.3
+# Each is for essays, and for shorter writing.
+_RIDGES = {True: 0.5, False: 0.1}
+_SHIFTING = {True: 4, False: 0}  # how freely the weights change from weak writing to strong
 _KNOTS = np.array([-0.2, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 1.2])
 _LEAST_ERROR = 0.05
+_NEW_RATERS = 0.05  # of the scale: how far a new prompt's standard may be from those fitted
 _STRAIGHTNESS = 0.05  # what a bend in the curve must earn in QWK
 
 
@@ -28,13 +32,18 @@ class Group:
     shares: Scores
     scale: Scale
     is_essay: bool
+    weighed: Sequence[str]  # the columns that its blend may use
 
     @classmethod
     def of(cls, unseen: Unseen) -> "Group":
         profiles, prompt = unseen.profiles, unseen.prompt
         scored = [bool(profile.spans) for profile in profiles]
         is_essay = writing_of(prompt.task) is Writing.ESSAY
-        return cls(columns(profiles)[scored], unseen.shares[scored], prompt.scale, is_essay)
+        # A few sentences have no argument to speak of, and their parts are mostly guesses.
+        weighed = [name for name in COLUMNS if is_essay or name not in PART_MEASURES]
+        return cls(
+            columns(profiles)[scored], unseen.shares[scored], prompt.scale, is_essay, weighed
+        )
 
 
 def fit_blends(groups: Sequence[Group]) -> Arrays:
@@ -56,24 +65,33 @@ def _fit(groups: Sequence[Group], alike: Sequence[Group], least_spread: Scores) 
     """Fit the line on `groups`, and its level, curve and errors on those `alike`."""
     centre = np.mean([group.table.mean(0) for group in groups], 0)
     spread = np.sqrt(np.mean([group.table.var(0) for group in groups], 0)).clip(least_spread)
-    # Within each prompt, since prompts differ in their raters' severity as well as in the writing.
-    line = Ridge(_RIDGE * len(groups)).fit(
-        np.concatenate([(group.table - group.table.mean(0)) / spread for group in groups]),
-        np.concatenate([group.shares - group.shares.mean() for group in groups]),
-        np.concatenate([np.full(len(group.shares), 1 / len(group.shares)) for group in groups]),
+    tables = [(group.table - centre) / spread * np.isin(COLUMNS, group.weighed) for group in groups]
+    rough, shifting = _ridge(groups, tables), _SHIFTING[groups[0].is_essay]
+    weights, shifts = np.split(
+        _ridge(groups, [np.c_[one, shifting * heights(one, rough) * one] for one in tables]), 2
     )
-    lines = [(group.table - centre) / spread @ line.coef_ for group in alike]
+    blend = {"centre": centre, "spread": spread, "rough": rough}
+    blend |= {"weights": weights, "shifts": shifting * shifts}
+    lines = [contributions(group.table, blend).sum(1) for group in alike]
     level = np.mean([(group.shares - one).mean() for group, one in zip(alike, lines, strict=True)])
     expected = [(one + level, group) for one, group in zip(lines, alike, strict=True)]
-    return {
-        "centre": centre,
-        "spread": spread,
-        "weights": line.coef_,
+    return blend | {
         "level": np.array([level]),
         "knots": _KNOTS,
         "curve": _fit_curve(expected),
         "errors": _errors(expected),
     }
+
+
+def _ridge(groups: Sequence[Group], tables: Sequence[Scores]) -> Scores:
+    """Fit within each prompt, since their raters differ in severity."""
+    line = Ridge(_RIDGES[groups[0].is_essay] * len(groups)).fit(
+        np.concatenate([table - table.mean(0) for table in tables]),
+        np.concatenate([group.shares - group.shares.mean() for group in groups]),
+        np.concatenate([np.full(len(group.shares), 1 / len(group.shares)) for group in groups]),
+    )
+    weights: Scores = line.coef_
+    return weights
 
 
 def _fit_curve(expected: list[tuple[Scores, Group]]) -> Scores:
@@ -108,4 +126,4 @@ def _errors(expected: list[tuple[Scores, Group]]) -> Scores:
     )
     nearness = np.exp(-np.square((lines - _KNOTS.clip(0.15, 0.85)[:, None]) / 0.2))
     errors: Scores = np.sqrt((nearness @ squares / nearness.sum(1)).clip(_LEAST_ERROR**2))
-    return errors
+    return np.hypot(errors, _NEW_RATERS)

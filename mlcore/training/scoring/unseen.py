@@ -9,11 +9,11 @@ import numpy as np
 from mlcore.findings import Findings
 from mlcore.hub import ModelSettings
 from mlcore.scoring.general import Scores
-from mlcore.scoring.profile import NetworkOutput, Profile, features_of
+from mlcore.scoring.profile import NetworkOutput, Profile, SentenceRows, features_of
 from mlcore.scoring.step import Network
 from mlcore.task import Writing
 from mlcore.text import Doc
-from mlcore.text.encoded import unit
+from mlcore.text.encoded import Encoded, unit
 from mlcore.training.encoder.corpora import folds_of, scored_prompts
 from mlcore.training.encoder.examples import compare_wording, counted_by_wording
 from mlcore.training.encoder.held_out import Row, load_held_out
@@ -64,15 +64,18 @@ def load_unseen(data: Path, work: Path) -> dict[str, Unseen]:
 def _findings(prompt: Prompt, text: str, row: Row, network: Network) -> Findings:
     essay = compare_wording(Doc(text), prompt.task)
     counted, output = counted_by_wording(essay), NetworkOutput.of_nothing()
+    rows = SentenceRows.of(Encoded.blank(len(counted), 0), counted)
     if counted.any():
         if len(counted) != len(row["counted"]):
             raise SystemExit("Essays are no longer cut into the same sentences. Train again.")
         counted = row["counted"]
+        rows = SentenceRows(
+            np.float32(row["qualities"]), row["elements"][counted] / 255, np.float32(row["faults"])
+        )
         output = network.judge(
             row["aware"],
-            row["qualities"].astype(np.float32),
             unit(row["meaning"].astype(np.float32)),
             float(1 / (1 + np.exp(-row["relevance"][0]))),
             writing_of(prompt.task) is Writing.ESSAY,
         )
-    return Findings(text, features=features_of(essay, counted, output))
+    return Findings(text, features=features_of(essay, counted, rows, output))

@@ -5,6 +5,7 @@ from mlcore.encoding.pieces import WINDOW, PieceCutter
 from mlcore.hub import ModelSettings
 from mlcore.runtime.checkpoint import Checkpoint
 from mlcore.text import Doc
+from mlcore.text.encoded import ERRORS
 from tests.mlcore.samples import STRONG
 
 
@@ -36,6 +37,12 @@ def test_a_wrong_word_is_the_likeliest_error(encoder):
     doc = Doc("Last summer we visited our grandmother. She have a small house near the sea.")
     [encoded] = encoder.encode_docs([doc])
     assert doc[doc.words[encoded.errors[:, 0].argmin()]] == "have"
+
+
+def test_a_missing_article_is_placed_on_the_word_after_it(encoder):
+    doc = Doc("My sister works in a bank. She thinks that it is very good job for her.")
+    [encoded] = encoder.encode_docs([doc])
+    assert doc[doc.words[encoded.errors[:, ERRORS.index("determiner")].argmax()]] == "very"
 
 
 def test_meaning_is_nearer_for_a_paraphrase(encoder):

@@ -17,6 +17,16 @@ TASK = Task(
     "Should the school lay artificial turf? Write an essay that uses the sources.",
     tuple(path.read_text(encoding="utf-8") for path in SOURCES),
 )
+REPORT = """\
+Thornby Academy had a field that was shut for 71 days in one winter. The school laid turf, and the
+next winter it lost four days. More of its students joined clubs, and it has five girls' teams.
+
+At Eastmoor High, a biology class counted 46 species on the grass. A year after the turf was laid
+they counted three. One afternoon in June the pitch reached 58 degrees, and PE was cancelled on
+eleven days.
+
+Alder Vale has saved £250,000. A pitch with floodlights costs £620,000, and drains cost £160,000.
+Priya Raman asked 800 students, and 52 percent of them chose turf."""
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +81,14 @@ def test_a_fault_lowers_its_own_trait(suggest, name, lowered, spared):
     assert falls[0] > 0.5 and abs(falls[1]) < 0.3
 
 
+@pytest.mark.parametrize("trait", [Trait.GRAMMAR, Trait.VOCABULARY])
+def test_writing_that_is_riddled_with_slips_is_below_the_middle(real_assessor, trait):
+    task = Task("Write an email that invites a friend to the cinema.")
+    findings = real_assessor.assess(task, ["i wont go sinema becoz i lav filims"])
+    [made] = real_assessor.suggest(task, Criterion(Scale(1, 5), trait=trait), findings)
+    assert made.raw_score < 3
+
+
 @pytest.mark.parametrize("trait", list(Trait))
 def test_each_trait_gives_reasons_that_point_at_the_essay(suggest, found, trait):
     reasons = suggest("Chloe", trait).reasons
@@ -82,3 +100,10 @@ def test_the_arguments_parts_are_found_in_order(found):
     parts = [element.kind for element in found["Chloe"].elements]
     assert parts.index(Part.POSITION) < parts.index(Part.COUNTERCLAIM)
     assert parts[-1] is Part.CONCLUSION
+
+
+def test_an_essay_that_only_reports_the_sources_takes_no_position(real_assessor):
+    [findings] = real_assessor.assess(TASK, [REPORT])
+    [claim] = real_assessor.suggest(TASK, Criterion(Scale(1, 6), trait=Trait.CLAIM), [findings])
+    assert Part.POSITION not in [element.kind for element in findings.elements]
+    assert claim.reasons[0].text == "I couldn't find a sentence that takes a position."

@@ -2,7 +2,7 @@ import torch
 
 from mlcore.scoring.marks import MARKS
 from mlcore.scoring.network import Attender, CoAttention, EssayBatch, Judge, TaskBatch
-from mlcore.text.encoded import SENTENCE_WIDTH, WIDTH
+from mlcore.text.encoded import ELEMENTS, SENTENCE_WIDTH, WIDTH
 
 
 def test_co_attention_follows_the_papers_equations():
@@ -22,7 +22,8 @@ def test_co_attention_follows_the_papers_equations():
 def test_padding_changes_nothing():
     torch.manual_seed(0)
     attender, judge = Attender().eval(), Judge().eval()
-    essay = [torch.randn(1, 5, width) for width in (SENTENCE_WIDTH, WIDTH, len(MARKS))]
+    widths = SENTENCE_WIDTH, WIDTH, len(MARKS), len(ELEMENTS)
+    essay = [torch.randn(1, 5, width) for width in widths]
     task = [torch.randn(1, 6, width) for width in (SENTENCE_WIDTH, WIDTH)]
 
     def scores(sentences, task_sentences):
