@@ -38,7 +38,8 @@ ANNOUNCES = _cue(
     r"(?:expl|tell|dis+c|talk|show|writ|giv)"
 )
 GIVES_REASONS = _cue(
-    r"\b(?:bec\w{2,4}e|since|due to|by \w+ing|(?:to|could|would|will|can) help)\b|,.*,.* and "
+    r"\b(?:bec\w{2,4}e|since|due to|by \w+ing|(?:to|could|would|will|can) help)\b"
+    r"|,[^,]{0,200},[^,]{0,200} and "
 )
 OWN_COMMENT = _cue(
     r"\b(?:because|but|so|which|shows?|means?|i|you|maybe|if|could|would|important|good|bad|this"
