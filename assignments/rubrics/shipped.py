@@ -18,9 +18,9 @@ def _criterion(name: str, judges: str, levels: dict[int, str]) -> CriterionSpec:
 
 
 _EVIDENCE = {
-    1: "You use one detail from the article or none, or you copy it without making a point.",
-    2: "You mention at least two things from the article, but only in general terms.",
-    3: "You use at least three specific details, and explain some of them.",
+    1: "Evidence from the article does little yet to support a point of your own.",
+    2: "Your evidence gives some support, but it is thin, general or loosely tied to your point.",
+    3: "Specific details support most of your points, and you explain some of them.",
     4: "You choose specific details from across the article, and explain how each supports "
     "your point.",
 }
@@ -63,8 +63,8 @@ _SHARE = {
 }
 
 _CLAIM = {
-    1: "A reader cannot tell which side you take.",
-    2: "You take a side, but it is vague or it shifts.",
+    1: "Your position is hard to find or to follow.",
+    2: "Your position is partly developed. It needs to be sharper, or to guide more of the essay.",
     3: "You state a clear position and mostly keep to it.",
     4: "You state a precise position early, and every paragraph serves it.",
 }
@@ -88,8 +88,8 @@ _EXPLAINING = {
 }
 _STRUCTURE = {
     1: "Your ideas come in no clear order.",
-    2: "You group some ideas, but the opening or the ending is missing.",
-    3: "You have an opening, paragraphs in a sensible order, and an ending.",
+    2: "Your ideas are partly organised. A reader has to work out how some of them fit.",
+    3: "Your ideas come in a sensible order, which a reader can mostly follow.",
     4: "Each paragraph has one job and leads to the next, from the opening to the ending.",
 }
 _WORDS = {
