@@ -75,7 +75,9 @@ def grouped(marks: Sequence[Annotation], text: str) -> list[list[list[Annotation
 
 def commonest_slip(marks: Sequence[Annotation], text: str) -> tuple[Annotation, str, Span] | None:
     """An early mark of the commonest kind, what to check, and the words to find it by."""
-    slips = next(iter(grouped(marks, text)), [])
+    # A doubt about grammar with no correction would leave the student guessing.
+    plain = [mark for mark in marks if mark.quote or mark.code != Slip.GRAMMAR]
+    slips = next(iter(grouped(plain, text)), [])
     if sum(map(len, slips)) < _WORTH_A_STEP:
         return None
     # A word that has no correction may only be missing from the dictionary.

@@ -1,7 +1,5 @@
 """Feedback as words alone, for a comment box in an LMS."""
 
-from django.utils.text import Truncator
-
 from grading.feedback import labels
 from grading.feedback.advice import wording
 from grading.feedback.annotations import ANSWER, STEP, STRENGTH, Annotation
@@ -12,13 +10,27 @@ _QUOTED_CHARACTERS = 160
 _TELLING = 12  # characters that show that advice already quotes its words
 
 
+def _stands_alone(annotation: Annotation, words: str) -> bool:
+    """Whether a remark needs no quotation after it: it is praise, or quotes its words already."""
+    opening = wording.quoted(words)[: _TELLING + 1]
+    if annotation.kind == STRENGTH or opening in annotation.text:
+        return True
+    # A step may quote only a part of its words, or the words around them.
+    ours = wording.letters(words)
+    quotations = (
+        wording.letters(one["words"]) for one in wording.QUOTATION.finditer(annotation.text)
+    )
+    return annotation.kind == STEP and any(q in ours or ours in q for q in quotations if q)
+
+
 def feedback_text(feedback: Feedback) -> str:
     """Marks that say nothing are left out, since there is no essay here to draw them on."""
 
     def pointed(annotation: Annotation) -> str:
-        quoted = Truncator(" ".join(feedback.words(annotation).split())).chars(_QUOTED_CHARACTERS)
-        needed = quoted and wording.quoted(quoted)[: _TELLING + 1] not in annotation.text
-        said = f"{annotation.text} (“{quoted}”)" if needed else annotation.text
+        words = " ".join(feedback.words(annotation).split())
+        said = annotation.text
+        if words and not _stands_alone(annotation, words):
+            said += f" (“{wording.shortened(words, _QUOTED_CHARACTERS)}”)"
         if annotation.pin:
             pages = [page.id for page in feedback.pages]
             said += f" (page {pages.index(annotation.pin.page) + 1})"

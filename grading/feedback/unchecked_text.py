@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
-from django.utils.text import Truncator, capfirst
+from django.utils.text import capfirst
 
+from grading.feedback.advice.wording import QUOTATION, letters, shortened
 from grading.feedback.annotations import NOTE, Annotation
 from grading.feedback.content import Feedback
 from grading.feedback.kinds import KINDS
 
-# What follows "Try" is a sentence frame, even if the essay has the same words.
-_QUOTATION = re.compile(r"(?P<colon>: )?(?<!Try )“(?P<words>[^”]*)”")
 _SOURCE_CHARACTERS = 80
 
 
@@ -26,12 +25,12 @@ def without_the_text(feedback: Feedback) -> Feedback:
 
 def _unquoted(remark: Annotation, feedback: Feedback) -> str:
     """Advice that quotes the essay points to the article's words there instead, if it has any."""
-    essay = _letters(feedback.words(remark))
+    essay = letters(feedback.words(remark))
     used = (e.quote for e in feedback.evidence if e.quote and e.span == remark.span)
-    source = Truncator(next(used, "").rstrip(".")).chars(_SOURCE_CHARACTERS)
+    source = shortened(next(used, "").rstrip("."), _SOURCE_CHARACTERS)
 
     def instead(quotation: re.Match[str]) -> str:
-        if _letters(quotation["words"]) not in essay:
+        if letters(quotation["words"]) not in essay:
             return quotation[0]
         if remark.text.endswith("not ", 0, quotation.start()):
             return "what you wrote"
@@ -40,8 +39,4 @@ def _unquoted(remark: Annotation, feedback: Feedback) -> str:
         place = f"your sentence about “{source}”" if source else "one of your sentences"
         return str(capfirst(place)) if quotation.start() == 0 else place
 
-    return remark.text if remark.kind == NOTE else _QUOTATION.sub(instead, remark.text)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text)
+    return remark.text if remark.kind == NOTE else QUOTATION.sub(instead, remark.text)

@@ -2,7 +2,7 @@
 
 from grading.feedback.advice import remedies
 from grading.feedback.advice.criteria import next_level
-from grading.feedback.advice.positions import loose_ending
+from grading.feedback.advice.positions import in_doubt, loose_ending
 from grading.feedback.advice.shape import is_one_block, need_of
 from grading.feedback.advice.situation import LOW, Scored, Situation
 from grading.feedback.advice.wording import joined, quoted
@@ -25,9 +25,7 @@ def _comment(essay: Situation, scored: Scored) -> str:
     """The score decides whether there is any praise."""
     trait = scored.trait or Trait.OVERALL
     if scored.share == 1:
-        return essay.say(
-            f"{Trait.OVERALL if essay.unusable or _fault(essay, trait) else trait}_top"
-        )
+        return _top(essay, trait)
     if fault := _fault(essay, trait):
         return essay.say(fault)
     seen = _seen(essay, trait) if scored.share > 0 and not essay.unusable else ""
@@ -41,6 +39,16 @@ def _comment(essay: Situation, scored: Scored) -> str:
     if not seen:
         return advice
     return joined(essay.say(seen), essay.say("then", advice=advice[0].lower() + advice[1:]))
+
+
+def _top(essay: Situation, trait: Trait) -> str:
+    """Praise the trait, unless a finding says otherwise and so may a step."""
+    if trait is Trait.CONVENTIONS and (spellings := _spellings(essay, "spellings_left")):
+        return joined(essay.say("overall_top"), spellings)
+    thin = trait is Trait.EVIDENCE and essay.asking(Aspect.DETAILS) and essay.needs_details
+    unfinished = trait is Trait.ORGANISATION and _unmet(essay, Aspect.CONCLUSION)
+    doubtful = essay.unusable or thin or unfinished or _fault(essay, trait)
+    return essay.say(f"{Trait.OVERALL if doubtful else trait}_top")
 
 
 def _fault(essay: Situation, trait: Trait) -> str:
@@ -83,12 +91,14 @@ def _lacking(essay: Situation, trait: Trait, *, low: bool) -> str:
     if not essay.findings or essay.writing != Writing.ESSAY:
         return ""
     match trait:
-        case Trait.CLAIM if low:
-            return ""
+        case Trait.CLAIM if in_doubt(essay):
+            return "claim_low"
         case Trait.CLAIM if essay.position and not essay.previews_reasons:
             return "claim_reasons"
         case Trait.CLAIM if essay.position:
             return "claim_links" if loose_ending(essay) else "claim_weigh"
+        case Trait.CLAIM if essay.parts_known:
+            return "claim_weigh"
         case Trait.EVIDENCE if essay.task.has_article:
             return _evidence_lacks(essay, low=low)
         case Trait.ORGANISATION if _unmet(essay, Aspect.CONCLUSION):
@@ -117,6 +127,6 @@ def _unmet(essay: Situation, aspect: Aspect) -> bool:
     return any(line.met in (Met.NO, Met.PARTLY) for line in lines)
 
 
-def _spellings(essay: Situation) -> str:
+def _spellings(essay: Situation, phrase: str = "spellings") -> str:
     words = misspelt(essay.marked.of(LANGUAGE), essay.doc.text)[:_WORDS_NAMED]
-    return essay.say("spellings", spelt=listed([*map(quoted, words)])) if words else ""
+    return essay.say(phrase, spelt=listed([*map(quoted, words)])) if words else ""

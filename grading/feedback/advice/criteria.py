@@ -36,7 +36,7 @@ def lowest_first(essay: Situation) -> Iterator[Annotation]:
 
 
 def any_lowest(essay: Situation) -> Annotation | None:
-    """Return a step for a lowest score, for an essay that has been given no other."""
+    """Return a step for a lowest score, for an essay that has been given none on its ideas."""
     below = sorted((one for one in essay.scores if one.share < 1), key=lambda one: one.share)
     return _step(essay, below[0]) if below else None
 

@@ -1,14 +1,17 @@
 """Steps for an essay with fewer or more words than a requirement allows."""
 
 from grading.feedback.advice.remedies import step
-from grading.feedback.advice.situation import Situation
+from grading.feedback.advice.situation import Situation, overlap
 from grading.feedback.annotations import Annotation
 from grading.feedback.content import Checked
+from mlcore.findings import Part
 from mlcore.requirements.counts import limits
 from mlcore.task import RequirementKind
 from mlcore.text import word_count
 
-FAR_TOO_SHORT = 0.7  # of the fewest words allowed
+# Shares of the limit that is missed
+_FAR_TOO_SHORT, _FAR_TOO_LONG = 0.7, 1.5
+_NEAR_ENOUGH = 0.05
 
 
 def share_of_limit(essay: Situation, line: Checked) -> float:
@@ -21,10 +24,22 @@ def share_of_limit(essay: Situation, line: Checked) -> float:
     return 1
 
 
+def is_near_enough(essay: Situation, line: Checked) -> bool:
+    """Whether a limit is missed by so few words that the checklist says enough."""
+    return 0 < abs(share_of_limit(essay, line) - 1) <= _NEAR_ENOUGH
+
+
+def is_a_little_off(essay: Situation, line: Checked) -> bool:
+    share = share_of_limit(essay, line)
+    return share != 1 and _FAR_TOO_SHORT <= share <= _FAR_TOO_LONG
+
+
 def change_length(essay: Situation, line: Checked, code: str) -> Annotation:
-    """Point at the shortest of the middle paragraphs, or the longest."""
+    """Point at the shortest middle paragraph or the longest, but not a thesis or counterclaim."""
     short = share_of_limit(essay, line) < 1
+    kept = essay.parts(Part.POSITION, Part.COUNTERCLAIM)
     middle = [one for one in essay.middle if essay.sentences(one)[1:]]
+    middle = [one for one in middle if not any(overlap(one, at) for at in kept)]
     middle = [one for one in middle if not essay.doc[one][:1].islower()] or middle
     middle.sort(key=lambda span: span.end - span.start, reverse=not short)
     at = essay.sentences(middle[0])[0] if middle else None

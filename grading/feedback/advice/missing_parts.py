@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grading.feedback.advice import remedies
-from grading.feedback.advice.length import FAR_TOO_SHORT, change_length, share_of_limit
+from grading.feedback.advice.length import (
+    change_length,
+    is_a_little_off,
+    is_near_enough,
+    share_of_limit,
+)
 from grading.feedback.advice.positions import state_position
 from grading.feedback.advice.remedies import pointing, step
 from grading.feedback.advice.situation import SENTENCE_CHARACTERS, Situation, span_of
@@ -33,6 +38,7 @@ _CLEARLY_FROM_THE_SOURCE = 4  # content words in common
 def missing_parts(essay: Situation) -> Iterator[Annotation]:
     """Yield a step for each, the weightiest first. Citing waits for something to cite."""
     lines = [line for line in essay.marked.requirements if line.met in (Met.NO, Met.PARTLY)]
+    lines = [line for line in lines if not is_near_enough(essay, line)]
     lines.sort(key=lambda line: _rank(essay, line))
     steps = [(line, found) for line in lines if (found := _step(essay, line))]
     plain = [line for line, found in steps if found.code == MEET]
@@ -50,8 +56,8 @@ def missing_parts(essay: Situation) -> Iterator[Annotation]:
 
 def _rank(essay: Situation, line: Checked) -> int:
     """What the essay must say comes first, in the task's order, and its finish last."""
-    if (share := share_of_limit(essay, line)) != 1:
-        return 1 if share < FAR_TOO_SHORT else 4
+    if share_of_limit(essay, line) != 1:
+        return 4 if is_a_little_off(essay, line) else 1
     if _lacking(essay, line) in _NEED_A_POSITION:
         return 2
     return 3 if line.kind is RequirementKind.CITATION else 0
@@ -59,8 +65,11 @@ def _rank(essay: Situation, line: Checked) -> int:
 
 def _also(essay: Situation, lines: Sequence[Checked]) -> Iterator[str]:
     lengths = [line for line in lines if share_of_limit(essay, line) != 1]
-    if others := [part(line) for line in lines if line not in lengths]:
+    sides = [line for line in lines if _lacking(essay, line) is Aspect.COUNTERCLAIM]
+    if others := [part(line) for line in lines if line not in (*lengths, *sides)]:
         yield essay.say("also_missing", parts=" and ".join(others))
+    if sides:
+        yield essay.say("also_other_side")
     yield from (essay.say("also_length", count=line.note) for line in lengths)
 
 
@@ -124,10 +133,13 @@ def _lacking(essay: Situation, line: Checked) -> Aspect | None:
 
 def _counterclaim(essay: Situation) -> Annotation:
     phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
+    if essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
+        phrase = "face_the_other_side"  # too faint for the verdict, but it may be there
     if essay.position and len(essay.doc[essay.position]) <= SENTENCE_CHARACTERS:
         return pointing(essay, MEET, phrase, essay.position, "who_disagrees")
     endings = (essay.sentences(one)[0] for one in sorted(essay.sure_parts(Part.CONCLUSION)))
-    return pointing(essay, MEET, phrase, next(endings, None), "put_before")
+    at = next((one for one in endings if not essay.starts_in_a_quotation(one)), None)
+    return pointing(essay, MEET, phrase, at, "put_before")
 
 
 def _reasons_well(essay: Situation) -> bool:

@@ -20,7 +20,9 @@ def state_position(essay: Situation) -> Annotation:
     if essay.demands.judge_the_author:
         return judge_the_author(essay, "state_position")
     if at := essay.opinion:
-        return step("state_position", at, essay.say("state_position"), essay.say("build_on", at))
+        # The opinion may be on something other than what the task asks.
+        how = essay.say("state_position"), essay.say("opens_with", at)
+        return step("state_position", at, _asked(essay), *how)
     at = next(iter(essay.opening), None) if not essay.unusable else None
     where = essay.say("opens_with", at) if at else ""
     return step("state_position", at, _asked(essay), essay.say("state_position"), where)
@@ -47,11 +49,19 @@ def take_the_role(essay: Situation) -> Annotation | None:
 
 
 def in_doubt(essay: Situation) -> bool:
-    """Whether the opening shows no sign of a position, and the score for one agrees."""
-    share = essay.share_of(Trait.CLAIM)
-    met = any(line.met in (Met.YES, Met.WAIVED) for line in essay.asking(Aspect.POSITION))
-    low = share == 0 or (share is not None and share < LOW and essay.never_takes_a_side)
-    return low and essay.parts_known and not (met or essay.position or essay.opinion)
+    """Whether no position is sure, and the opening and the score for one both suggest why."""
+    share, lines = essay.share_of(Trait.CLAIM), essay.asking(Aspect.POSITION)
+    accepted = any(
+        line.met == Met.WAIVED or (line.met == Met.YES and line.confidence is None)
+        for line in lines
+    )
+    if share is None or share == 1 or accepted or essay.position or not essay.parts_known:
+        return False
+    if essay.demands.judge_the_author:
+        return not any(map(essay.takes_a_side, essay.opening))
+    if essay.opinion or essay.opens_with_reasons:
+        return share == 0
+    return share < LOW or any("?" in essay.doc[one] for one in essay.opening[-1:])
 
 
 def improve_position(essay: Situation, share: float) -> Annotation:
@@ -61,7 +71,7 @@ def improve_position(essay: Situation, share: float) -> Annotation:
         return state_position(essay)
     if at and not essay.previews_reasons:
         return step(SHARPEN, at, essay.say("sharpen_position", at))
-    if not at and share < LOW:
+    if not at and share < LOW and not essay.opens_with_reasons:
         return check_position(essay)
     if ending := loose_ending(essay):
         where = essay.say("paragraph_ending", ending)
@@ -73,9 +83,11 @@ def check_position(essay: Situation) -> Annotation:
     """Return a step that holds whether or not the position is there."""
     if essay.judges_no_author:
         return judge_the_author(essay)
+    if essay.demands.judge_the_author and not essay.opinion:
+        return step(SHARPEN, None, essay.say("verdict_first"))
     check = essay.say("check_position" if essay.demands.argue else "check_main_idea")
     if at := essay.opinion:
-        return step(SHARPEN, at, check, essay.say("build_on", at))
+        return step(SHARPEN, at, _asked(essay), check, essay.say("build_on", at))
     return step(SHARPEN, None, _asked(essay), check)
 
 

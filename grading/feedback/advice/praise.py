@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from grading.feedback.advice import cues
 from grading.feedback.advice.missing_parts import MEET, part
+from grading.feedback.advice.positions import in_doubt
 from grading.feedback.advice.situation import LOW, SENTENCE_CHARACTERS, Situation, overlap, span_of
 from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import LANGUAGE, STRENGTH, Annotation, Tag
@@ -12,8 +14,10 @@ from mlcore.findings import Part, Use
 from mlcore.requirements.classifier import Aspect
 from mlcore.task import RequirementKind, Trait
 from mlcore.text import Span
+from mlcore.text.reporting import credits_a_source
 
 _A_REASON = re.compile(r"\b(?:because|reason)\b", re.IGNORECASE)
+_WORTH_QUOTING = 3  # content words
 _OWN_PRAISE: dict[tuple[Aspect, ...], str] = {
     (Aspect.CONCLUSION,): "concluded",
     (Aspect.ATTRIBUTION,): "cited",
@@ -53,14 +57,18 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
     frame = essay.parts(Part.LEAD, Part.POSITION)
     plain = filter(essay.is_plainly_the_readings, essay.details)
     details = [d for d in plain if not any(overlap(span_of(d), at) for at in frame)]
-    details.sort(key=lambda one: (not _reads_well(essay, one), one.code != Use.QUOTATION))
+    details = [one for one in details if not _is_poor_quoting(essay, one)]
+    details.sort(key=lambda one: (not reads_well(essay, one), one.code != Use.QUOTATION))
     if essay.position and not scored_low(Trait.EVIDENCE):
         explained = (one for one in details if Tag.UNEXPLAINED not in one.tags)
         yield from (praise("used_evidence", "backed_up", span_of(one)) for one in explained)
     owed = [line for line in essay.marked.requirements if line.met != Met.WAIVED]
     met = [line for line in owed if line.met == Met.YES]
     sound = not (
-        essay.mismatches or essay.lacks_position or any(s.share < LOW for s in essay.scores)
+        essay.mismatches
+        or essay.lacks_position
+        or in_doubt(essay)
+        or any(s.share < LOW for s in essay.scores)
     )
     if len(met) == len(owed) > 1 and sound:
         yield praise("met_requirements", "met_requirements", None)
@@ -77,7 +85,7 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
     for line in met:
         # These were weighed above, where more is asked of them than that they be there.
         weighed = {Aspect.POSITION, Aspect.DETAILS, Aspect.EXPLANATION}
-        if not essay.paragraphs[2:]:
+        if not _concludes(essay):
             weighed.add(Aspect.CONCLUSION)
         credited = [span_of(one) for one in essay.marked.answers(line.key)]
         if essay.task.has_article and not any(span_of(d) in credited for d in essay.details):
@@ -89,11 +97,33 @@ def _strengths(essay: Situation) -> Iterator[Annotation]:
             yield Annotation(STRENGTH, *at, text, "met_requirement", line.key)
 
 
-def _reads_well(essay: Situation, detail: Annotation) -> bool:
+def _concludes(essay: Situation) -> bool:
+    """Whether there is an answer, and a conclusion that gives a view again."""
+    if (
+        not essay.paragraphs[2:]
+        or essay.lacks_position
+        or essay.judges_no_author
+        or in_doubt(essay)
+    ):
+        return False
+    ending = (one for at in essay.parts(Part.CONCLUSION) for one in essay.sentences(at))
+    return any(essay.takes_a_side(one) and "?" not in essay.doc[one] for one in ending)
+
+
+def _is_poor_quoting(essay: Situation, detail: Annotation) -> bool:
+    """Whether it is a quotation that nothing brings in, or that has little of its source."""
+    if detail.code == Use.QUOTATION and detail.source and essay.shared(detail) < _WORTH_QUOTING:
+        return True
+    at = span_of(detail)
+    words = essay.doc[at]
+    bare = cues.QUOTE_MARK.match(words.lstrip("( ")) and not credits_a_source(words)
+    return bool(bare) or essay.starts_in_a_quotation(at)
+
+
+def reads_well(essay: Situation, detail: Annotation) -> bool:
     """Whether it can be quoted back: short, with no slip, and no piece of something longer."""
     at = span_of(detail)
-    inside = any(one.start < at.start < one.end for one in essay.doc.quotations)
-    piece = inside or essay.doc[at][:1].islower() or essay.badly_quoted(at)
+    piece = essay.starts_in_a_quotation(at) or essay.doc[at][:1].islower() or essay.badly_quoted(at)
     shown = essay.gist(detail)
     slips = any(overlap(shown, span_of(one)) for one in essay.marked.of(LANGUAGE))
     return not (piece or slips) and len(essay.doc[shown]) <= SENTENCE_CHARACTERS

@@ -120,6 +120,9 @@ class Situation:
         around = (one for one in self.paragraphs if overlap(one, span))
         return any(len(cues.QUOTE_MARK.findall(self.doc[one])) % 2 for one in around)
 
+    def starts_in_a_quotation(self, span: Span) -> bool:
+        return any(one.start < span.start < one.end for one in self.doc.quotations)
+
     @cached_property
     def writing(self) -> Writing:
         return writing_of(self.task)
@@ -248,8 +251,8 @@ class Situation:
 
         # The model often takes a topic sentence for the position. So the less sure it is, the
         # more the words and the place must agree with it.
-        sure = [one for one in found(_SURE_PART) if self._takes_a_side(one)]
-        likely = (one for one in found(0) if one in self.opening and self._takes_a_side(one))
+        sure = [one for one in found(_SURE_PART) if self.takes_a_side(one)]
+        likely = (one for one in found(0) if one in self.opening and self.takes_a_side(one))
         certain = [] if self.demands.argue else found(_CERTAIN_PART)
         sure += filter(self._answers_the_task, [*likely, *certain])
         sure.sort(key=lambda one: (not cues.VERDICT.search(self.doc[one]), one not in self.opening))
@@ -269,7 +272,7 @@ class Situation:
         words = stems(self.task.instructions)
         return words if len(words) > _BARE_TASK else set()
 
-    def _takes_a_side(self, sentence: Span) -> bool:
+    def takes_a_side(self, sentence: Span) -> bool:
         cue = cues.JUDGES_THE_AUTHOR if self.demands.judge_the_author else cues.STANCE
         return bool(cue.search(self.doc[sentence]))
 
@@ -278,7 +281,7 @@ class Situation:
         """Whether the task is to judge an author's work, and no sentence does."""
         settled = any(line.confidence is None for line in self.asking(Aspect.POSITION))
         asked = self.demands.judge_the_author and not settled
-        return asked and not any(map(self._takes_a_side, self.doc.sentences))
+        return asked and not any(map(self.takes_a_side, self.doc.sentences))
 
     def _answers_the_task(self, sentence: Span) -> bool:
         return len(stems(self.doc[sentence]) & stems(self.task.instructions)) > 1
@@ -288,7 +291,7 @@ class Situation:
         """A sentence of the opening that takes a side, though it may not be the position."""
         own = (one for one in self.opening if self.is_own(one) and self._is_a_view(one))
         short = (one for one in own if len(self.doc[one]) <= SENTENCE_CHARACTERS)
-        return next(filter(self._takes_a_side, short), None)
+        return next(filter(self.takes_a_side, short), None)
 
     @cached_property
     def previews_reasons(self) -> bool:
@@ -303,8 +306,14 @@ class Situation:
         return claims or bool(cues.GIVES_REASONS.search(self.doc[at.start, around.end]))
 
     @cached_property
-    def never_takes_a_side(self) -> bool:
-        return self.demands.argue and not any(map(self._takes_a_side, self.body))
+    def opens_with_reasons(self) -> bool:
+        """Whether the opening may answer the task with reasons, though no position is sure."""
+        claims = self.sure_parts(Part.CLAIM, _CERTAIN_PART)
+        return any(
+            any(overlap(one, claim) for claim in claims)
+            or (self._answers_the_task(one) and cues.GIVES_REASONS.search(self.doc[one]))
+            for one in filter(self._is_a_view, self.opening)
+        )
 
     @cached_property
     def lacks_position(self) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from grading.feedback.advice import positions, remedies
 from grading.feedback.advice.criteria import any_lowest, lowest_first
+from grading.feedback.advice.length import is_a_little_off
 from grading.feedback.advice.missing_parts import missing_parts
+from grading.feedback.advice.praise import reads_well
 from grading.feedback.advice.remedies import pointing, step
 from grading.feedback.advice.shape import is_one_block
 from grading.feedback.advice.situation import ENOUGH_DETAILS, Situation, span_of
@@ -36,8 +38,10 @@ def next_steps(essay: Situation) -> tuple[Annotation, ...]:
         if found.about and not first.about and found.text == first.text:
             by_code[found.code] = found
     steps = list(by_code.values())[:MAX_STEPS]
-    if not steps and not _scored_high(essay):
-        steps = [*filter(None, [any_lowest(essay)])]
+    if _only_language(steps) and not _scored_high(essay):
+        lowest = any_lowest(essay)
+        if lowest and not any(one.code == lowest.code for one in steps):
+            steps.insert(0, lowest)
     if _is_strong(essay, steps) and (further := _stretch(essay)):
         steps = [*steps[: MAX_STEPS - 1], further]
     return tuple(steps)
@@ -55,19 +59,25 @@ def _in_order(essay: Situation) -> Iterator[Annotation]:
         yield _check_facts(essay)
     if essay.lacks_position:
         yield positions.state_position(essay)
-    elif essay.judges_no_author or positions.in_doubt(essay):
+    elif essay.judges_no_author:
         yield positions.check_position(essay)
     yield from filter(None, [positions.take_the_role(essay)])
-    for missing in missing_parts(essay):
+    if not essay.lacks_position and positions.in_doubt(essay):
+        yield positions.check_position(essay)
+    lengths = {line.key for line in essay.marked.requirements if is_a_little_off(essay, line)}
+    owed = list(missing_parts(essay))
+    for missing in (one for one in owed if one.about not in lengths):
         if missing.code == "cite_source" and is_one_block(essay):
             yield remedies.organise(essay)
         yield missing
+    scored = [] if essay.unusable else list(lowest_first(essay))
+    yield from (one for one in scored[:1] if one.code != "fix_language")
+    yield from (one for one in owed if one.about in lengths)
     if essay.unusable:
         return
-    scored = lowest_first(essay)
-    yield from filter(None, [next(scored, None)])
+    yield from scored[:1]
     yield from copying[:1]
-    yield from scored
+    yield from scored[1:]
     if essay.findings:
         yield from _lesser_faults(essay)
 
@@ -131,13 +141,17 @@ def _is_strong(essay: Situation, steps: Sequence[Annotation]) -> bool:
     """Whether there is nothing to mend but language, or only polish on high scores."""
     if essay.unusable or not (essay.findings or essay.scores):
         return False
-    if all(one.code == "fix_language" for one in steps):
+    if _only_language(steps):
         return True
     # The stretch would take the last step's place, and a requirement's step is never given up.
     owed = steps[MAX_STEPS - 1 :] and steps[-1].about
     thin = essay.task.has_article and essay.needs_details
     pressing = essay.misread or essay.lacks_position or thin or owed
     return not pressing and _scored_high(essay)
+
+
+def _only_language(steps: Sequence[Annotation]) -> bool:
+    return all(one.code == "fix_language" for one in steps)
 
 
 def _scored_high(essay: Situation) -> bool:
@@ -150,7 +164,10 @@ def _stretch(essay: Situation) -> Annotation | None:
         phrase, at = "stretch_objection" if essay.position else "stretch_other_side", essay.position
     elif len(essay.details) >= ENOUGH_DETAILS[Writing.ESSAY]:
         # The first is likely to have been praised, and a quotation is the easiest to point at.
-        detail = min(essay.details[1:], key=lambda one: essay.gist(one) == span_of(one))
+        detail = min(
+            essay.details[1:],
+            key=lambda one: (not reads_well(essay, one), essay.gist(one) == span_of(one)),
+        )
         phrase, at = "stretch_weigh", essay.gist(detail)
     elif essay.writing == Writing.ESSAY and (endings := essay.sure_parts(Part.CONCLUSION)):
         phrase, at = "stretch_ending", essay.sentences(min(endings))[0]

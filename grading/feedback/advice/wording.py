@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 
 QUOTED_CHARACTERS = 70
+# What follows "Try" is a sentence frame, even if the essay has the same words.
+QUOTATION = re.compile(r"(?P<colon>: )?(?<!Try )“(?P<words>[^”]*)”")
 _MARKS = re.compile(r"""^'|'?["“”¨]+(?:'(?=[A-Z]))?|''+""")
 _OPENING_MARK = re.compile(r"(?:^|(?<=[ (])|(?<=[,:])(?=’\w))’ ?(?=.*\w)")
 
@@ -36,9 +38,16 @@ def quoted(words: str, most: int = QUOTED_CHARACTERS) -> str:
         words = words[1:]
     if "‘" not in words:
         words = words.rstrip("’").strip(".,;: ")
-    if len(words) > most:
-        words = words[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
-    return f"“{words}”"
+    return f"“{shortened(words, most)}”"
+
+
+def shortened(words: str, most: int) -> str:
+    """Cut long words off at the end of one."""
+    return words[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "…" if len(words) > most else words
+
+
+def letters(text: str) -> str:
+    return re.sub(r"\W", "", text)
 
 
 def joined(*sentences: str) -> str:
