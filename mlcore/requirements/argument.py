@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mlcore.findings import Answer, Element, Part
-from mlcore.requirements.amounts import amount, ceiling
+from mlcore.requirements.amounts import amount, forbids
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.combining import all_of, for_the_teacher
 from mlcore.requirements.counts import check_count, limits, prose
@@ -46,8 +46,10 @@ _OTHER_SIDE = re.compile(
     re.IGNORECASE,
 )
 _IN_DOUBT = 0.45
+_INTRODUCTION = r"intro(?:duction|ductory)?\b"
 _AT_THE_START = re.compile(
-    r"\b(?:begin\w*|start\w*|open\w*|lead with|early|intro\w*|first (?:para|sentence|line))",
+    rf"\b(?:begin\w*|start\w*|open\w*|lead with|early|{_INTRODUCTION}"
+    r"|first (?:para|sentence|line))",
     re.IGNORECASE,
 )
 
@@ -57,7 +59,8 @@ def name_of(aspect: Aspect) -> str:
 
 
 def forbids_a_part(text: str) -> bool:
-    return ceiling(text, r"conclusion|intro\w*|counter[- ]?\w+|rebuttal|thesis|hook|opinion") == 0
+    counter = "counter[- ]?(?:claim|argument|point)s?"
+    return forbids(text, f"conclusion|{_INTRODUCTION}|{counter}|rebuttal|thesis|hook|opinion")
 
 
 def check_argument(

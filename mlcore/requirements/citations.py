@@ -8,9 +8,9 @@ from enum import StrEnum
 from rapidfuzz import fuzz
 
 from mlcore.findings import Answer, Evidence
-from mlcore.requirements.amounts import amount, ceiling, times
+from mlcore.requirements.amounts import amount, ceiling, forbids, times, without_limits
 from mlcore.requirements.classifier import Aspect
-from mlcore.requirements.combining import all_of
+from mlcore.requirements.combining import all_of, for_the_teacher
 from mlcore.requirements.details import sources_wanted
 from mlcore.requirements.naming import BRACKETED, Packet
 from mlcore.requirements.notes import counted, listed, share
@@ -22,6 +22,7 @@ from mlcore.text.terms import plain_words
 WHICH_SOURCE = "I couldn’t tell which source is meant"
 _FEWEST_QUOTED = 3  # words; fewer are a name or a term
 _SAME_WORDS = 80
+_QUOTES = r"quot\w+"
 
 
 class Form(StrEnum):
@@ -85,14 +86,29 @@ def forms_asked(text: str) -> list[Form]:
 
 def quotations_allowed(text: str) -> int | None:
     """Return the most that a requirement allows, unless it sets no limit or also asks for some."""
-    # "Don't quote without citing" is about how to quote.
-    other = re.search(r"(?i)\b(?:at least|min(?:imum)?|without|unless)\b", text)
-    return None if other else ceiling(text, r"quot\w+")
+    # "Don't quote without citing" is about how to quote, and "in the introduction" about where.
+    other = re.search(
+        r"(?i)\b(?:at least|min(?:imum)?|without|unless|except|paragraphs?|intro(?:duction)?"
+        r"|conclusion)\b",
+        text,
+    )
+    return None if other else ceiling(text, _QUOTES)
+
+
+def restricts_quoting(text: str) -> bool:
+    """Whether a requirement says how, where or at what length to quote, which is not checked."""
+    if quotations_allowed(text) is not None:
+        return False
+    rest = without_limits(text)
+    asks = amount(rest, _QUOTES) or re.search(rf"(?i)\ban? (?:\w+ )?{_QUOTES}|^quote the", rest)
+    return forbids(text, _QUOTES) or (rest != text and not asks)
 
 
 def check_citations(
     text: str, aspects: Sequence[Aspect], doc: Doc, task: Task, evidence: Sequence[Evidence]
 ) -> Answer:
+    if Aspect.QUOTATION in aspects and restricts_quoting(text):
+        return for_the_teacher()
     packet, answers = Packet(task), []
     if Aspect.QUOTATION in aspects:
         answers.append(_quotes(text, doc, task, packet, evidence))
@@ -218,10 +234,13 @@ def _quotes(
             [] if met else found, answered=met, confidence=0.95 if met else 0.05, note=note
         )
     sources = min(sources_wanted(text, packet), len(packet))
-    wanted = max(amount(text, r"quot\w+|lines?|phrases?") or times(text) or 1, sources)
+    asked = without_limits(text)
+    wanted = max(amount(asked, f"{_QUOTES}|lines?|phrases?") or times(asked) or 1, sources)
     too_few = sources > 1 and len(used) < sources
     note = share(len(found), wanted, "quotation")
     note += f", from {share(len(used), sources, 'source')}" * (too_few and bool(used))
     note += f"; {counted(wrong, 'misquotation')} not counted" * bool(wrong)
     met = len(found) >= wanted and not too_few
-    return Answer.at(found, answered=met, confidence=0.95 if met else 0.05, note=note)
+    unsure = met and asked != text  # the limit is for the teacher to check
+    confidence = 0.6 if unsure else 0.95 if met else 0.05
+    return Answer.at(found, answered=met, confidence=confidence, unsure=unsure, note=note)

@@ -10,10 +10,12 @@ from mlcore.findings import Answer
 from mlcore.requirements.notes import counted
 from mlcore.text import Doc, Span, word_count
 from mlcore.text.index import ends_sentence
-from mlcore.text.numbers import NUMBER, value_of
+from mlcore.text.numbers import NUMBER, numbers, value_of
 
 _ROUGHLY = 0.2  # how far "about 100 words" reaches on each side
 _HEADING_WORDS = 12
+_WIDEST_RANGE = 5  # a second bound over this many times the first counts something else
+_FEWEST_WORDS = 20  # that a task would set as a bound
 _FLAGS = re.IGNORECASE
 
 _UNIT = r"(?P<unit>word|wd|sentence|para(?:graph)?|character)s?\b"
@@ -28,11 +30,14 @@ _LABELLED = re.compile(
     rf"\b{_UNIT}(?P<between> (?:count|limit|length|total|range)\b[^0-9]{{0,30}}?|: ?){_AMOUNT}",
     _FLAGS,
 )
-_THOUSANDS = re.compile(r"\b([0-9]{1,2}(?:\.[0-9]{1,2})?)k\b", _FLAGS)
+_FEW = r"[0-9]{1,2}(?:\.[0-9]{1,2})?"
+_THOUSANDS = re.compile(
+    rf"\b(?:(?P<low>{_FEW})(?P<to> ?(?:[-–—]|to|or|and) ?))?(?P<high>{_FEW})k\b", _FLAGS
+)
 _SECOND_BOUND = re.compile(
     rf"{_UNIT}[,;]? (?:(?:but|and) )?(?:an? )?"
     rf"(?:(?:no|not) (?:\w+ than|over|under)|at (?:most|least)|up to|m(?:ax|in)\w*\.?(?: of)?) "
-    rf"{NUMBER}(?=[.;)]?\s*$)",
+    rf"(?P<bound>{NUMBER})(?=[.;)]?\s*$)",
     _FLAGS,
 )
 _MARGIN = re.compile(r"(?:±|\+/?-|give or take|plus or minus) ?([0-9]{1,4}) ?(%|percent)?", _FLAGS)
@@ -95,9 +100,25 @@ def limits(text: str) -> list[Limit]:
 
 def _spelt_out(text: str) -> str:
     """Write out "1.5k". Give a second bound the first one's unit, and take it from a margin."""
-    text = _THOUSANDS.sub(lambda found: f"{float(found[1]) * 1000:.0f}", text)
+    text = _THOUSANDS.sub(_in_thousands, text)
     text = re.sub(r"(?i)((?:give or take|plus or minus|±|\+/?-) ?[0-9]+) words\b", r"\1", text)
-    return _SECOND_BOUND.sub(r"\g<0> \g<unit>s", text)
+    return _SECOND_BOUND.sub(_with_its_unit, text)
+
+
+def _in_thousands(found: re.Match[str]) -> str:
+    """In "1-2k" the first number is of thousands too, but not in "50-2k"."""
+    low, high = float(found["low"] or 0), float(found["high"])
+    start = f"{low * (1000 if low < high else 1):.0f}{found['to']}" if found["low"] else ""
+    return f"{start}{high * 1000:.0f}"
+
+
+def _with_its_unit(found: re.Match[str]) -> str:
+    """In "3 paragraphs, at least 250" the bound is of words."""
+    before = numbers(found.string[: found.start()])
+    first, bound = before[-1].value if before else 1, value_of(found["bound"])
+    larger = found["unit"].lower().startswith(("para", "sentence"))
+    of_words = larger and bound >= _FEWEST_WORDS and bound > _WIDEST_RANGE * first
+    return f"{found[0]} {'word' if of_words else found['unit']}s"
 
 
 def check_count(text: str, doc: Doc) -> Answer:

@@ -1,7 +1,7 @@
 """Tells a prompt's author how a requirement has been understood."""
 
 from mlcore.requirements.argument import forbids_a_part, name_of
-from mlcore.requirements.citations import forms_asked, quotations_allowed
+from mlcore.requirements.citations import forms_asked, quotations_allowed, restricts_quoting
 from mlcore.requirements.classifier import Aspect
 from mlcore.requirements.counts import limits
 from mlcore.requirements.details import wanted_by
@@ -22,6 +22,10 @@ def how_checked(text: str, kind: Kind, task: Task) -> str:
             return "There is no article, so any support for the writer’s reasons counts."
         case Kind.ELEMENT if forbids_a_part(text):
             return "Only a part’s presence can be found, so this is left for you."
+        case Kind.CITATION if Aspect.QUOTATION in aspects_of(text, kind) and restricts_quoting(
+            text
+        ):
+            return "Quotations can only be counted, so this is left for you."
         case Kind.ELEMENT | Kind.EVIDENCE | Kind.CITATION:
             return f"Looks for: {listed([_sought(text, a, task) for a in aspects_of(text, kind)])}."
         case Kind.COUNT if found := limits(text):

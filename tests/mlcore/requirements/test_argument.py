@@ -73,3 +73,11 @@ def test_a_forbidden_part_is_left_for_the_teacher(check):
 def test_body_paragraphs_are_counted_beside_the_parts(check, number, met):
     asked = f"An intro, {number} body paragraphs and a conclusion"
     assert check(asked, ESSAY, kind="element", elements=FULL).answered is met
+
+
+def test_to_introduce_is_not_an_introduction(check):
+    asked = "Write a conclusion that does not introduce new ideas."
+    answer = check(asked, ESSAY, elements=FULL)
+    assert (answer.kind, answer.answered) == ("element", True)
+    assert not check(asked, ESSAY, elements=FULL[:4]).answered
+    assert check("Do not write an introduction", ESSAY, elements=FULL).kind == "teacher"

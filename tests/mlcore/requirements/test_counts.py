@@ -23,6 +23,11 @@ from mlcore.requirements.counts import limits
         ("At least 1.5k words", ["at least 1,500 words"]),
         ("At least 300 words but no more than 500.", ["at least 300 words", "at most 500 words"]),
         ("min. 200 words / max. 300 words", ["at least 200 words", "at most 300 words"]),
+        ("Write 1-2k words.", ["1,000 to 2,000 words"]),
+        ("Between 1.5 and 2k words", ["1,500 to 2,000 words"]),
+        ("800-1k words", ["800 to 1,000 words"]),
+        ("Write 3 paragraphs, at least 250", ["3 paragraphs", "at least 250 words"]),
+        ("At least 3 paragraphs, at most 5", ["at least 3 paragraphs", "at most 5 paragraphs"]),
         ("Write two pages", []),
     ],
 )

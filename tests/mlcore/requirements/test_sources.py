@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mlcore.findings import Evidence, Use
+from mlcore.requirements.citations import quotations_allowed
 from mlcore.task import Passage
 
 BEES = "Source 1: Why Bees Dance at Dawn\n\nby Ines Okafor\n\nA scout dances for about two minutes."
@@ -169,3 +170,56 @@ def test_quotations_can_be_limited_or_forbidden(check, requirement, met):
 
 def test_a_works_cited_page_needs_no_page_number(check):
     assert check("Include a Works Cited page", "Bees dance.\nWorks Cited\nOkafor.", BOTH).answered
+
+
+TWO_QUOTED = "They “follow a trail of scent”. One “dances for about two minutes”."
+
+
+@pytest.mark.parametrize(
+    ("requirement", "note"),
+    [
+        ("Use three quotes from the article (max 15 words each).", "2 of 3 quotations"),
+        ("Include one quotation of no more than two lines.", "2 quotations"),
+        ("Include a quotation of no more than two lines.", "2 quotations"),
+        ("Use two quotes, 15 words max.", "2 quotations"),
+        ("Include a quotation, but no more than four quotes.", "2 quotations"),
+    ],
+)
+def test_a_limit_on_something_else_does_not_excuse_quoting(check, requirement, note):
+    assert not check(requirement, "Bees dance.", BOTH, kind="citation").answered
+    answer = check(requirement, TWO_QUOTED, BOTH, kind="citation")
+    assert (answer.note, answer.unsure) == (note, answer.answered)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "most"),
+    [
+        ("Use a maximum of three direct quotes from the article.", 3),
+        ("Don't use more than 2 quotes.", 2),
+        ("Limit yourself to two quotations.", 2),
+        ("Limit quotations to two.", 2),
+        ("Two quotes or fewer", 2),
+        ("Quotes: max 2", 2),
+        ("Do not quote the article.", 0),
+        ("No quotations allowed", 0),
+    ],
+)
+def test_a_limit_stands_next_to_the_number_of_quotations(requirement, most):
+    assert quotations_allowed(requirement) == most
+
+
+@pytest.mark.parametrize(
+    "requirement",
+    [
+        "Don't use quotes out of context.",
+        "Do not use quotes longer than two lines.",
+        "Quote the article, but do not use quotes in your introduction.",
+        "In your conclusion, do not use quotes.",
+        "No more than two quotes per paragraph.",
+        "Keep quotes under 15 words.",
+        "Quote no more than two lines.",
+        "Avoid long quotations.",
+    ],
+)
+def test_a_rule_on_how_to_quote_is_the_teachers(check, requirement):
+    assert check(requirement, TWO_QUOTED, BOTH, kind="citation").kind == "teacher"
