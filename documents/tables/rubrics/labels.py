@@ -158,6 +158,16 @@ _WEIGHTS = {
     Counts.POINTS: rf"(?:_*+ ?/|out of|max\.?:?) ?({_NUMBER})(?: ?{_UNIT})?"
     rf"|(?:worth |0 ?[-–] ?)?({_NUMBER}) ?(?:points?|pts?\.?|marks?)(?: possible)?",
 }
+_SUM_TO_FILL_IN = re.compile(  # "__ x 2 = __"
+    rf"(?:score)?[_.… ]*+([x×*] ?{_NUMBER})[_ ]*+(?:=[_.… ]*+(?:/ ?{_NUMBER})? ?{_UNIT}?)?",
+    re.IGNORECASE,
+)
+_BLANK = re.compile(r"[\W_]*|n/?a|n\.a\.|none|not applicable|tb[acd]", re.IGNORECASE)
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell only says that it has nothing in it, as "-" and "N/A" do."""
+    return bool(_BLANK.fullmatch(cell))
 
 
 def without_weight(text: str) -> tuple[str, Weight | None]:
@@ -174,7 +184,8 @@ def without_weight(text: str) -> tuple[str, Weight | None]:
 
 def weight_in(cell: str, heading: str) -> Weight | None:
     """Read a cell of a column that may hold weights."""
-    rest, weight = without_weight(cell)
+    sum_to_fill_in = _SUM_TO_FILL_IN.fullmatch(cell)
+    rest, weight = without_weight(sum_to_fill_in[1] if sum_to_fill_in else cell)
     if weight and not rest:
         return weight
     if re.fullmatch(r"\d{1,4}(?:[.,]\d+)?|[.,]\d+", rest):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from documents.errors import Unreadable
 from documents.tables.rubrics import labels
@@ -24,8 +24,16 @@ LEVEL = re.compile(
     re.IGNORECASE,
 )
 DESCRIPTION = re.compile(r"(?:\w+ )?(?:descript\w+|definition|indicators?)(?: .*)?", re.IGNORECASE)
-_ASIDE = re.compile(r"(?:\w+ )?(?:comments?|notes?|feedback|standards?|weight\w*|total)", re.I)
+_ASIDE = re.compile(
+    r"(?:\w+ )?(?:comments?|notes?|feedback|standards?|weight\w*(?: score)?|total)", re.IGNORECASE
+)
 TOTAL = re.compile(r"(?:grand |sub-?)?total\b|final (?:score|grade|mark)|comments?\b", re.I)
+_ONLY_A_TOTAL = re.compile(
+    r"(?:(?:grand |sub-?|overall )?totals?(?: (?:score|points?|marks?|grade|possible|earned))*"
+    r"|final (?:score|grade|mark)|(?:(?:teacher|general|overall)\S* )?(?:comments?|feedback))"
+    r"(?: ?\(.*\))?[\W\d_]*",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -51,11 +59,19 @@ class Matrix:
     def body(self) -> list[Row]:
         return self.rows[self._header_depth() :]
 
+    @property
+    def totals(self) -> list[Row]:
+        """The rows for a total or for comments."""
+        found = list(filter(_is_total, self.body))
+        # A holistic rubric may call its one row of descriptors "Total".
+        return [] if len(found) == len(self.body) == 1 and _is_described(found[0]) else found
+
     def drafts(self, heading: str) -> list[Draft]:
         """`heading` names a criterion that the table does not."""
         depth = self._header_depth()
         header, body = _stacked(self.rows[:depth], len(self.rows[0])), self.body
-        body = [row for row in body if not _is_total(row)]
+        totals = self.totals
+        body = [row for row in body if row not in totals]
         if all(_own_points(row[1:-1]) for row in body):  # "Ratings" then only spans them
             header = [
                 "" if 0 < place < len(header) - 1 and LEVEL.fullmatch(cell) else cell
@@ -147,7 +163,7 @@ class _Columns:
         if DESCRIPTION.fullmatch(draft.name) or CRITERION.fullmatch(draft.name):
             draft.name = OVERALL
         for place in self.weights:
-            for cell in filter(None, (row[place] for row in rows)):
+            for cell in filterfalse(labels.is_blank, (row[place] for row in rows)):
                 if not (weight := labels.weight_in(cell, header[place])):
                     raise Unreadable(
                         f"{draft.name}: “{cell[:60]}” is not a weight. Type one like 2 or 30%."
@@ -195,8 +211,12 @@ def is_checklist(rows: list[Row]) -> bool:
 
 def _is_total(row: Row) -> bool:
     """A criterion may be called "Total effect", but then it has descriptors."""
-    described = {cell for cell in row if cell[:1].isalpha()}
-    return bool(TOTAL.match(next(filter(None, row), ""))) and len(described) < 4
+    name = next(filter(None, row), "")
+    return bool(_ONLY_A_TOTAL.fullmatch(name) or (TOTAL.match(name) and not _is_described(row)))
+
+
+def _is_described(row: Row) -> bool:
+    return len({cell for cell in row if cell[:1].isalpha()}) >= 4
 
 
 def without_group_names(rows: list[Row]) -> list[Row]:
@@ -273,4 +293,5 @@ def _heads_an_aside(cell: str) -> bool:
 def _holds_weights(cells: list[str], heading: str) -> bool:
     if "weight" in heading.lower() and len(heading.split()) < 3:
         return any(map(str.isdigit, "".join(cells)))
-    return any(cells) and all(labels.weight_in(cell, heading) for cell in cells if cell)
+    filled = list(filterfalse(labels.is_blank, cells))
+    return bool(filled) and all(labels.weight_in(cell, heading) for cell in filled)

@@ -95,6 +95,12 @@ def _rubrics_in(
             }
             best = doubts.ask("criteria", "Which of these are the criteria?", choices)
         drafts = ways[best].drafts(grid.heading if is_criterion(grid.heading) else "")
+        for row in ways[best].totals:
+            name, *cells = _cells([row])
+            if cells:
+                doubts.notes.append(
+                    f"“{name}” is not a criterion, so is left out: {' | '.join(cells)}"
+                )
         if [draft.name for draft in drafts] == [OVERALL] and len(ways[best].body) > 1:
             doubts.notes.append("Descriptors with no criterion’s name are read as one criterion.")
     if any(draft.levels or draft.weight for draft in drafts):

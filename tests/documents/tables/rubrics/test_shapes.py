@@ -231,3 +231,35 @@ def test_no_cell_is_dropped_in_silence():
 def test_what_cannot_be_read_is_refused(text, message):
     with pytest.raises(Unreadable, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Total,A: 5-6 points,B: 3-4 points,C: 1-2 points",
+        "Total points:,Top marks,Middling,Try again",
+        "Comments,Well done,Keep going,See me",
+        "Teacher comments,Well done,Keep going,See me",
+    ],
+)
+def test_a_row_of_totals_or_comments_is_left_out_with_a_note(row):
+    rubric, (name, *cells) = read(f"{table('Criterion,3,2,1')}\n{row}"), row.split(",")
+    assert levels(rubric) == PLAIN
+    assert rubric.notes == (f"“{name}” is not a criterion, so is left out: {' | '.join(cells)}",)
+
+
+@pytest.mark.parametrize(
+    ("heading", "claim", "grammar"),
+    [
+        ("Weight", "2", "-"),
+        ("Weight", "x2", "N/A"),
+        ("Weighted score", "__ x 2 = __", "__ x 1 = __"),
+        ("Weighted score", "____ × 2 = ____ / 6", "____"),
+    ],
+)
+def test_a_weight_may_be_left_blank_or_stand_in_a_sum(heading, claim, grammar):
+    rubric = read(
+        f"Criterion,3,2,1,{heading}\nClaim,Sharp,Vague,Absent,{claim}\n"
+        f"Grammar,Clean,Some slips,Many slips,{grammar}"
+    )
+    assert (levels(rubric), [c.weight for c in rubric.criteria]) == (PLAIN, [2, 1])
