@@ -5,34 +5,31 @@ from mlcore.language.rules.rule import CONFUSED, DO_NOT, EXTRA, MODAL, NOUN_ENDS
 _TWO_NEGATIVES = "Two negatives cancel out. Use only one."
 _PREPOSITION = "A different small word belongs here."
 _COMPARATIVE = r"(?:better|worse|easier|harder|bigger|smaller|faster|safer|cheaper|happier|higher)"
-# Each pattern, with the preposition that is wanted.
+# Each pattern, with the preposition that is wanted. None may also start a phrase of time, place or
+# purpose, as "to" does in "focus to succeed".
 _PREPOSITIONS = {
-    r"(?:depend|depends|depending|depended|rely|relies) (of|from)": "on",
-    r"(?:focus|focused|concentrate|concentrated) (at|to)": "on",
-    r"(?:impact|influence|effect) (to|for) (?:the|our|their|people|your)": "on",
-    r"(in) (?:the other hand|the one hand|the [iI]nternet|TV|television)(?! \w+ing)": "on",
-    r"(on|to|for|by) my opinion$": "in",
-    r"(?:involved|participate|participating|take part|takes part) (into|to|at)": "in",
-    r"(?:am|is|are|be|more|not|very) interested (on|about|for|at|of|with)": "in",
-    r"(?:consist|consists|consisted) (from|on)": "of",
-    r"(?:according|belong|belongs) (with|by|of)": "to",
-    r"(?:pay|pays|paid|paying) (?:\w+ )?attention (on|at|for) (?:the|their|this|it|what)": "to",
-    r"(?:lead|leads) (for) (?:the|a)": "to",
-    r"responsible (of|about|on)": "for",
-    r"(?:afraid|capable|aware) (from|about)": "of",
-    r"(?:suffer|suffers|suffering) (of|by)(?! \w+ing)": "from",
-    r"the same (like|than)": "as",
-    r"(?:arrive|arrived|arrives) (to) (?:the|school|work)": "at",
-    r"(?:spend|spends|spent|spending) (?:\w+ ){0,3}money (for|in) (?!a |the )\w+": "on",
-    r"(?:solution|solutions) (of) (?:this|the) problem": "to",
+    r"(?:depend|depends|depending|depended|rely|relies) (of|from)(?! course| \w+ to\b)": "on",
+    r"^(in) the (?:other|one) hand": "on",
+    rf"(?:is|are|it|them|information|find|found|search) (in) the [iI]nternet{NOUN_ENDS}": "on",
+    r"^(on|to|for|by) my opinion$": "in",
+    r"(?:involved|participate|participating|take part|takes part) (into)": "in",
+    r"(?:am|is|are|be|more|not|very) interested (about|on(?= \w+ing\b))": "in",
+    r"(?:consist|consists|consisted) (from|on)(?! average)": "of",
+    r"according (with|by|of)": "to",
+    r"(?:pay|pays|paid|paying) (?:\w+ )?attention (on|at) (?:what|it$|this$)": "to",
+    r"responsible (of)(?! (?:you|him|her|them|us|me|course|all)\b)": "for",
+    r"afraid (from)(?! the (?:very )?(?:start|beginning|moment|first))": "of",
+    r"(?:suffer|suffers) (of)(?! course)": "from",
+    r"(?<!of )the same (like|than)": "as",
+    r"(?:arrive|arrived|arrives) (to) (?:the )?(?:school|airport|station|hotel)": "at",
 }
 _NEEDLESS = (
-    r"(?:discuss|discussed|discussing|mention|mentioned) (about)",
+    r"(?:discuss|discussed|discussing) (about) (?:the|this|that|it|their|our|how|what)",
     r"despite (of)",
-    r"(?:can|will|may|not|to|it|they|which) (?:affects?|influences?) (on|to)",
-    r"(?:go|goes|went|going|come|came|back) (to|at) (?:home$|abroad|there$)",
-    r"(?:can|will|to|they|we) face (with)",
-    r"(in) (?:nowadays|everywhere|abroad)",
+    r"(?:can|will|may|not|it|they|which) (?:affects?|influences?) (on)(?! (?:average|its own))",
+    r"(?:go|goes|went|going|come|came|back) (to) (?:home$|abroad|there$)",
+    r"^(in) nowadays",
+    r"(?:study|studying|work|working|live|living) (in) abroad",
 )
 
 RULES = (
@@ -45,7 +42,7 @@ RULES = (
     ),
     Rule(r"\bmore (then) (?:\d|one|two|three|a|just|half|ever)", CONFUSED, "than"),
     Rule(r"\b(their) (?:is|are|was|were|would|could|will be)\b", CONFUSED, "there"),
-    Rule(r"\b(there|they're) own\b", CONFUSED, "their"),
+    Rule(r"\b(there|they're) own\b(?! (?:a|an|the)\b)", CONFUSED, "their"),
     Rule(
         rf"\b(?:of|for|with|on|to|use|do) (there) (?P<singular>\w+){NOUN_ENDS}", CONFUSED, "their"
     ),
@@ -58,7 +55,9 @@ RULES = (
         CONFUSED,
         "too",
     ),
-    Rule(rf"\b(?:{MODAL}|will|can|to) (loose)\b(?!-)", CONFUSED, "lose"),
+    Rule(
+        rf"\b(?:{MODAL}|will|can|(?<!due )(?<!lead )(?<!leads )to) (loose)\b(?!-)", CONFUSED, "lose"
+    ),
     Rule(
         rf"\b(?:{MODAL}|will|can) (effect) (?:the|your|their|our|you|us|them)\b", CONFUSED, "affect"
     ),

@@ -88,6 +88,12 @@ def test_a_slip_is_marked(marked, text, words, kind, correction):
         "However hard it is, what it is is fair. She had had a café’s résumé.",
         "How much people drive depends on price. We sent numerous spacecraft to Venus.",
         "The team have won. Many live in cities, and the two car parks are full.",
+        "We focus to succeed, and focus at school. I am interested for many reasons.",
+        "He suffers by himself. The suffering of animals depends of course on us.",
+        "We participate to win, pay attention on the road and spend money in shops.",
+        "She asked for my opinion. It belongs with the rest. He works in television.",
+        "We were aware from the start, face to face with the lead for the play, back at home.",
+        "Be responsible on roads in the internet age. It mentioned about ten, due to loose rules.",
         "",
     ],
 )
