@@ -1,9 +1,9 @@
 """One essay on its way through the pipeline."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from mlcore.findings import Findings
 from mlcore.task import Task
@@ -11,6 +11,8 @@ from mlcore.text import Doc
 from mlcore.text.comparison import Comparison, compare
 from mlcore.text.encoded import Encoded
 from mlcore.text.index import TaskIndex
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -23,10 +25,18 @@ class Analysis:
     # Set by the encoding step, so there only for the steps that read it.
     index: TaskIndex = field(init=False)
     encoded: Encoded = field(init=False)
+    _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def comparison(self) -> Comparison:
         return compare(self.doc, self.encoded.meaning, self.index)
+
+    def once(self, work: Callable[[Comparison], T]) -> T:
+        """Return what `work` makes of the comparison, however many steps ask for it."""
+        if work not in self._results:
+            self._results[work] = work(self.comparison)
+        result: T = self._results[work]
+        return result
 
     def record(self, models: Mapping[str, str] | None = None, **fields: Any) -> None:
         """Replace fields of the findings, and note by role which models found them."""

@@ -69,7 +69,7 @@ def _flags(analysis: Analysis, fewest: int, order: WordOrder, topic: Topic) -> I
         )
         yield Flag("too_short", f"There {count} here. Please check that the whole essay came.")
     if len(words) >= _FEWEST_WORDS:
-        found = topic.sort(essay)
+        found = analysis.once(topic.sort)
         yield from _padding(essay, found.roles)
         yield from _off_topic(essay, found, analysis.findings.features.values["relevance"])
         yield from _disorder(words, order)

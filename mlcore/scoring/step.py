@@ -29,7 +29,7 @@ def measure_features(essays: Sequence[Analysis], models: Models) -> None:
     task = _task_batch(essays[0].index)
     is_essay = writing_of(essays[0].task) is Writing.ESSAY
     for essay in essays:
-        roles = topic.sort(essay.comparison).roles
+        roles = essay.once(topic.sort).roles
         counted = np.array([role is Role.COUNTED for role in roles], bool)
         attention = np.zeros(len(counted))
         output = NetworkOutput.of_nothing()
