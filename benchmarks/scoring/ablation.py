@@ -10,7 +10,7 @@ from benchmarks.corpus import parser
 from benchmarks.scoring.trials import beyond_length
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.metrics import qwk
-from mlcore.scoring.general import COLUMNS, contributions
+from mlcore.scoring.general import COLUMNS, FROM_NETWORK, contributions
 from mlcore.scoring.measures import FAULT_MEASURES, MEASURES, PART_MEASURES
 from mlcore.task import Writing
 from mlcore.training.scoring.blend import Group, fit_blends
@@ -19,10 +19,10 @@ from mlcore.training.scoring.unseen import held_out_rows, load_unseen
 _COUNTS = [name for name in MEASURES if name not in (*FAULT_MEASURES, *PART_MEASURES)]
 KEPT = {
     "length alone": ["words"],
-    "network alone": [COLUMNS[-1]],
+    "network alone": list(FROM_NETWORK),
     "counts alone": _COUNTS,
-    "counts and network": [*_COUNTS, COLUMNS[-1]],
-    "all but network": list(COLUMNS[:-1]),
+    "counts and network": [*_COUNTS, *FROM_NETWORK],
+    "all but network": [name for name in COLUMNS if name not in FROM_NETWORK],
     "all": list(COLUMNS),
 }
 

@@ -10,7 +10,7 @@ from mlcore.text import Doc
 from mlcore.text.encoded import ELEMENTS, Vectors
 
 _POSITION = ELEMENTS.index("position")
-FAINTEST_POSITION = 0.3  # an essay with no likelier sentence than this takes none
+_FAINTEST_POSITION = 0.12  # an essay with no likelier sentence than this takes none
 
 
 def find_elements(essays: Sequence[Analysis], models: Models) -> None:
@@ -24,7 +24,7 @@ def elements_of(doc: Doc, chances: Vectors) -> Iterator[Element]:
     paragraphs = list(accumulate(sentence.start in openings for sentence in doc.sentences))
     kinds = chances.argmax(1).tolist()
     # Nearly every essay takes a position, often in a sentence that also opens or closes it.
-    if kinds and _POSITION not in kinds and chances[:, _POSITION].max() >= FAINTEST_POSITION:
+    if kinds and _POSITION not in kinds and chances[:, _POSITION].max() >= _FAINTEST_POSITION:
         kinds[chances[:, _POSITION].argmax()] = _POSITION
     for (kind, _), run in groupby(range(len(kinds)), lambda at: (kinds[at], paragraphs[at])):
         rows = list(run)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.elements.step import FAINTEST_POSITION
 from mlcore.findings import Findings, Part, Reason, Slip
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.scoring.general import GeneralScorer
@@ -22,6 +21,7 @@ UNMET_COST = 0.2  # of the scale, when no requirement is met
 _PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
 _SLIP_COST = 6  # one word in ten wrong allows a little over half of the scale
 _RIDDLED = 0.25  # marks a word
+_CLEAR_POSITION = 0.3  # the chance of its likeliest sentence
 _NOT_PROSE = ("not_english", "keyword_list", "shuffled")
 _OFF_TOPIC_KEEPS = (0.0, 0.4, 0.65)
 _USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
@@ -82,9 +82,9 @@ def _off_topic(essay: Profile) -> Deduction | None:
 def _no_position(essay: Profile, trait: Trait) -> Deduction | None:
     """The fainter the likeliest sentence, the surer it is that there is none."""
     peak, least = essay.values["peak.position"], 0.6 if trait is Trait.CLAIM else 0.75
-    keeps = float(np.interp(peak, [FAINTEST_POSITION / 3, FAINTEST_POSITION], [least, 0.9]))
-    reason = Reason("I couldn't find a sentence that takes a position.")
-    return Deduction(keeps, reason) if peak < FAINTEST_POSITION else None
+    keeps = float(np.interp(peak, [_CLEAR_POSITION / 3, _CLEAR_POSITION], [least, 0.9]))
+    reason = Reason("I couldn't find a sentence that clearly takes a position.")
+    return Deduction(keeps, reason) if peak < _CLEAR_POSITION else None
 
 
 def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
@@ -96,6 +96,8 @@ def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
         if len(evidence) < wanted:
             text = f"I found details from the source in {len(evidence) or 'none'} of its sentences."
             yield Deduction(0.35 + 0.65 * len(evidence) / wanted, Reason(text))
+    elif general.is_blend and general.is_essay and parts and not findings.evidence:
+        yield Deduction(0.8, Reason("I couldn't find a detail from the source in its argument."))
     elif trait is Trait.REASONING and (bare := [one for one in evidence if not one.explained]):
         text = f"I couldn't find the writer's comment on {len(bare)} of {len(evidence)} details."
         keeps = 1 - 0.3 * len(bare) / (len(evidence) + 1)

@@ -13,7 +13,8 @@ from mlcore.task import LANGUAGE_TRAITS, Trait, Writing
 from mlcore.text.encoded import LANGUAGE_QUALITIES
 
 WEIGHTS_FILE = "general.safetensors"
-COLUMNS = (*MEASURES, *map(str, LANGUAGE_QUALITIES), str(Trait.OVERALL))
+FROM_NETWORK = (str(Trait.EVIDENCE), str(Trait.OVERALL))
+COLUMNS = (*MEASURES, *map(str, LANGUAGE_QUALITIES), *FROM_NETWORK)
 # Cohesion lies partly between sentences, where a head that reads one at a time cannot see it.
 COHESION_FROM = (Trait.COHESION, Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.ORGANISATION)
 PARTS = ("centre", "spread", "rough", "weights", "shifts", "level", "knots", "curve", "errors")

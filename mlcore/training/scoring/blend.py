@@ -20,7 +20,7 @@ _RIDGES = {True: 0.5, False: 0.1}
 _SHIFTING = {True: 4, False: 0}  # how freely the weights change from weak writing to strong
 _KNOTS = np.array([-0.2, 0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 1.2])
 _LEAST_ERROR = 0.05
-_NEW_RATERS = 0.05  # of the scale: how far a new prompt's standard may be from those fitted
+_NEW_RATERS = 0.03  # of the scale: how far a new prompt's standard may be from those fitted
 _STRAIGHTNESS = 0.05  # what a bend in the curve must earn in QWK
 
 

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from mlcore.findings import Part
+from mlcore.scoring.measures import MEASURES
 from mlcore.task import Criterion, Scale, Task, Trait, Writing
 from sourcemark.samples import __file__ as samples
+from tests.mlcore.samples import ARTICLE
 
 SOURCES, ESSAYS = (
     sorted((Path(samples).parent / f"school-field-{part}").iterdir())
@@ -106,4 +108,17 @@ def test_an_essay_that_only_reports_the_sources_takes_no_position(real_assessor)
     [findings] = real_assessor.assess(TASK, [REPORT])
     [claim] = real_assessor.suggest(TASK, Criterion(Scale(1, 6), trait=Trait.CLAIM), [findings])
     assert Part.POSITION not in [element.kind for element in findings.elements]
-    assert claim.reasons[0].text == "I couldn't find a sentence that takes a position."
+    assert claim.reasons[0].text == "I couldn't find a sentence that clearly takes a position."
+
+
+def test_the_wrong_article_lowers_the_score_though_the_prompt_is_the_same(
+    real_assessor, found, suggest
+):
+    task = replace(TASK, articles=(ARTICLE,))
+    findings = real_assessor.assess(task, [found["Amara"].text])
+    [made] = real_assessor.suggest(task, Criterion(Scale(1, 6)), findings)
+    assert made.raw_score < suggest("Amara").raw_score - 0.5
+
+
+def test_no_measure_is_hidden_by_a_trait_of_the_same_name():
+    assert not set(MEASURES) & set(Trait)
