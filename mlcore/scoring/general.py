@@ -13,7 +13,7 @@ from mlcore.task import LANGUAGE_TRAITS, Trait, Writing
 from mlcore.text.encoded import LANGUAGE_QUALITIES
 
 WEIGHTS_FILE = "general.safetensors"
-FROM_NETWORK = (str(Trait.EVIDENCE), str(Trait.OVERALL))
+FROM_NETWORK = tuple(map(str, (Trait.EVIDENCE, Trait.REASONING, Trait.OVERALL)))
 COLUMNS = (*MEASURES, *map(str, LANGUAGE_QUALITIES), *FROM_NETWORK)
 # Cohesion lies partly between sentences, where a head that reads one at a time cannot see it.
 COHESION_FROM = (Trait.COHESION, Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Trait.ORGANISATION)

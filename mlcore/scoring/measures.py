@@ -15,7 +15,7 @@ PART_MEASURES = (*(f"part.{kind}" for kind in ELEMENTS), *(f"peak.{kind}" for ki
 # Grouped by what a teacher would say that they show.
 GROUPS = {
     "length": ("words", "letters", "sentences", "distinct_words", "terms", "own_terms"),
-    "wording": ("long_words", "commas", "reasoning", "sentence_length", "variety"),
+    "wording": ("long_words", "commas", "connectives", "sentence_length", "variety"),
     "accuracy": ("misspelt", "small_starts", *FAULT_MEASURES),
     "article": ("details", "rare_details", "overlapping", "quoted", "prompt_terms"),
     "borrowing": ("taken", "restated"),
@@ -23,7 +23,7 @@ GROUPS = {
     "argument": PART_MEASURES,
 }
 MEASURES = tuple(name for names in GROUPS.values() for name in names)
-_REASONING = frozenset(
+_CONNECTIVES = frozenset(
     """also although another because but conclusion even example finally first furthermore however
     instance lastly means meaning overall second shows showing since so therefore though thus which
     while why""".split()  # noqa: SIM905
@@ -68,7 +68,7 @@ def _writing(essay: Comparison, sentences: Sequence[ComparedSentence]) -> dict[s
         "terms": _log(len({term for s in sentences for term in s.terms}), 5),
         "long_words": _log(sum(len(word) >= 7 for word in own - misspelt), 2),
         "commas": _log(sum(s.text.count(",") for s in sentences)),
-        "reasoning": _log(len(distinct & _REASONING)),
+        "connectives": _log(len(distinct & _CONNECTIVES)),
         "sentence_length": _log(sum(len(s.words) > 40 for s in sentences)),
         "variety": len(distinct) / (len(words) + 10) ** 0.75,
         "misspelt": len(misspelt) / (len(words) + 10),
