@@ -20,6 +20,7 @@ COHESION_FROM = (Trait.COHESION, Trait.VOCABULARY, Trait.SENTENCE_STRUCTURE, Tra
 PARTS = ("centre", "spread", "rough", "weights", "shifts", "level", "knots", "curve", "errors")
 _FARTHEST_HEIGHT = 0.3
 _EASED_WITHIN = 0.07
+_NETWORK_ALONE = 1.3  # the errors are the blend's, and the network's own scores are less sure
 _USUAL_DISTANCE = 2.0  # in standard deviations; few essays that it learnt from are farther out
 
 Scores = NDArray[np.float64]
@@ -104,7 +105,7 @@ class GeneralScorer:
         distance = np.sqrt(np.square(self.standardised(essays)).mean(1))
         errors = np.interp(self.expected(essays), self._own["knots"], self._own["errors"])
         doubts: Scores = errors * np.maximum(1, distance / _USUAL_DISTANCE)
-        return doubts
+        return doubts if self.is_blend else _NETWORK_ALONE * doubts
 
     def pulls(self, essay: Profile) -> dict[str, float]:
         """Return how far each group of measures moves the blend from a middling essay's."""

@@ -56,7 +56,9 @@ def reasons_for(
     facts = list(_pulls(essay, general) if general.is_blend else _facts(essay, general.trait))
     effects = essay.arrays["effects"][:, CONTENT_TRAITS.index(general.trait)]
     strongest = _sentence(essay, effects, "This sentence adds most to the score")
-    return [*found[:2], *facts[:1], strongest, *facts[1:], _length(essay)]
+    quoted_already = facts and facts[0].text.endswith(strongest.text.partition(": ")[2])
+    pointing = [] if quoted_already else [strongest]
+    return [*found[:2], *facts[:1], *pointing, *facts[1:], _length(essay)]
 
 
 def _sentence(essay: Profile, merits: np.ndarray, saying: str) -> Reason:

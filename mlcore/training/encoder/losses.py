@@ -51,7 +51,7 @@ def position_loss(pieces: Sequence[Tensor], logits: Tensor) -> Tensor:
     Taught by sentences alone, the head gives the part to whichever one stands where it usually is.
     """
     at = ELEMENTS.index("position")
-    odds = logits.softmax(1)[:, at].logit(1e-5).split([len(one) for one in pieces])
+    odds = torch.split(logits.softmax(1)[:, at].logit(1e-5), [len(one) for one in pieces])
     marked = torch.tensor([float(one.any()) for one in pieces])
     taken = torch.tensor([float(one[:, at].any()) for one in pieces])
     peaks, weights = torch.stack([one.max() for one in odds]), marked * (4 - 3 * taken)

@@ -70,7 +70,9 @@ def _findings(prompt: Prompt, text: str, row: Row, network: Network) -> Findings
             raise SystemExit("Essays are no longer cut into the same sentences. Train again.")
         counted = row["counted"]
         rows = SentenceRows(
-            np.float32(row["qualities"]), row["elements"][counted] / 255, np.float32(row["faults"])
+            row["qualities"].astype(np.float32),
+            row["elements"][counted] / 255,
+            row["faults"].astype(np.float32),
         )
         output = network.judge(
             row["aware"],

@@ -95,6 +95,8 @@ def test_writing_that_is_riddled_with_slips_is_below_the_middle(real_assessor, t
 def test_each_trait_gives_reasons_that_point_at_the_essay(suggest, found, trait):
     reasons = suggest("Chloe", trait).reasons
     assert 2 <= len(reasons) <= 3
+    quoted = [one.text.partition("“")[2] for one in reasons if "“" in one.text]
+    assert len(quoted) == len(set(quoted))
     assert any(found["Chloe"].text[one.start : one.end] for one in reasons if one.end)
 
 
