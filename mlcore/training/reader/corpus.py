@@ -16,7 +16,7 @@ from mlcore.text import Doc, Span
 logger = logging.getLogger(__name__)
 
 MODEL_WRITTEN = Path(__file__).parent / "model_written"
-PUPILS_TASKS = Path(__file__).parent / "pupils.txt"
+PUPILS_TASKS = Path(__file__).parent / "pupils"
 _TAG = re.compile(r"<(/?)(\d+)>")
 
 
@@ -132,7 +132,7 @@ def pupils_essays(path: Path) -> dict[str, str]:
     return {row["id"]: row.get("essay") or row["text"] for row in rows(path)}
 
 
-def pupils_cases(data: Path, labels: Path = PUPILS_TASKS) -> Iterator[Case]:
+def pupils_cases(data: Path, labels: Path) -> Iterator[Case]:
     """Real essays from the data folder, most of them source-based."""
     for task in written_tasks(labels):
         if not (data / task.name).exists():

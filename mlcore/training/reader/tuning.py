@@ -18,6 +18,7 @@ from mlcore.runtime.weights import Arrays
 from mlcore.task import Requirement
 from mlcore.training.reader.calibration import fit_verifier
 from mlcore.training.reader.corpus import (
+    PUPILS_TASKS,
     Case,
     fairytale_cases,
     model_written_cases,
@@ -44,7 +45,8 @@ def gather(school_files: Sequence[Path], data: Path | None) -> list[Case]:
     if data:
         cases += sed_cases(data / "sed" / "train.json")
         cases += fairytale_cases(data / "fairytaleqa")
-        cases += pupils_cases(data)
+        for labels in sorted(PUPILS_TASKS.glob("*.txt")):
+            cases += pupils_cases(data, labels)
     return [case for case in (*cases, *model_written_cases()) if case.clauses]
 
 
