@@ -76,6 +76,7 @@ def test_a_word_rubric_is_imported_and_a_class_is_marked_on_it(page_as, teacher,
     assert len({one.locator(".reasons").inner_text() for one in judged}) == 3
     suggested = [float(one.locator(".basis").get_attribute("data-suggested")) for one in judged]
     assert suggested[2] < suggested[1]
+    page.wait_for_load_state()  # the button is there before its script
     page.locator(".reasons").get_by_role("button", name="Show me").first.click()
     assert page.evaluate("[...CSS.highlights.get('reason')][0].toString()") in careless
     page.get_by_text("Spelling (").click()
