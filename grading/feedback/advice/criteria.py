@@ -1,14 +1,12 @@
 """The step for the criterion that was scored lowest."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from grading.feedback.advice import cues, remedies
 from grading.feedback.advice.positions import improve_position
 from grading.feedback.advice.remedies import step
 from grading.feedback.advice.shape import need_of
-from grading.feedback.advice.situation import LOW, Scored, Situation, span_of
+from grading.feedback.advice.situation import STRONG, Scored, Situation
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import Annotation
 from mlcore.task import LANGUAGE_TRAITS, Trait
@@ -19,26 +17,32 @@ _LONG_SENTENCE = 40  # words
 _LEVEL_CHARACTERS = 220
 
 
-def lowest_first(essay: Situation) -> Iterator[Annotation]:
-    """Yield steps for the criteria that share the lowest score: one, or two if it is low.
+def for_the_lowest(essay: Situation) -> Annotation | None:
+    """Return a step for a criterion with the lowest score, with ideas before language.
 
-    Ideas come before language. Where several tie, a score alone says too little to advise on, so
-    a finding must stand behind the step, unless those scores are far below the others.
+    A score says too little to advise on if it is high or tied. A finding must then stand behind
+    the step, unless the score is far below the best.
     """
-    shares = [one.share for one in essay.scores]
-    lowest = min(shares, default=1)
-    tied = [one for one in essay.scores if one.share == lowest < 1]
-    tied.sort(key=lambda one: (not _has_a_finding(essay, one), one.trait in LANGUAGE_TRAITS))
-    if tied[1:] and max(shares) - lowest < _FAR_BELOW:
-        tied = [one for one in tied if _has_a_finding(essay, one)]
-    steps = filter(None, (_step(essay, scored) for scored in tied))
-    return islice(steps, 2 if lowest < LOW else 1)
+    lowest = _lowest(essay)
+    far = any(one.share - low.share >= _FAR_BELOW for one in essay.scores for low in lowest)
+    if not far and (lowest[1:] or any(one.share >= STRONG for one in lowest)):
+        lowest = [one for one in lowest if _has_a_finding(essay, one)]
+    return next(filter(None, (_step(essay, scored) for scored in lowest)), None)
 
 
 def any_lowest(essay: Situation) -> Annotation | None:
-    """Return a step for a lowest score, for an essay that has been given none on its ideas."""
-    below = sorted((one for one in essay.scores if one.share < 1), key=lambda one: one.share)
-    return _step(essay, below[0]) if below else None
+    """Return a step for an essay with none on its ideas, unless its lowest scores tie high."""
+    lowest = _lowest(essay)
+    tied_high = lowest[1:] and lowest[0].share >= STRONG
+    return _step(essay, lowest[0]) if lowest and not tied_high else None
+
+
+def _lowest(essay: Situation) -> list[Scored]:
+    least = min((one.share for one in essay.scores), default=1)
+    tied = (one for one in essay.scores if one.share == least < 1)
+    return sorted(
+        tied, key=lambda one: (not _has_a_finding(essay, one), one.trait in LANGUAGE_TRAITS)
+    )
 
 
 def _has_a_finding(essay: Situation, scored: Scored) -> bool:
@@ -46,20 +50,18 @@ def _has_a_finding(essay: Situation, scored: Scored) -> bool:
         case Trait.CLAIM:
             return bool(essay.position) and not essay.previews_reasons
         case Trait.EVIDENCE:
-            return essay.needs_details or bool(remedies.unsupported_point(essay))
+            return essay.needs_details
         case Trait.REASONING:
             return bool(remedies.unexplained(essay))
         case Trait.ORGANISATION:
             return bool(need_of(essay))
-        case Trait.GRAMMAR | Trait.CONVENTIONS:
-            return bool(remedies.fix_language(essay))
     return False
 
 
 def _step(essay: Situation, scored: Scored) -> Annotation | None:
     match scored.trait:
         case Trait.CLAIM:
-            return improve_position(essay, scored.share)
+            return improve_position(essay)
         case Trait.EVIDENCE:
             return _evidence(essay)
         case Trait.REASONING:
@@ -85,12 +87,8 @@ def _step(essay: Situation, scored: Scored) -> Annotation | None:
 
 
 def _evidence(essay: Situation) -> Annotation:
-    if essay.needs_details or remedies.unsupported_point(essay):
-        return remedies.add_evidence(essay)
-    if remedies.unexplained(essay):
-        return remedies.explain_evidence(essay)
-    at = span_of(essay.details[-1]) if essay.details else None
-    return remedies.pointing(essay, "add_evidence", "choose_evidence", at, "start_with")
+    thin = essay.needs_details or not essay.details or remedies.unsupported_point(essay)
+    return remedies.add_evidence(essay) if thin else remedies.explain_evidence(essay)
 
 
 def _words(essay: Situation) -> Annotation:

@@ -23,7 +23,7 @@ STANCE = _cue(rf"{VERDICT.pattern}|\b(?:i|we) (?:\S+ ){{0,2}}(?:think|bel[ie]{{1
 JUDGES_THE_AUTHOR = _cue(
     rf"(?:{_AUTHOR}|\b(?:he|she|they) (?:\S+ ){{0,2}}(?:do|did|support))\w*\b.*?"
     r"\b(?:(?<!as )(?<!may )(?<!how )well|job|good at|effective\w*|convinc\w+|persua\w+"
-    r"|succe\w+|fail\w*|poorly|weak\w*|strong\w*|enough|lack\w*|thorough\w*"
+    r"|very \w+ly|succe\w+|fail\w*|poorly|weak\w*|strong\w*|enough|lack\w*|thorough\w*"
     r"|(?:not|n['’]?t) (?:\w+ )?support|(?:good|great|solid|valid|little|plenty of) "
     r"(?:\w+ )?(?:details?|evidence|points?|reasons?|support|arguments?|examples?|facts)"
     r"|support\w* (?:\w+ ){1,5}(?:good|great))\b"
@@ -35,7 +35,7 @@ REPORTS_THE_AUTHOR = _cue(
 )
 ANNOUNCES = _cue(
     r"\b(?:i|we|essay)(?: will|['’]ll|(?: am|['’]?m| is| are) going to) (?:\w+ ){0,2}"
-    r"(?:expl|tell|dis+c|talk|show|writ|giv)"
+    r"(?:expl|tell|dis+c|talk|show|writ|giv|present|inform)"
 )
 GIVES_REASONS = _cue(
     r"\b(?:bec\w{2,4}e|since|due to|by \w+ing|(?:to|could|would|will|can) help)\b"
@@ -45,7 +45,13 @@ OWN_COMMENT = _cue(
     r"\b(?:because|but|so|which|shows?|means?|i|you|maybe|if|could|would|important|good|bad|this"
     r"|audience|readers?)\b"
 )
-CLOSES = _cue(r"\b(?:conclu\w+|overall|all in all|in summary|to sum|in the end)\b")
+SIGNPOST = _cue(
+    r"(?:(?:the |my )?(?:one|another|first|second|third|next|last|final) "
+    r"(?:reason|way|thing|example|point|benefit|advantage|problem)"
+    r"|(?:first|second) of all|last but not least|in (?:addition|conclusion|contrast|the end)"
+    r"|(?:first|second|third|next)(?=,)|(?:first|second|third|last|final|additional)ly"
+    r"|furthermore|moreover|however|on the other hand|all in all|overall|to conclude)\b"
+)
 LINKS_BACK = _cue(
     r"\b(?:first\w*|second\w*|third\w*|next|last\w*|final\w*|another|other|also|addition\w*|however"
     r"|further\w*|moreover|although|though|while|despite|but|besides|similarly|not only|start"

@@ -1,10 +1,12 @@
 """Steps for an essay with fewer or more words than a requirement allows."""
 
-from grading.feedback.advice.remedies import step
-from grading.feedback.advice.situation import Situation, overlap
+from dataclasses import replace
+
+from grading.feedback.advice.remedies import pointing, step, unsupported_point
+from grading.feedback.advice.situation import Situation
+from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import Annotation
 from grading.feedback.content import Checked
-from mlcore.findings import Part
 from mlcore.requirements.counts import limits
 from mlcore.task import RequirementKind
 from mlcore.text import word_count
@@ -35,18 +37,13 @@ def is_a_little_off(essay: Situation, line: Checked) -> bool:
 
 
 def change_length(essay: Situation, line: Checked, code: str) -> Annotation:
-    """Point at the shortest middle paragraph or the longest, but not a thesis or counterclaim."""
-    short = share_of_limit(essay, line) < 1
-    kept = essay.parts(Part.POSITION, Part.COUNTERCLAIM)
-    middle = [one for one in essay.middle if essay.sentences(one)[1:]]
-    middle = [one for one in middle if not any(overlap(one, at) for at in kept)]
-    middle = [one for one in middle if not essay.doc[one][:1].islower()] or middle
-    middle.sort(key=lambda span: span.end - span.start, reverse=not short)
-    at = essay.sentences(middle[0])[0] if middle else None
-    return step(
-        code,
-        at,
-        essay.say("you_have", count=line.note),
-        essay.say("lengthen" if short else "shorten"),
-        essay.say("paragraph_starting", at) if at else "",
-    )
+    """Name no paragraph to cut, since the longest is often the best."""
+    count = essay.say("you_have", count=line.note)
+    if share_of_limit(essay, line) > 1:
+        return step(code, None, count, essay.say("shorten"))
+    full = [one for one in essay.middle if essay.sentences(one)[1:]]
+    shortest = min(full, key=lambda one: one.end - one.start) if full[1:] else None
+    # The step on evidence may point at the same paragraph.
+    openings = (at for at in essay.sentences(shortest)[:1] if at != unsupported_point(essay))
+    found = pointing(essay, code, "lengthen", next(openings, None), "room_to_grow")
+    return replace(found, text=joined(count, found.text))

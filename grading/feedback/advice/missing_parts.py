@@ -11,9 +11,9 @@ from grading.feedback.advice.length import (
     is_near_enough,
     share_of_limit,
 )
-from grading.feedback.advice.positions import state_position
+from grading.feedback.advice.positions import ask_for_position, in_doubt
 from grading.feedback.advice.remedies import pointing, step
-from grading.feedback.advice.situation import SENTENCE_CHARACTERS, Situation, span_of
+from grading.feedback.advice.situation import Situation, span_of
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import Annotation, sure
 from grading.feedback.content import Checked, Met
@@ -25,11 +25,12 @@ from mlcore.requirements.details import wanted_by
 from mlcore.requirements.naming import Packet
 from mlcore.sources import cite
 from mlcore.task import RequirementKind, Trait
+from mlcore.text.reporting import REPORTS
 
 MEET = "meet_requirement"
 _REQUIREMENT_CHARACTERS = 300
 _OTHERS_NAMED = 2
-_SAYS_WHO = re.compile(r"\b(?:says?|said|states?|according|article|author|source|text)\b", re.I)
+_SAYS_WHO = re.compile(rf"\b(?:{REPORTS}|according|article|author|source|text)\b", re.I)
 _NEED_EVIDENCE = (Aspect.EXPLANATION, Aspect.ATTRIBUTION)
 _NEED_A_POSITION = (Aspect.COUNTERCLAIM, Aspect.REBUTTAL)
 _CLEARLY_FROM_THE_SOURCE = 4  # content words in common
@@ -39,38 +40,39 @@ def missing_parts(essay: Situation) -> Iterator[Annotation]:
     """Yield a step for each, the weightiest first. Citing waits for something to cite."""
     lines = [line for line in essay.marked.requirements if line.met in (Met.NO, Met.PARTLY)]
     lines = [line for line in lines if not is_near_enough(essay, line)]
-    lines.sort(key=lambda line: _rank(essay, line))
     steps = [(line, found) for line in lines if (found := _step(essay, line))]
+    steps.sort(key=lambda pair: _rank(essay, *pair))
     plain = [line for line, found in steps if found.code == MEET]
     # Only one step of a kind is shown. So a short essay has another kind, if it needs one, and the
     # first of the rest names those that come after it.
     short = [line for line in plain if plain[1:] and share_of_limit(essay, line) < 1]
     plain = [line for line in plain if line not in short]
     for line, found in steps:
-        later = plain[plain.index(line) + 1 :][:_OTHERS_NAMED] if line in plain else []
+        later = plain[plain.index(line) + 1 :] if line in plain else []
         code = "write_more" if line in short else found.code
         yield replace(
             found, code=code, text=joined(found.text, *_also(essay, later)), about=line.key
         )
 
 
-def _rank(essay: Situation, line: Checked) -> int:
+def _rank(essay: Situation, line: Checked, found: Annotation) -> int:
     """What the essay must say comes first, in the task's order, and its finish last."""
     if share_of_limit(essay, line) != 1:
         return 4 if is_a_little_off(essay, line) else 1
     if _lacking(essay, line) in _NEED_A_POSITION:
         return 2
-    return 3 if line.kind is RequirementKind.CITATION else 0
+    return 3 if line.kind is RequirementKind.CITATION and found.code != "add_evidence" else 0
 
 
 def _also(essay: Situation, lines: Sequence[Checked]) -> Iterator[str]:
-    lengths = [line for line in lines if share_of_limit(essay, line) != 1]
-    sides = [line for line in lines if _lacking(essay, line) is Aspect.COUNTERCLAIM]
-    if others := [part(line) for line in lines if line not in (*lengths, *sides)]:
-        yield essay.say("also_missing", parts=" and ".join(others))
-    if sides:
-        yield essay.say("also_other_side")
-    yield from (essay.say("also_length", count=line.note) for line in lengths)
+    """Name the other parts that only this task asks for. The checklist has the usual ones."""
+    own = [
+        line for line in lines if not essay.aspects[line.key] and share_of_limit(essay, line) == 1
+    ]
+    if own:
+        yield essay.say("also_missing", parts=" and ".join(map(part, own[:_OTHERS_NAMED])))
+    long = (line for line in lines if share_of_limit(essay, line) > 1)
+    yield from (essay.say("also_length", count=line.note) for line in long)
 
 
 def part(line: Checked) -> str:
@@ -79,25 +81,22 @@ def part(line: Checked) -> str:
 
 def _step(essay: Situation, line: Checked) -> Annotation | None:
     lacking = _lacking(essay, line)
-    if lacking in _NEED_EVIDENCE and essay.task.has_article:
-        if essay.unusable:
-            return None
-        plain = any(map(essay.is_plainly_the_readings, essay.details))
-        if not plain and essay.needs_details and line.confidence is not None:
-            return remedies.add_evidence(essay)
-    if lacking in _NEED_A_POSITION and (essay.unusable or essay.lacks_position):
+    bare = essay.task.has_article and essay.needs_details and not essay.best_details
+    if lacking in _NEED_EVIDENCE and bare and line.confidence is not None:
+        return remedies.add_evidence(essay)
+    if lacking in _NEED_A_POSITION and in_doubt(essay):
         return None
     if share_of_limit(essay, line) != 1:
         return change_length(essay, line, MEET)
     match lacking:
         case Aspect.POSITION if essay.lacks_position:
-            return state_position(essay)
+            return ask_for_position(essay)
         case Aspect.POSITION if line.note and (at := essay.position):
             return step("state_position", at, essay.say("move_position", at))
         case Aspect.DETAILS if _too_few_sources(essay, line):
             return _with_the_count(essay, line, remedies.use_another_source(essay))
         case Aspect.DETAILS | Aspect.SUPPORT:
-            return _with_the_count(essay, line, remedies.add_evidence(essay))
+            return remedies.add_evidence(essay)  # with no count, since details can be missed
         case Aspect.EXPLANATION if line.confidence is not None and _reasons_well(essay):
             return None  # the score and the verdict disagree, which is for the teacher to settle
         case Aspect.EXPLANATION:
@@ -133,13 +132,14 @@ def _lacking(essay: Situation, line: Checked) -> Aspect | None:
 
 def _counterclaim(essay: Situation) -> Annotation:
     phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
-    if essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL):
-        phrase = "face_the_other_side"  # too faint for the verdict, but it may be there
-    if essay.position and len(essay.doc[essay.position]) <= SENTENCE_CHARACTERS:
-        return pointing(essay, MEET, phrase, essay.position, "who_disagrees")
-    endings = (essay.sentences(one)[0] for one in sorted(essay.sure_parts(Part.CONCLUSION)))
-    at = next((one for one in endings if not essay.starts_in_a_quotation(one)), None)
-    return pointing(essay, MEET, phrase, at, "put_before")
+    # Otherwise the praise, or the step that asks for reasons, will quote the position.
+    at = essay.position if essay.backing and essay.previews_reasons else None
+    if at and essay.takes_a_side(at) and essay.reads_well(at, slips=1):
+        return step(MEET, at, essay.say("who_disagrees", at), essay.say(phrase))
+    ending = essay.sentences(essay.paragraphs[-1]) if essay.sure_parts(Part.CONCLUSION) else []
+    return pointing(
+        essay, MEET, phrase, ending[0] if essay.middle and ending else None, "put_before"
+    )
 
 
 def _reasons_well(essay: Situation) -> bool:
@@ -164,19 +164,18 @@ def _cite(essay: Situation, line: Checked) -> Annotation:
     # The teacher's own form of citation, or number of them, matters more than our frame.
     particular = forms_asked(line.text) or line.met == Met.PARTLY
     asked = essay.say("task_says", part=part(line)) if particular else ""
+    if line.note == WHICH_SOURCE:
+        return step("cite_source", None, essay.say("name_the_source"))
     cited = [span_of(answer) for answer in essay.marked.answers(line.key)]
-    if line.note == WHICH_SOURCE and cited:
-        at = cited[0]
-        return step("cite_source", at, essay.say("name_the_source"), essay.say("start_with", at))
-    for detail in essay.details:
+    best, others = essay.best_details[:1], essay.best_details[1:]  # the best is for the praise
+    for detail in [*sorted(others, key=essay.shared, reverse=True), *best]:
         at, clear = span_of(detail), essay.shared(detail) >= _CLEARLY_FROM_THE_SOURCE
         if detail.source and clear and at not in cited and not _SAYS_WHO.search(essay.doc[at]):
-            how = essay.say("cite_source", place=cite(essay.task, detail.source))
-            return step("cite_source", at, asked, how, essay.say("start_with", at))
-    plain = map(span_of, filter(essay.is_plainly_the_readings, essay.details))
-    first = next((one for one in plain if not _SAYS_WHO.search(essay.doc[one])), None)
-    where = essay.say("start_with", first) if first else ""
-    return step("cite_source", first, asked, essay.say("cite_any_source"), where)
+            place = cite(essay.task, detail.source)
+            return step(
+                "cite_source", at, asked, essay.say("cite_source", essay.gist(detail), place=place)
+            )
+    return step("cite_source", None, asked, essay.say("cite_any_source"))
 
 
 def _any_requirement(essay: Situation, line: Checked) -> Annotation:

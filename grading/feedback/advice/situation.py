@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from grading.feedback.advice import cues
 from grading.feedback.advice.demands import Demands, demands_of
-from grading.feedback.advice.wording import Voice, quoted, say
-from grading.feedback.annotations import ELEMENT, Annotation, Tag, of_kind, sound, sure
+from grading.feedback.advice.wording import OPENING_CHARACTERS, Voice, quoted, say
+from grading.feedback.annotations import ELEMENT, LANGUAGE, Annotation, Tag, of_kind, sound, sure
 from grading.feedback.content import Checked, Feedback, Met
 from mlcore.findings import Findings, Part, Use
 from mlcore.requirements.classifier import ASPECTS, Aspect
@@ -22,10 +22,11 @@ from mlcore.text.terms import content_stems, plain_words
 from mlcore.writing import writing_of
 
 LOW = 0.4  # of a scale: 2 of 1 to 4 is low, and 3 of 1 to 6 is not
+STRONG = 0.65
 ENOUGH_DETAILS = {Writing.SHORT_ANSWER: 1, Writing.PARAGRAPH: 2, Writing.ESSAY: 3}
-_SURE_PART = 0.6  # advice names a part of the argument only above this
-_CERTAIN_PART = 0.8
-SENTENCE_CHARACTERS = 170
+_SURE_PART = 0.55  # advice names a part of the argument only above this
+_SENTENCE_CHARACTERS = 210
+_WORTH_QUOTING = 6  # words
 _OPENING_SENTENCES = 5  # of an essay in one block
 _BARE_TASK = 5  # content words
 _IN_COMMON, _CLOSE = 3, 0.3  # a detail's content words that its source has, and their share
@@ -81,7 +82,7 @@ class Situation:
     def say(self, phrase: str, at: Span | None = None, **blanks: str) -> str:
         """Return a phrase in the class's voice, quoting the essay's words `at` a place."""
         words = self.doc[at] if at else ""
-        whole = quoted(words, SENTENCE_CHARACTERS)
+        whole = quoted(words, _SENTENCE_CHARACTERS)
         return say(self.voice, phrase, words=quoted(words), sentence=whole, **blanks)
 
     @cached_property
@@ -120,8 +121,21 @@ class Situation:
         around = (one for one in self.paragraphs if overlap(one, span))
         return any(len(cues.QUOTE_MARK.findall(self.doc[one])) % 2 for one in around)
 
-    def starts_in_a_quotation(self, span: Span) -> bool:
-        return any(one.start < span.start < one.end for one in self.doc.quotations)
+    def reads_well(self, span: Span, slips: int = 0) -> bool:
+        """Whether words can be quoted back: whole, short, and with no more than so many slips."""
+        words, quotations = self.doc[span], self.doc.quotations
+        cut = any(one.start < at < one.end for one in quotations for at in span)
+        whole = span in quotations or not (cut or words[:1].islower())
+        fits = word_count(words) >= _WORTH_QUOTING and len(words) <= _SENTENCE_CHARACTERS
+        marks = sum(overlap(span, span_of(one)) for one in self.marked.of(LANGUAGE))
+        return whole and fits and marks <= slips and not self.badly_quoted(span)
+
+    def starts_well(self, span: Span) -> bool:
+        """Whether a sentence's first words, by which a step points at it, have no slip."""
+        start = Span(span.start, min(span.end, span.start + OPENING_CHARACTERS))
+        slips = any(overlap(start, span_of(one)) for one in self.marked.of(LANGUAGE))
+        quoting = any(one.start < span.start < one.end for one in self.doc.quotations)
+        return self.doc[span][:1].isupper() and not (slips or quoting)
 
     @cached_property
     def writing(self) -> Writing:
@@ -149,7 +163,8 @@ class Situation:
     @property
     def unusable(self) -> bool:
         """Whether it is not yet the student's own answer, so that its parts mean little."""
-        return bool(self.flags & {"off_topic", "copied_prompt", *_UNREADABLE}) or self.much_copied
+        flagged = self.flags & {"off_topic", "copied_prompt", "copied_source", *_UNREADABLE}
+        return bool(flagged) or (self.much_copied and not self.position)
 
     # Evidence
 
@@ -160,8 +175,12 @@ class Situation:
     @property
     def misread(self) -> bool:
         """A lone mismatch with next to nothing of its source may be a fact from somewhere else."""
-        wrong = self.mismatches
-        return len(wrong) > 1 or any(not one.source or self.shared(one) > 1 for one in wrong)
+        if len(self.mismatches) != 1 or "misreads_source" in self.flags:
+            return bool(self.mismatches)
+        [one] = self.mismatches
+        return not one.source or (
+            self.shared(one) > 1 and not {Tag.LOOSE, Tag.VAGUE} <= {*one.tags}
+        )
 
     @cached_property
     def copied(self) -> list[Annotation]:
@@ -188,17 +207,52 @@ class Situation:
 
     @cached_property
     def needs_details(self) -> bool:
-        """Whether it surely has too few. A requirement's verdict settles that, if there is one."""
+        """Whether it has too few, by a requirement's verdict. A low score settles a doubt."""
         if lines := self.asking(Aspect.DETAILS):
-            return any(line.met in (Met.NO, Met.PARTLY) for line in lines)
+            doubted = self.is_low(Trait.EVIDENCE) and any(one.met == Met.UNSURE for one in lines)
+            return doubted or any(line.met in (Met.NO, Met.PARTLY) for line in lines)
         return self.detail_count < ENOUGH_DETAILS[self.writing]
 
     def shared(self, evidence: Annotation) -> int:
         """Return how many content words a piece of evidence has in common with its source."""
         return len(stems(self.marked.words(evidence)) & stems(evidence.quote))
 
-    def is_plainly_the_readings(self, detail: Annotation) -> bool:
-        """Whether it is more than the student's own idea in some of the article's words."""
+    @cached_property
+    def plain_details(self) -> list[Annotation]:
+        """The details that are more than the student's own idea in some of the article's words."""
+        return list(filter(self._is_plainly_the_readings, self.details))
+
+    @cached_property
+    def best_details(self) -> list[Annotation]:
+        """The details fit to show: clean, and in the body. The nearest to the answer is first."""
+        frame = self.parts(Part.LEAD, Part.POSITION, Part.COUNTERCLAIM, Part.CONCLUSION)
+        answer = stems(f"{self.demands.command} {self.doc[self.position or (0, 0)]}")
+
+        def is_fit(detail: Annotation) -> bool:
+            at, words = span_of(detail), self.marked.words(detail)
+            dropped_in = cues.QUOTE_MARK.match(words) and not credits_a_source(words)
+            aside = any(overlap(at, one) for one in frame)
+            # A quotation that has little of its source is a title or a name.
+            near = not detail.source or self.shared(detail) >= _IN_COMMON
+            return near and not (dropped_in or aside) and self.reads_well(self.gist(detail))
+
+        def merit(detail: Annotation) -> tuple[bool, bool, bool, int]:
+            shown = self.doc[self.gist(detail)]
+            words, explained = stems(shown), Tag.UNEXPLAINED not in detail.tags
+            a_fact = 2 * len(words & stems(detail.quote)) >= len(words)  # rather than an opinion
+            fragment = shown.lstrip(' "“¨.')[:1].islower()
+            return explained, a_fact, not fragment, len(words & answer)
+
+        return sorted(filter(is_fit, self.plain_details), key=merit, reverse=True)
+
+    @cached_property
+    def backing(self) -> list[Annotation]:
+        """The best details that can be said to back up a point."""
+        if not self.has_a_point or self.is_low(Trait.EVIDENCE):
+            return []
+        return [one for one in self.best_details if Tag.UNEXPLAINED not in one.tags]
+
+    def _is_plainly_the_readings(self, detail: Annotation) -> bool:
         words = self.marked.words(detail)
         if not detail.source or detail.code == Use.QUOTATION or credits_a_source(words):
             return True
@@ -246,19 +300,27 @@ class Situation:
         marked = [span_of(one) for line in judged for one in self.marked.answers(line.key)]
 
         def found(least: float) -> list[Span]:
-            parts = sorted(self.sure_parts(Part.POSITION, least))
-            return [s for at in parts for s in self.sentences(at) if self._is_a_view(s)]
+            parts = self.sure_parts(Part.POSITION, least)
+            return [s for at in parts for s in self.sentences(at) if self.is_a_view(s)]
 
-        # The model often takes a topic sentence for the position. So the less sure it is, the
-        # more the words and the place must agree with it.
-        sure = [one for one in found(_SURE_PART) if self.takes_a_side(one)]
-        likely = (one for one in found(0) if one in self.opening and self.takes_a_side(one))
-        certain = [] if self.demands.argue else found(_CERTAIN_PART)
-        sure += filter(self._answers_the_task, [*likely, *certain])
-        sure.sort(key=lambda one: (not cues.VERDICT.search(self.doc[one]), one not in self.opening))
-        return next(iter([*marked, *(() if self.judges_no_author else sure)]), None)
+        # The model often takes a topic sentence for the position. So two of the model, the words
+        # and the place must agree. Only the words can show a verdict on an author.
+        early = [one for one in found(0) if one in self.opening and self._answers_the_task(one)]
+        sure = [one for one in (*found(_SURE_PART), *early) if self.takes_a_side(one)]
+        if not self.demands.judge_the_author:
+            sure += [one for one in found(_SURE_PART) if one in early]
+        sure.sort(key=lambda one: (one not in self.opening, not cues.VERDICT.search(self.doc[one])))
+        return next(iter([*marked, *sure]), None)
 
-    def _is_a_view(self, sentence: Span) -> bool:
+    @property
+    def has_a_point(self) -> bool:
+        """Whether there surely is a position, though its sentence may be in doubt."""
+        strong = (self.share_of(Trait.CLAIM) or 0) >= STRONG and self.parts(Part.POSITION)
+        return bool(
+            self.position or (strong and not (self.judges_no_author or self.lacks_position))
+        )
+
+    def is_a_view(self, sentence: Span) -> bool:
         """Whether it is on the task, and does more than ask, announce or report the author."""
         text = self.doc[sentence]
         judges = self.demands.judge_the_author and cues.JUDGES_THE_AUTHOR.search(text)
@@ -287,13 +349,6 @@ class Situation:
         return len(stems(self.doc[sentence]) & stems(self.task.instructions)) > 1
 
     @cached_property
-    def opinion(self) -> Span | None:
-        """A sentence of the opening that takes a side, though it may not be the position."""
-        own = (one for one in self.opening if self.is_own(one) and self._is_a_view(one))
-        short = (one for one in own if len(self.doc[one]) <= SENTENCE_CHARACTERS)
-        return next(filter(self.takes_a_side, short), None)
-
-    @cached_property
     def previews_reasons(self) -> bool:
         """Whether the position, or the rest of its paragraph, may already give reasons."""
         if not (at := self.position):
@@ -303,17 +358,8 @@ class Situation:
         lines = takewhile(lambda one: word_count(self.doc[one]) < _A_LINE, later)
         around = Span(own.start, [own, *lines][-1].end)
         claims = any(overlap(around, one) for one in self.parts(Part.CLAIM))
-        return claims or bool(cues.GIVES_REASONS.search(self.doc[at.start, around.end]))
-
-    @cached_property
-    def opens_with_reasons(self) -> bool:
-        """Whether the opening may answer the task with reasons, though no position is sure."""
-        claims = self.sure_parts(Part.CLAIM, _CERTAIN_PART)
-        return any(
-            any(overlap(one, claim) for claim in claims)
-            or (self._answers_the_task(one) and cues.GIVES_REASONS.search(self.doc[one]))
-            for one in filter(self._is_a_view, self.opening)
-        )
+        full = word_count(self.doc[at]) >= _A_LINE
+        return claims or full or bool(cues.GIVES_REASONS.search(self.doc[at.start, around.end]))
 
     @cached_property
     def lacks_position(self) -> bool:
@@ -340,9 +386,17 @@ class Situation:
     def asking(self, aspect: Aspect) -> list[Checked]:
         return [line for line in self.marked.requirements if aspect in self.aspects[line.key]]
 
+    def fails(self, aspect: Aspect) -> bool:
+        """Whether a requirement that asks for just this is surely not met."""
+        lines = (line for line in self.asking(aspect) if len(self.aspects[line.key]) == 1)
+        return any(line.met in (Met.NO, Met.PARTLY) for line in lines)
+
     def share_of(self, trait: Trait) -> float | None:
         """Return how far up its scale a trait was scored, if it was."""
         return min((one.share for one in self.scores if one.trait == trait), default=None)
+
+    def is_low(self, trait: Trait) -> bool:
+        return any(one.share < LOW for one in self.scores if one.trait == trait)
 
 
 def stems(text: str) -> set[str]:

@@ -1,20 +1,21 @@
 """The next steps, worst problem first. Each follows from a finding or a score."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from grading.feedback.advice import positions, remedies
-from grading.feedback.advice.criteria import any_lowest, lowest_first
+from grading.feedback.advice.criteria import any_lowest, for_the_lowest
 from grading.feedback.advice.length import is_a_little_off
 from grading.feedback.advice.missing_parts import missing_parts
-from grading.feedback.advice.praise import reads_well
 from grading.feedback.advice.remedies import pointing, step
 from grading.feedback.advice.shape import is_one_block
-from grading.feedback.advice.situation import ENOUGH_DETAILS, Situation, span_of
+from grading.feedback.advice.situation import STRONG, Situation, span_of
+from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import Annotation, Tag, sound
-from mlcore.findings import Part
+from mlcore.findings import Part, Use
 from mlcore.requirements.classifier import Aspect
 from mlcore.sources import cite
-from mlcore.task import Writing
+from mlcore.task import Trait, Writing
 
 MAX_STEPS = 3
 # A teacher who removes one of these steps has overruled the flags behind it.
@@ -26,7 +27,6 @@ FLAGS_BEHIND = {
     "cut_repetition": ("repetition",),
 }
 _COPIED = 6  # content words in common with the source
-_STRONG = 0.65  # of a scale
 
 
 def next_steps(essay: Situation) -> tuple[Annotation, ...]:
@@ -38,12 +38,12 @@ def next_steps(essay: Situation) -> tuple[Annotation, ...]:
         if found.about and not first.about and found.text == first.text:
             by_code[found.code] = found
     steps = list(by_code.values())[:MAX_STEPS]
-    if _only_language(steps) and not _scored_high(essay):
+    if _only_language(steps):
         lowest = any_lowest(essay)
         if lowest and not any(one.code == lowest.code for one in steps):
             steps.insert(0, lowest)
-    if _is_strong(essay, steps) and (further := _stretch(essay)):
-        steps = [*steps[: MAX_STEPS - 1], further]
+    if _is_strong(essay, steps):
+        steps.append(_stretch(essay, steps))
     return tuple(steps)
 
 
@@ -54,30 +54,26 @@ def _in_order(essay: Situation) -> Iterator[Annotation]:
     borrowed = [one for one in essay.plainly_copied if _is_borrowed(essay, one)]
     copying = [step("use_own_words", at, essay.say("copied", at)) for at in map(span_of, borrowed)]
     if len(copying) > 1 and "copied_source" not in essay.overruled:
-        yield copying[0]
+        yield replace(copying[0], text=joined(copying[0].text, essay.say("look_for_others")))
     if essay.misread:
         yield _check_facts(essay)
-    if essay.lacks_position:
-        yield positions.state_position(essay)
-    elif essay.judges_no_author:
-        yield positions.check_position(essay)
-    yield from filter(None, [positions.take_the_role(essay)])
-    if not essay.lacks_position and positions.in_doubt(essay):
-        yield positions.check_position(essay)
+    role = positions.take_the_role(essay)
+    position = positions.ask_for_position(essay) if positions.in_doubt(essay) else None
+    yield from filter(None, [position, role] if essay.lacks_position else [role, position])
+    if essay.unusable:
+        return  # the rest is advice on words that are about to be replaced
     lengths = {line.key for line in essay.marked.requirements if is_a_little_off(essay, line)}
     owed = list(missing_parts(essay))
-    for missing in (one for one in owed if one.about not in lengths):
-        if missing.code == "cite_source" and is_one_block(essay):
-            yield remedies.organise(essay)
-        yield missing
-    scored = [] if essay.unusable else list(lowest_first(essay))
-    yield from (one for one in scored[:1] if one.code != "fix_language")
+    pressing = [one for one in owed if one.about not in lengths]
+    yield from pressing[:1]
+    if is_one_block(essay):
+        yield remedies.organise(essay)
+    yield from pressing[1:]
+    scored = list(filter(None, [for_the_lowest(essay)]))
+    yield from (one for one in scored if one.code != "fix_language")
     yield from (one for one in owed if one.about in lengths)
-    if essay.unusable:
-        return
-    yield from scored[:1]
+    yield from scored
     yield from copying[:1]
-    yield from scored[1:]
     if essay.findings:
         yield from _lesser_faults(essay)
 
@@ -116,8 +112,6 @@ def _check_facts(essay: Situation) -> Annotation:
 
 def _lesser_faults(essay: Situation) -> Iterator[Annotation]:
     """Yield what no requirement asks about. Where one does, its verdict has settled the matter."""
-    if is_one_block(essay):
-        yield remedies.organise(essay)
     if essay.task.has_article and not essay.asking(Aspect.DETAILS):
         if essay.needs_details:
             yield remedies.add_evidence(essay)
@@ -130,7 +124,8 @@ def _lesser_faults(essay: Situation) -> Iterator[Annotation]:
     expected = essay.demands.argue and essay.writing == Writing.ESSAY and essay.parts_known
     if expected and not essay.parts(Part.CONCLUSION) and not essay.asking(Aspect.CONCLUSION):
         yield remedies.add_conclusion(essay, "organise")
-    yield from filter(None, [remedies.fix_language(essay)])
+    if essay.share_of(Trait.CONVENTIONS) is None:  # or else its comment names the slips
+        yield from filter(None, [remedies.fix_language(essay)])
 
 
 def _vague(essay: Situation) -> Annotation | None:
@@ -143,11 +138,9 @@ def _is_strong(essay: Situation, steps: Sequence[Annotation]) -> bool:
         return False
     if _only_language(steps):
         return True
-    # The stretch would take the last step's place, and a requirement's step is never given up.
-    owed = steps[MAX_STEPS - 1 :] and steps[-1].about
     thin = essay.task.has_article and essay.needs_details
-    pressing = essay.misread or essay.lacks_position or thin or owed
-    return not pressing and _scored_high(essay)
+    pressing = essay.misread or positions.in_doubt(essay) or thin
+    return not pressing and len(steps) < MAX_STEPS and _scored_high(essay)
 
 
 def _only_language(steps: Sequence[Annotation]) -> bool:
@@ -155,27 +148,22 @@ def _only_language(steps: Sequence[Annotation]) -> bool:
 
 
 def _scored_high(essay: Situation) -> bool:
-    return min((one.share for one in essay.scores), default=0) >= _STRONG
+    return min((one.share for one in essay.scores), default=0) >= STRONG
 
 
-def _stretch(essay: Situation) -> Annotation | None:
+def _stretch(essay: Situation, steps: Sequence[Annotation]) -> Annotation:
     weighed = essay.parts(Part.COUNTERCLAIM, Part.REBUTTAL) or essay.asking(Aspect.COUNTERCLAIM)
     if essay.demands.argue and not weighed:
-        phrase, at = "stretch_objection" if essay.position else "stretch_other_side", essay.position
-    elif len(essay.details) >= ENOUGH_DETAILS[Writing.ESSAY]:
-        # The first is likely to have been praised, and a quotation is the easiest to point at.
-        detail = min(
-            essay.details[1:],
-            key=lambda one: (not reads_well(essay, one), essay.gist(one) == span_of(one)),
-        )
-        phrase, at = "stretch_weigh", essay.gist(detail)
-    elif essay.writing == Writing.ESSAY and (endings := essay.sure_parts(Part.CONCLUSION)):
-        phrase, at = "stretch_ending", essay.sentences(min(endings))[0]
-    elif own := [one for one in essay.body if essay.is_own(one)]:
-        phrase, at = "stretch_detail", max(own, key=lambda span: span.end - span.start)
-    else:
-        return None
-    return step("stretch", at, essay.say(phrase, at))
+        phrase = "stretch_objection" if essay.position else "stretch_other_side"
+        return step("stretch", essay.position, essay.say(phrase, essay.position))
+    # The best detail is kept for the praise.
+    free = [one for one in essay.best_details[1:] if all(one.span != s.span for s in steps)]
+    if at := next((essay.gist(one) for one in free if essay.gist(one) != span_of(one)), None):
+        return step("stretch", at, essay.say("stretch_quotation", at))
+    if not essay.task.has_article or any(one.code == Use.QUOTATION for one in essay.details):
+        return step("stretch", None, essay.say("stretch_point"))
+    at = next(map(span_of, free), None)
+    return pointing(essay, "stretch", "stretch_quoting", at, "start_with")
 
 
 def with_teachers_steps(

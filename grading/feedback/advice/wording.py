@@ -6,7 +6,11 @@ from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
-QUOTED_CHARACTERS = 70
+from mlcore.text.terms import is_content, plain
+
+_WHOLE = 110  # characters, up to which words are quoted in full
+OPENING_CHARACTERS = 60  # of longer ones
+_FEWEST_WORDS = 5
 # What follows "Try" is a sentence frame, even if the essay has the same words.
 QUOTATION = re.compile(r"(?P<colon>: )?(?<!Try )“(?P<words>[^”]*)”")
 _MARKS = re.compile(r"""^'|'?["“”¨]+(?:'(?=[A-Z]))?|''+""")
@@ -30,7 +34,7 @@ def say(voice: Voice, phrase: str, **blanks: str) -> str:
     return wordings.get(voice, wordings[Voice.STANDARD]).format(**blanks)
 
 
-def quoted(words: str, most: int = QUOTED_CHARACTERS) -> str:
+def quoted(words: str, most: int = _WHOLE) -> str:
     """Return enough of the words to find them by. The sentence around them brings the full stop."""
     words = _OPENING_MARK.sub("‘", _MARKS.sub("’", " ".join(words.split()))).strip(".,;: ")
     # Marks around the whole add nothing, and one whose partner is in another sentence confuses.
@@ -38,12 +42,17 @@ def quoted(words: str, most: int = QUOTED_CHARACTERS) -> str:
         words = words[1:]
     if "‘" not in words:
         words = words.rstrip("’").strip(".,;: ")
-    return f"“{shortened(words, most)}”"
+    return f"“{shortened(words, OPENING_CHARACTERS) if len(words) > most else words}”"
 
 
 def shortened(words: str, most: int) -> str:
-    """Cut long words off at the end of one."""
-    return words[:most].rsplit(" ", 1)[0].rstrip(",;:.") + "…" if len(words) > most else words
+    """Cut long words off after one that means something, and not after "of the"."""
+    if len(words) <= most:
+        return words
+    kept = words[:most].rsplit(" ", 1)[0].split(" ")
+    while len(kept) > _FEWEST_WORDS and not is_content(plain(kept[-1])):
+        kept.pop()
+    return " ".join(kept).rstrip(",;:.") + "…"
 
 
 def letters(text: str) -> str:

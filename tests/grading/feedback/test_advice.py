@@ -125,7 +125,7 @@ def test_a_flagged_essay_is_told_what_to_do_and_is_not_praised(flag):
     feedback = told(flags=flagged(flag), scores=scored(claim=2, evidence=3))
     assert feedback.steps
     assert feedback.strength is None
-    assert feedback.comment_on("claim").startswith("Give your own answer to the task")
+    assert feedback.comment_on("claim").startswith("I need to hear more of your own answer")
     assert not any("flag" in one.text or "teacher" in one.text for one in feedback.annotations)
 
 
@@ -144,9 +144,9 @@ def test_removing_a_flags_step_overrules_the_flag():
 def test_only_what_is_true_is_praised():
     assert (
         told().strength.text
-        == f"You backed up your point with a detail from the article: {quoted(FLOODS)}."
+        == f"You backed up your point with a detail from the reading: {quoted(FLOODS)}."
     )
-    assert told(elements=PARTS[1:]).strength.text.startswith("You used a detail")
+    assert told(elements=PARTS[1:]).strength.text.startswith("You picked out")
     assert told(scores=scored(evidence=1)).strength.code == "stated_position"
     assert told(evidence=(WRONG, *EVIDENCE[1:])).strength.span == at(FROGS)
     assert told(evidence=(WRONG, *EVIDENCE[1:]), flags=flagged("misreads_source")).strength is None
@@ -170,11 +170,11 @@ def test_a_criterions_comment_follows_its_score_and_the_findings():
     def comment(score, **found):
         return told(scores=scored(evidence=score), **found).comment_on("evidence")
 
-    assert comment(1).startswith("After each detail, say")
-    assert comment(1, evidence=()) == "Give each of your points a specific detail that proves it."
-    assert comment(3).startswith("You use details from the reading. Next, ")
+    assert comment(1) == "Spend longer on how each detail proves your point."
+    assert comment(1, evidence=()) == "Your points need more support from the reading."
+    assert comment(3) == "You use details from the reading and add thoughts of your own."
     assert comment(4) == "Your evidence is well chosen, and it supports what you say."
-    assert comment(3, evidence=(WRONG,)).startswith("Make sure that each detail says")
+    assert comment(3, evidence=(WRONG,)).startswith("Take care that each detail says")
     assert comment(4, evidence=(WRONG,)) == "You reached the top level here."
 
 
@@ -190,8 +190,8 @@ def test_citing_and_explaining_wait_until_there_is_a_detail():
 
 def test_a_sentence_that_takes_no_side_is_not_called_the_position():
     feedback = told(elements=(Element(Part.POSITION, *at(COMMENT), 0.9),), scores=scored(claim=2))
-    assert (feedback.steps[0].code, feedback.steps[0].span) == ("sharpen_position", at(POSITION))
-    assert feedback.strength.text.startswith("You used a detail")
+    assert all(COMMENT[:-1] not in one.text for one in feedback.annotations)
+    assert feedback.strength.text.startswith("You picked out")
 
 
 def test_each_level_has_its_own_wording_and_the_simplest_has_the_shortest_sentences():
@@ -226,7 +226,9 @@ def test_unchecked_text_is_never_quoted():
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        ("x" * 200, "x" * 70 + "…"),
+        ("x" * 200, "x" * 60 + "…"),
+        ("Dams help " * 8, ("Dams help " * 8).strip()),
+        ("Beavers build many strong dams " + "of the " * 20, "Beavers build many strong dams…"),
         ("He said\n“go” {now}.", "He said ‘go’ {now}"),
         ('" Dams help."', "Dams help"),
         ('It says,""go home"" twice', "It says,‘go home’ twice"),

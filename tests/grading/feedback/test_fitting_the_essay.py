@@ -93,7 +93,7 @@ def test_an_announcement_a_report_or_a_question_is_not_praised_as_a_position(ope
 def test_a_step_names_the_paragraph_that_has_no_evidence():
     cited = f"The article says so. {OWN_IDEAS}"
     step = advice(ARGUE, "The beavers should stay.", cited, OWN_IDEAS.replace("Visitors", "Kids"))
-    assert "the paragraph that opens with “Kids love" in step.steps[0].text
+    assert "the paragraph that begins “Kids love" in step.steps[0].text
 
 
 def test_more_details_are_not_asked_for_while_their_count_is_in_doubt():
@@ -122,13 +122,10 @@ def test_tied_scores_give_a_step_only_where_a_finding_stands_behind_it():
 @pytest.mark.parametrize(
     ("middle", "said"),
     [
-        ((), "a paragraph for each of your reasons"),
-        ((OWN_IDEAS * 5,), "is one paragraph"),
-        ((OWN_IDEAS * 8,), "holds a lot"),
-        (("It says:", f"“{OWN_IDEAS}”"), "build to the strongest"),
-        ((OWN_IDEAS * 2, "They are fun to watch."), "“They are fun to watch” is too short"),
-        ((OWN_IDEAS * 2, OWN_IDEAS.replace(", too", "") * 2), "follows from the one before"),
-        ((OWN_IDEAS * 2, f"Also, {OWN_IDEAS * 2}"), "build to the strongest"),
+        ((OWN_IDEAS * 5,), "covers a lot"),
+        ((OWN_IDEAS * 5, OWN_IDEAS), "Sum up each paragraph"),
+        ((OWN_IDEAS * 8, OWN_IDEAS), "covers a lot"),
+        ((OWN_IDEAS * 2, "They are fun to watch."), "Sum up each paragraph"),
     ],
 )
 def test_the_step_on_organisation_says_what_the_paragraphs_need(middle, said):
@@ -143,7 +140,7 @@ def test_the_step_on_organisation_says_what_the_paragraphs_need(middle, said):
 def test_reasons_on_the_next_line_are_not_asked_for(following, asked):
     scores = scored(claim=2, evidence=3)
     steps = advice(ARGUE, "The beavers should stay.", following, scores=scores).steps
-    assert any("Add your main reasons" in step.text for step in steps) is asked
+    assert any("naming your main reasons" in step.text for step in steps) is asked
 
 
 def test_a_top_score_holds_back_the_machines_call_to_explain_but_not_the_teachers():

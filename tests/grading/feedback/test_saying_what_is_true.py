@@ -11,7 +11,7 @@ from grading.feedback.kinds import Audience
 from grading.feedback.language import commonest_slip
 from grading.feedback.plain_text import feedback_text
 from mlcore.findings import Answer, Element, Evidence, Findings, Part, Slip, Use
-from mlcore.task import Passage, Requirement, Task
+from mlcore.task import Passage, Task
 from mlcore.task import RequirementKind as Kind
 from mlcore.text import word_count
 from tests.grading.feedback.test_advice import (
@@ -50,7 +50,7 @@ def test_a_notes_quotation_is_cut_at_the_end_of_a_word():
     [
         (NO_THESIS, 2, True),
         (NO_THESIS, 3, False),
-        ("Beavers came here last year. Will they be welcome?", 3, True),
+        ("Beavers came here last year. Will they be welcome?", 2, True),
         ("They are here. Beavers give the valley ponds, frogs, and dry homes.", 2, False),
     ],
 )
@@ -58,7 +58,7 @@ def test_a_doubtful_thesis_comes_before_the_other_side(opening, score, doubted):
     asked = {"State a thesis.": FOUND} | COUNTER
     feedback = advice(ARGUE, opening, OWN_IDEAS, scores=scored(claim=score), asked=asked)
     assert (codes(feedback)[0] == "sharpen_position") is doubted
-    assert ("near the start" in feedback.comment_on("claim")) is doubted
+    assert ("needs to stand out" in feedback.comment_on("claim")) is doubted
 
 
 def test_a_thesis_that_the_teacher_accepts_is_not_doubted():
@@ -69,7 +69,7 @@ def test_a_thesis_that_the_teacher_accepts_is_not_doubted():
 
 def test_a_late_verdict_on_the_author_is_asked_for_in_the_opening():
     feedback = advice(JUDGE, NO_THESIS, "The author argues it well.", scores=scored(claim=3))
-    assert feedback.steps[0].text.startswith("Put your verdict on how well the author")
+    assert "Give that verdict in your opening" in feedback.steps[0].text
 
 
 @pytest.mark.parametrize(
@@ -87,21 +87,9 @@ def test_length_matters_as_much_as_it_is_missed_by(short_by, first):
     assert codes(told(asked, scored(claim=3, organisation=2))) == first
 
 
-def test_a_faint_counterclaim_is_to_be_strengthened_not_added():
+def test_a_counterclaim_is_asked_for_in_words_that_hold_if_a_faint_one_is_there():
     faint = (*PARTS, Element(Part.COUNTERCLAIM, *at(COMMENT), 0.3))
-    assert told(COUNTER).steps[0].text.startswith("Give the other side")
-    assert told(COUNTER, elements=faint).steps[0].text.startswith("Take on the other side")
-
-
-def test_a_counterclaim_that_shares_a_step_still_gets_a_frame():
-    step = told({"Say who pays.": MISSING} | COUNTER).steps[0]
-    assert step.text.endswith("Try “Some people say…, but…”.")
-
-
-def test_a_thesis_on_its_own_line_is_not_a_thin_paragraph():
-    middle = "The beavers should stay for two reasons.", OWN_IDEAS * 2
-    feedback = advice(ARGUE, NO_THESIS, *middle, scores=scored(organisation=2))
-    assert "too short" not in next(one.text for one in feedback.steps if one.code == "organise")
+    assert "a short paragraph of its own" in told(COUNTER, elements=faint).steps[0].text
 
 
 def test_a_top_score_does_not_praise_what_a_step_asks_for():
@@ -111,27 +99,12 @@ def test_a_top_score_does_not_praise_what_a_step_asks_for():
     assert feedback.comment_on("evidence") == "You reached the top level here."
 
 
-@pytest.mark.parametrize(
-    ("ending", "praised"),
-    [("So we should keep them.", True), ("Should we keep them?", False), ("Things change.", False)],
-)
-def test_a_conclusion_is_praised_only_if_it_gives_a_view(ending, praised):
-    text = f"{NO_THESIS}\n\n{OWN_IDEAS}\n\n{ending}"
-    span = len(text) - len(ending), len(text)
-    parts = Element(Part.POSITION, 0, 10, 0.9), Element(Part.CONCLUSION, *span, 0.9)
-    found = Findings(text, (), (Answer(True, 0.9, *span, kind=Kind.ELEMENT),), elements=parts)
-    task = Task(ARGUE, (ARTICLE,), (Requirement("End with a conclusion."),))
-    assert (
-        bool(Composer(task, text, found).feedback(Edits(), Audience.RELEASED).strength) is praised
-    )
-
-
 @pytest.mark.parametrize(("lead_in", "praised"), [("The article says ", True), ("", False)])
 def test_a_dropped_in_quotation_is_not_praised(lead_in, praised):
     text = f"{lead_in}“Dams cut floods by a third.”"
     found = Findings(text, (Evidence(0, len(text), Passage(0, 0, 27), Use.QUOTATION, 0.99),))
     feedback = Composer(Task(ARGUE, (ARTICLE,)), text, found).feedback(Edits(), Audience.RELEASED)
-    assert bool(feedback.strength) is praised
+    assert ("Dams cut floods" in feedback.strength.text) is praised
 
 
 @pytest.mark.parametrize(("correction", "stepped"), [("on", True), ("", False)])
