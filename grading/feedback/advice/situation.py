@@ -83,7 +83,8 @@ class Situation:
         """Return a phrase in the class's voice, quoting the essay's words `at` a place."""
         words = self.doc[at] if at else ""
         whole = quoted(words, _SENTENCE_CHARACTERS)
-        return say(self.voice, phrase, words=quoted(words), sentence=whole, **blanks)
+        role = bool(self.demands.speaker)
+        return say(self.voice, phrase, in_role=role, words=quoted(words), sentence=whole, **blanks)
 
     @cached_property
     def doc(self) -> Doc:

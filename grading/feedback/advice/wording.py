@@ -28,10 +28,11 @@ def phrases() -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def say(voice: Voice, phrase: str, **blanks: str) -> str:
+def say(voice: Voice, phrase: str, *, in_role: bool = False, **blanks: str) -> str:
     """Return a phrase with its blanks filled. The standard wording stands in for a missing one."""
     wordings = phrases()[phrase]
-    return wordings.get(voice, wordings[Voice.STANDARD]).format(**blanks)
+    usual = wordings.get(voice, wordings[Voice.STANDARD])
+    return (wordings.get("in_role", usual) if in_role else usual).format(**blanks)
 
 
 def quoted(words: str, most: int = _WHOLE) -> str:

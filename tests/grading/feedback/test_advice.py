@@ -207,7 +207,7 @@ def test_each_level_has_its_own_wording_and_the_simplest_has_the_shortest_senten
 
 def test_every_wording_of_a_phrase_has_the_same_blanks():
     for name, wordings in phrases().items():
-        assert {"standard"} <= wordings.keys() <= set(Voice), name
+        assert {"standard"} <= wordings.keys() <= {*Voice, "in_role"}, name
         blanks = {
             frozenset(b for _, b, _, _ in Formatter().parse(w) if b) for w in wordings.values()
         }

@@ -77,6 +77,18 @@ def test_an_essay_about_its_speaker_is_asked_to_be_them(opening, asked):
 
 
 @pytest.mark.parametrize(
+    ("instructions", "frame"),
+    [
+        ("Write an essay from Mara's point of view.", "“For example, I…”"),
+        (ARGUE, "“For example, the article says…”"),
+    ],
+)
+def test_a_frame_keeps_to_the_voice_that_the_task_sets(instructions, frame):
+    feedback = advice(instructions, "I think that the beavers should stay.")
+    assert frame in next(one.text for one in feedback.steps if one.code == "add_evidence")
+
+
+@pytest.mark.parametrize(
     "opening",
     [
         "Today I will be discussing why beavers should stay in the valley.",
