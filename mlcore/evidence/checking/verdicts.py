@@ -11,7 +11,7 @@ from mlcore.evidence.checking.figures import wrong_figure
 from mlcore.evidence.checking.quotations import misquoted
 from mlcore.evidence.checking.reports import Report, report_in
 from mlcore.evidence.checking.words import denial_differs, opposite, other_name
-from mlcore.evidence.particulars import particulars
+from mlcore.evidence.particulars import names, particulars
 from mlcore.runtime.entailment import Judgement
 from mlcore.text import words
 from mlcore.text.comparison import Comparison
@@ -80,6 +80,10 @@ def _suspicion(report: Report) -> Suspicion | None:
     # In the writer's own words, and credited to nobody, a general statement is their own view.
     retold = (shared > 3 and closeness >= 0.65) or closeness == 1
     if not (retold or factual):
+        return None
+    # A long name makes any remark on the thing look like a retelling.
+    named = {report.index.term(plain(name)) for name in names(report.source)}
+    if not report.attributed and report.shared <= named:
         return None
     if denial_differs(report):
         return Suspicion("The article says the opposite.", source, 0.9)

@@ -45,6 +45,19 @@ def test_a_rough_figure_or_a_general_denial_of_the_writers_own_is_not_misreading
     assert not any(one.mismatch for one in assess(own).evidence)
 
 
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Why The Harbour Night Rescue Patrol Is Irrelevant",
+        "The Harbour Night Rescue Patrol does the opposite of that.",
+    ],
+)
+def test_a_remark_that_shares_only_a_name_with_the_article_is_not_misreading(assess, remark):
+    news = "This new scheme, the Harbour Night Rescue Patrol, has promising uses in many towns."
+    found = assess(remark, Task(INSTRUCTIONS, (f"{news}\n\n{ARTICLE}",)))
+    assert not any(one.mismatch for one in found.evidence)
+
+
 def test_an_outside_fact_is_not_linked_to_the_article(assess):
     assert assess("In Norway about 9,000 birds are killed by traffic.").evidence == ()
 
