@@ -15,7 +15,7 @@ from mlcore.text.reporting import NAMES_THE_TEXT
 
 # The evidence marks include sentences that only share the article's subject. A requirement
 # counts those above `SURE`, and is "check this" if it needs some from above `_LIKELY`.
-SURE, _LIKELY, _POSSIBLE = 0.93, 0.85, 0.7
+SURE, _LIKELY, POSSIBLE = 0.93, 0.85, 0.7
 _A_REPORT = 10  # words; fewer only lead in to one
 _DETAILS = (
     r"details?|pieces?|facts?|examples?|quot\w+|statistics?|things|points|reasons|references?"
@@ -90,7 +90,7 @@ def _enough(wanted: Wanted, doc: Doc, packet: Packet, evidence: Sequence[Evidenc
     sure, likely = _details(evidence, SURE), _details(evidence, _LIKELY)
     reported = len(_unlinked_reports(doc, evidence))
     unsure = not suffices(sure) and (
-        suffices(likely, reported) or suffices(_details(evidence, _POSSIBLE)[: len(likely) + 1])
+        suffices(likely, reported) or suffices(_details(evidence, POSSIBLE)[: len(likely) + 1])
     )
     details = likely if unsure else sure
     note = share(len(details), wanted.details, "detail")
@@ -133,7 +133,7 @@ def _explained(doc: Doc, evidence: Sequence[Evidence], *, every: bool) -> Answer
     details = _details(evidence, SURE)
     details = details if details[1:] else _details(evidence, _LIKELY)
     if not details:
-        unsure = bool(_unlinked_reports(doc, evidence) or _details(evidence, _POSSIBLE)[1:])
+        unsure = bool(_unlinked_reports(doc, evidence) or _details(evidence, POSSIBLE)[1:])
         return Answer(
             False, 0.45 if unsure else 0.1, unsure=unsure, note="I found no detail to explain"
         )

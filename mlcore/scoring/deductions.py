@@ -12,6 +12,7 @@ import numpy as np
 
 from mlcore.findings import Findings, Part, Reason, Slip
 from mlcore.flags.checks import LEAST_RELEVANCE
+from mlcore.requirements.details import POSSIBLE
 from mlcore.scoring.general import GeneralScorer
 from mlcore.scoring.profile import Profile
 from mlcore.task import LANGUAGE_TRAITS, Trait
@@ -93,7 +94,11 @@ def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:
     evidence = [one for one in findings.evidence if not one.mismatch]
     if trait is Trait.EVIDENCE and general.has_article:
         wanted = 3 if general.is_essay else 1
-        if len(evidence) < wanted:
+        specific = any(one.specific and one.confidence >= POSSIBLE for one in evidence)
+        if general.is_essay and evidence and not specific:
+            text = "It touches on the source, but I couldn't find a specific detail from it."
+            yield Deduction(0.55, Reason(text, evidence[0].start, evidence[0].end))
+        elif len(evidence) < wanted:
             text = f"I found details from the source in {len(evidence) or 'none'} of its sentences."
             yield Deduction(0.35 + 0.65 * len(evidence) / wanted, Reason(text))
     elif general.is_blend and general.is_essay and parts and not findings.evidence:

@@ -113,6 +113,15 @@ def test_an_essay_that_only_reports_the_sources_takes_no_position(real_assessor)
     assert claim.reasons[0].text == "I couldn't find a sentence that clearly takes a position."
 
 
+def test_evidence_that_is_never_specific_is_not_scored_high(real_assessor, found):
+    whole = found["Amara"]
+    vague = replace(whole, evidence=tuple(replace(one, specific=False) for one in whole.evidence))
+    criterion = Criterion(Scale(1, 4), trait=Trait.EVIDENCE)
+    before, after = real_assessor.suggest(TASK, criterion, [whole, vague])
+    assert before.raw_score > 3 > after.raw_score
+    assert "couldn't find a specific detail" in after.reasons[0].text
+
+
 def test_the_wrong_article_lowers_the_score_though_the_prompt_is_the_same(
     real_assessor, found, suggest
 ):
