@@ -17,7 +17,7 @@ from mlcore.pipeline.running import Pipeline
 from mlcore.requirements.kinds import with_kinds
 from mlcore.runtime.models import Models
 from mlcore.task import Requirement, Task
-from mlcore.text import Doc, Span
+from mlcore.text import Span
 
 # Each requirement, and the annotators' name for what meets it.
 _ASKED = {
@@ -27,21 +27,12 @@ _ASKED = {
     "End with a conclusion.": "Concluding Statement",
 }
 _CUTS = (0.5, 0.6, 0.7, 0.8, 0.9)
-_WITHOUT = "State a thesis (cut out)"
 
 Result = tuple[Answer, list[Span]]
 
 
 def marked(essay: dict[str, Any], *names: str) -> list[Span]:
     return [Span(one["start"], one["end"]) for one in essay["spans"] if one["type"] in names]
-
-
-def without_position(essay: dict[str, Any]) -> str:
-    """Cut out the sentences of the position, and of the conclusion, which restates it."""
-    doc, gone = Doc(essay["text"]), marked(essay, "Position", "Concluding Statement")
-    paragraphs = (doc.sentences[doc.sentences_in(paragraph)] for paragraph in doc.paragraphs)
-    kept = (" ".join(doc[s] for s in spans if not overlaps(s, gone)) for spans in paragraphs)
-    return "\n\n".join(filter(None, kept))
 
 
 def overlaps(span: tuple[int, int], others: Sequence[Span]) -> bool:
@@ -75,11 +66,9 @@ def main() -> None:
     for prompt in options.prompts:
         lines = (options.data / f"arguments/{prompt}.jsonl").read_text("utf-8").splitlines()
         chosen = random.Random(0).sample(lines, min(options.essays, len(lines)))
-        for number, essay in enumerate(map(json.loads, chosen)):
+        for essay in map(json.loads, chosen):
             for (text, name), answer in zip(_ASKED.items(), answers(essay["text"]), strict=True):
                 results[text].append((answer, marked(essay, name)))
-            if number % 3 == 0:
-                results[_WITHOUT].append((answers(without_position(essay))[0], []))
 
     print("requirement                essays verdict and place check this")
     for name, own in results.items():

@@ -72,6 +72,7 @@ class Encoder:
         output = self._heads.sentences(pooled, torch.tensor([len(pooled)]))
         return Encoded(
             meaning=meaning.numpy(),
+            states=pooled[:, : FAULTS.start].numpy().copy(),
             sentences=output.sentences.numpy(),
             qualities=output.qualities.numpy(),
             elements=output.elements.softmax(1).numpy(),

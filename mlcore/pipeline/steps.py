@@ -26,7 +26,12 @@ STEPS = (
         pretrained=("encoder",),
         stored=False,
     ),
-    Step("elements", "mlcore.elements.step:find_elements", reads=("encoding",)),
+    Step(
+        "elements",
+        "mlcore.elements.step:find_elements",
+        reads=("encoding",),
+        weights=("position.safetensors",),
+    ),
     Step(
         "evidence",
         "mlcore.evidence.aligner:find_evidence",

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlcore.elements.step import CLEAR_POSITION
 from mlcore.findings import Findings, Part, Reason, Slip
 from mlcore.flags.checks import LEAST_RELEVANCE
 from mlcore.requirements.details import POSSIBLE
@@ -22,7 +23,6 @@ UNMET_COST = 0.2  # of the scale, when no requirement is met
 _PADDING_COST = 0.35  # of the score; outweighs what padding gains by slipping through
 _SLIP_COST = 6  # one word in ten wrong allows a little over half of the scale
 _RIDDLED = 0.25  # marks a word
-_CLEAR_POSITION = 0.3  # the chance of its likeliest sentence
 _NOT_PROSE = ("not_english", "keyword_list", "shuffled")
 _OFF_TOPIC_KEEPS = (0.0, 0.4, 0.65)
 _USES_THE_ARTICLE = (Trait.OVERALL, Trait.EVIDENCE, Trait.REASONING)
@@ -83,9 +83,12 @@ def _off_topic(essay: Profile) -> Deduction | None:
 def _no_position(essay: Profile, trait: Trait) -> Deduction | None:
     """The fainter the likeliest sentence, the surer it is that there is none."""
     peak, least = essay.values["peak.position"], 0.6 if trait is Trait.CLAIM else 0.75
-    keeps = float(np.interp(peak, [_CLEAR_POSITION / 3, _CLEAR_POSITION], [least, 0.9]))
+    if elements := essay.findings.elements:  # these also weigh whether it takes one at all
+        found = [one.confidence for one in elements if one.kind is Part.POSITION]
+        peak = max(peak, *found) if found else 0
+    keeps = float(np.interp(peak, [CLEAR_POSITION / 3, CLEAR_POSITION], [least, 0.9]))
     reason = Reason("I couldn't find a sentence that clearly takes a position.")
-    return Deduction(keeps, reason) if peak < _CLEAR_POSITION else None
+    return Deduction(keeps, reason) if peak < CLEAR_POSITION else None
 
 
 def _lacking(findings: Findings, general: GeneralScorer) -> Iterator[Deduction]:

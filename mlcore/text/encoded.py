@@ -35,6 +35,7 @@ class Encoded:
     """The result of one pass of the encoder over a `Doc`. An essay's is never stored."""
 
     meaning: Vectors  # (sentences, WIDTH): unit vectors, so a product is a similarity
+    states: Vectors  # (sentences, 2 * WIDTH): the mean state of each, and of its first pieces
     sentences: Vectors  # (sentences, SENTENCE_WIDTH): each in its context, for the scorer
     qualities: Vectors  # (sentences, LANGUAGE_QUALITIES): log-odds of a share of the scale
     elements: Vectors  # (sentences, ELEMENTS): probabilities
@@ -43,7 +44,7 @@ class Encoded:
 
     @classmethod
     def blank(cls, sentences: int, words: int) -> "Encoded":
-        widths = WIDTH, SENTENCE_WIDTH, len(LANGUAGE_QUALITIES), len(ELEMENTS)
+        widths = WIDTH, 2 * WIDTH, SENTENCE_WIDTH, len(LANGUAGE_QUALITIES), len(ELEMENTS)
         shapes = [(sentences, width) for width in widths]
         shapes += [(words, len(ERRORS)), (sentences, len(ERRORS))]
         return cls(*(np.zeros(shape, np.float32) for shape in shapes))

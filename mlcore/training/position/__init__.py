@@ -1,0 +1,1 @@
+"""Trains the network that says whether an essay takes a position."""
