@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,18 @@ def page_as(live_server, new_page):
         return page
 
     return open_page
+
+
+@contextmanager
+def before_script(page, name):
+    """Loads the page afresh, and holds one of its scripts back until the block ends."""
+    held = []
+    page.route(f"**/js/{name}*.js", lambda route: held.append(route), times=1)
+    with page.expect_request(f"**/js/{name}*.js"):
+        page.reload(wait_until="commit")
+    yield
+    held[0].continue_()
+    page.wait_for_load_state()
 
 
 def check_page(page, name):

@@ -22,13 +22,18 @@ function say(form, message) {
   form.querySelector("[role=status]").textContent = message;
 }
 
-document.addEventListener("change", async ({ target }) => {
+async function tick(target) {
   if (!target.form?.matches(".tick")) return;
   const wanted = target.checked;
   const problem = await (sending = sending.then(() => send(target.form)));
   if (problem) target.checked = !wanted;
   say(target.form, problem ? `Not saved. ${problem}` : "");
-});
+}
+
+document.addEventListener("change", ({ target }) => tick(target));
+for (const box of document.querySelectorAll(".tick [type=checkbox]")) {
+  if (box.checked !== box.defaultChecked) tick(box); // ticked before this script had loaded
+}
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;

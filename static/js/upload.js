@@ -61,13 +61,14 @@ async function addEntry(entry) {
   }
 }
 
-for (const input of [filesInput, folderInput]) {
-  input.addEventListener("change", () => {
-    for (const file of input.files) add(file.webkitRelativePath || file.name, file);
-    folderInput.value = "";
-    show();
-  });
+function take(files) {
+  for (const file of files) add(file.webkitRelativePath || file.name, file);
+  folderInput.value = "";
+  show();
 }
+
+for (const input of [filesInput, folderInput]) input.addEventListener("change", () => take(input.files));
+take([...filesInput.files, ...folderInput.files]); // chosen before this script had loaded
 
 // The whole page takes the drop: a near miss would make the browser open the file instead.
 document.addEventListener("dragover", (event) => {

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browsing import check_page
+from tests.browsing import before_script, check_page
 from tests.making import confirm, run_jobs
 from tests.sending import counted, docx, essay, table
 
@@ -16,6 +16,17 @@ DROP = """(text) => {
   dataTransfer.items.add(new File([text], "form.csv"));
   document.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
 }"""
+
+
+def test_a_file_chosen_before_the_script_has_loaded_is_sent(page_as, teacher, assignment):
+    page = page_as(teacher)
+    page.goto(reverse("upload", args=[assignment.pk]))
+    with before_script(page, "upload"):
+        file = {"name": "Ana.txt", "mimeType": "text/plain", "buffer": b"Beavers build dams."}
+        page.get_by_label("Choose files").set_input_files(file)
+    expect(page.get_by_text("1 ready to upload: Ana.txt.")).to_be_visible()
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_text("Reading the files.")).to_be_visible()
 
 
 def test_from_a_folder_to_the_gradebook(page_as, teacher, assignment, tmp_path):

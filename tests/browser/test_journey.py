@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import processes
-from tests.browsing import PHONE, check_page
+from tests.browsing import PHONE, before_script, check_page
 from tests.dark_sky import DARK_SKY, ESSAYS
 from tests.sending import docx, table
 from tests.serving import running_demo
@@ -132,8 +132,12 @@ def draft_and_revise(teacher, student):
     expect(student.locator(".level", has_text="Use a second source.")).to_be_visible()
     follow(student, "Write your next draft")
     expect(student.get_by_text(COMMENT)).to_be_visible()
-    with student.expect_response("**/tick/"):
-        student.get_by_role("checkbox").first.check()
+    step = student.get_by_role("checkbox").first
+    with student.expect_response("**/tick/"), before_script(student, "responding"):
+        step.check()
+    for tick in (step.uncheck, step.check):
+        with student.expect_response("**/tick/"):
+            tick()
     note = student.locator(".threads li", has_text="Who counted this?")
     note.locator("summary").click()
     note.get_by_role("textbox").fill("The PE teacher did.")
