@@ -15,9 +15,8 @@ from mlcore.flags.copies import near_copies
 from mlcore.pipeline.running import Pipeline
 from mlcore.requirements.kinds import with_kinds
 from mlcore.task import Criterion, Task
-from mlcore.training.encoder.corpora import folds_of, json_lines, scored_prompts
+from mlcore.training.encoder.corpora import folds_of, json_lines, sample_order, scored_prompts
 from mlcore.training.prompts import Prompt, load_prompts
-from mlcore.training.topic.topics import sample_order
 
 _NOT_LANGUAGE = {"shuffled", "keyword_list", "not_english"}
 _CLASS_SIZE = 30

@@ -3,9 +3,11 @@
 import csv
 import json
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
@@ -81,6 +83,21 @@ def read_essays(data: Path) -> list[Essay]:
     scored = {(essay.prompt, essay.id): essay for essay in _scored(prompts)}
     others = list(_arguments(data, scored, folds_of(prompts)))
     return [*scored.values(), *others, *_ellipse(data), *_asap_plus(data)]
+
+
+def sample_order(corpus: str, prompt: str, count: int) -> list[int]:
+    """Training takes essays from the start of this order, and benchmarks from its end."""
+    order = list(range(count))
+    Random(f"{corpus} {prompt}").shuffle(order)
+    return order
+
+
+def in_sample_order(essays: Iterable[Essay]) -> dict[tuple[str, str], list[Essay]]:
+    """Return the essays by corpus and prompt, each prompt's in its `sample_order`."""
+    groups = defaultdict(list)
+    for essay in essays:
+        groups[essay.corpus, essay.prompt].append(essay)
+    return {key: [own[n] for n in sample_order(*key, len(own))] for key, own in groups.items()}
 
 
 def _scored(prompts: dict[str, Prompt]) -> Iterator[Essay]:

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from mlcore.encoding.heads import ErrorHead, MeaningHead
 from mlcore.encoding.pretrained import Pretrained
 from mlcore.runtime.checkpoint import Checkpoint
+from mlcore.training.descent import descend
 from mlcore.training.encoder.reading import load_read
 from mlcore.training.encoder.words import UNKNOWN
 
@@ -25,12 +26,7 @@ def fit(
     """`loss` takes the numbers of a batch's examples."""
     optimiser = torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.05, fused=True)
     batches = [rows for _ in range(epochs) for rows in torch.split(torch.randperm(count), batch)]
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
-    for rows in batches:
-        optimiser.zero_grad()
-        loss(rows).backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
-        schedule.step()
+    descend(optimiser, batches, loss)
     network.eval()
 
 

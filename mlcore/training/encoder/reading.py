@@ -1,7 +1,6 @@
 """Reads the corpora with the pretrained encoder, once, and keeps its states."""
 
 import pickle
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -29,11 +28,7 @@ def read_corpora(data: Path, work: Path, encoder: str) -> None:
 
 
 def _essays(data: Path) -> Iterator[corpora.Essay]:
-    by_prompt = defaultdict(list)
-    for essay in corpora.read_essays(data):
-        by_prompt[essay.corpus, essay.prompt].append(essay)
-    for (corpus, prompt), essays in by_prompt.items():
-        Random(f"{corpus} {prompt}").shuffle(essays)
+    for (corpus, _), essays in corpora.in_sample_order(corpora.read_essays(data)).items():
         yield from essays[: _MOST_A_PROMPT.get(corpus)]
 
 

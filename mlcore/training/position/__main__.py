@@ -14,6 +14,7 @@ from torch.nn.functional import softplus
 from mlcore.elements.position import WEIGHTS_FILE, PositionNetwork, clues_of
 from mlcore.encoding.encoder import Encoder
 from mlcore.hub import SHIPPED_WEIGHTS, ModelSettings
+from mlcore.training.descent import descend
 from mlcore.training.position import examples
 from mlcore.training.position.examples import Labelled
 
@@ -63,14 +64,12 @@ def fit(taught: Sequence[Lesson]) -> PositionNetwork:
         for shuffled in (random.sample(taught, len(taught)) for _ in range(_EPOCHS))
         for first in range(0, len(shuffled), _BATCH)
     ]
-    optimiser = torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.1)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
-    for batch in batches:
-        optimiser.zero_grad()
-        loss = torch.stack([one.weight * _loss(network(one.clues), one.essay) for one in batch])
-        (loss.sum() / _BATCH).backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
-        schedule.step()
+
+    def loss(batch: Sequence[Lesson]) -> Tensor:
+        losses = [one.weight * _loss(network(one.clues), one.essay) for one in batch]
+        return torch.stack(losses).sum() / _BATCH
+
+    descend(torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.1), batches, loss)
     return network.eval()
 
 

@@ -1,7 +1,6 @@
 """Essays with a position and without one: real ones, real ones cut, and model-written pairs."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,8 @@ from random import Random
 from mlcore.text import Doc
 from mlcore.text.encoded import ELEMENTS
 from mlcore.training.encoder.alterations import ALTERATIONS
-from mlcore.training.encoder.corpora import Essay, read_essays
+from mlcore.training.encoder.corpora import Essay, in_sample_order, read_essays
 from mlcore.training.encoder.words import join, split
-from mlcore.training.topic.topics import sample_order
 
 MODEL_WRITTEN = Path(__file__).parent / "model_written"
 _WITH, _WITHOUT = re.compile(r"\[\+(.*?)\+\]", re.S), re.compile(r"\[-(.*?)-\]", re.S)
@@ -28,13 +26,8 @@ class Labelled:
 
 def marked_essays(data: Path) -> dict[tuple[str, str], list[Essay]]:
     """Return the essays whose parts are marked, by corpus and prompt, in sampling order."""
-    groups = defaultdict(list)
-    for essay in read_essays(data):
-        groups[essay.corpus, essay.prompt].append(essay)
-    marked = {
-        key: [essays[n] for n in sample_order(*key, len(essays)) if essays[n].elements]
-        for key, essays in groups.items()
-    }
+    groups = in_sample_order(read_essays(data)).items()
+    marked = {key: [one for one in essays if one.elements] for key, essays in groups}
     return {key: essays for key, essays in marked.items() if len(essays) >= _FEWEST_ESSAYS}
 
 

@@ -9,11 +9,12 @@ from random import Random
 import numpy as np
 import torch
 from safetensors.torch import save_file
-from torch import nn
+from torch import Tensor, nn
 
 from mlcore.encoding.encoder import Encoder
 from mlcore.flags.topic import WEIGHTS_FILE, TopicNetwork
 from mlcore.hub import ModelSettings
+from mlcore.training.descent import descend
 from mlcore.training.encoder import corpora
 from mlcore.training.prompts import FOLDS
 from mlcore.training.topic.mixtures import Mixture, mixtures
@@ -39,18 +40,16 @@ def fit(texts: Sequence[Mixture]) -> TopicNetwork:
         for first in range(0, len(shuffled), _BATCH)
     ]
     random.shuffle(batches)
-    optimiser = torch.optim.AdamW(network.parameters(), 1e-2, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(batches))
-    for batch in batches:
+
+    def loss(batch: Sequence[Mixture]) -> Tensor:
         clues = torch.from_numpy(np.stack([text.clues for text in batch]))
         strange = torch.from_numpy(np.stack([text.strange for text in batch]))
         odds = network(clues + _NOISE * network.spread * torch.randn_like(clues[:, :1]))
         losses = nn.functional.softplus(odds.where(~strange, -odds))
-        optimiser.zero_grad()
-        loss = losses.where(strange, _FALSE_ALARM_COST * losses).mean(1).sum() / _BATCH
-        loss.backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
-        schedule.step()
+        return losses.where(strange, _FALSE_ALARM_COST * losses).mean(1).sum() / _BATCH
+
+    optimiser = torch.optim.AdamW(network.parameters(), 1e-2, weight_decay=0.05, fused=True)
+    descend(optimiser, batches, loss)
     return network.eval()
 
 

@@ -1,15 +1,13 @@
 """Each prompt as a task with an article, and a sample of its essays, encoded."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from random import Random
 
 from mlcore.task import Task
 from mlcore.text import Doc
 from mlcore.text.encoded import DocEncoder, Vectors
 from mlcore.text.index import TaskIndex
-from mlcore.training.encoder.corpora import Essay
+from mlcore.training.encoder.corpora import Essay, in_sample_order
 
 _ESSAYS = {"long": 150, "short": 60, "arguments": 45}  # of each prompt
 _AS_ARTICLE = 3  # essays
@@ -41,23 +39,13 @@ class Topic:
     essays: list[Written]
 
 
-def sample_order(corpus: str, prompt: str, count: int) -> list[int]:
-    """Training takes essays from the start of this order, and benchmarks from its end."""
-    order = list(range(count))
-    Random(f"{corpus} {prompt}").shuffle(order)
-    return order
-
-
 def read_topics(
     essays: Iterable[Essay], tasks: Mapping[str, Task], encoder: DocEncoder
 ) -> Iterator[Topic]:
     """A prompt that is not among the `tasks` gets some of its essays as its article."""
-    by_prompt: dict[tuple[str, str], list[Essay]] = defaultdict(list)
-    for essay in essays:
-        if essay.corpus in _ESSAYS and (essay.corpus == "arguments") != (essay.prompt in tasks):
-            by_prompt[essay.corpus, essay.prompt].append(essay)
-    for (corpus, name), unordered in by_prompt.items():
-        own = [unordered[number] for number in sample_order(corpus, name, len(unordered))]
+    for (corpus, name), own in in_sample_order(essays).items():
+        if corpus not in _ESSAYS or (corpus == "arguments") == (name in tasks):
+            continue
         article = "\n".join(essay.text for essay in own[-_AS_ARTICLE:])
         task = tasks.get(name) or Task(_INSTRUCTIONS[name], (article,))
         docs = [Doc(essay.text) for essay in own[: _ESSAYS[corpus]]]
