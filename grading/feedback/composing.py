@@ -53,7 +53,8 @@ class Composer:
 
     def steps(self, edits: Edits, scores: Sequence[Scored] = ()) -> list[Annotation]:
         """The next steps alone."""
-        return _steps(self._situation(self._all_marked(edits), edits, scores), edits)
+        essay = self._situation(self._all_marked(edits), edits, scores)
+        return _steps(essay, edits, next_steps(essay))
 
     def marked(self, kind: str, edits: Edits) -> tuple[Annotation, ...]:
         """The annotations of one listed kind, each with its source's words."""
@@ -89,17 +90,17 @@ class Composer:
         )
 
 
-def _steps(essay: Situation, edits: Edits) -> list[Annotation]:
-    found = () if STEP in edits.replaces else next_steps(essay)
+def _steps(essay: Situation, edits: Edits, found: Sequence[Annotation]) -> list[Annotation]:
     settled = {line.key for line in essay.marked.requirements if line.met in (Met.YES, Met.WAIVED)}
-    return with_teachers_steps(found, edits.of(STEP), settled)
+    return with_teachers_steps(() if STEP in edits.replaces else found, edits.of(STEP), settled)
 
 
 def _advice(essay: Situation, edits: Edits) -> list[Annotation]:
-    steps = _steps(essay, edits)
+    found = next_steps(essay)
+    steps = _steps(essay, edits, found)
     praise = edits.of(STRENGTH) if STRENGTH in edits.replaces else [strength(essay, steps)]
     own = {one.about: one for one in edits.of(CRITERION)}
-    comments = (own.get(one.about, one) for one in criterion_comments(essay))
+    comments = (own.get(one.about, one) for one in criterion_comments(essay, found))
     return [*filter(None, praise), *steps, *(one for one in comments if one.text)]
 
 

@@ -3,12 +3,13 @@
 The steps say what to do, so a comment leaves out what one of them is about.
 """
 
+from collections.abc import Sequence
+
 from grading.feedback.advice import cues
 from grading.feedback.advice.criteria import next_level
 from grading.feedback.advice.positions import in_doubt
 from grading.feedback.advice.shape import is_one_block, need_of
 from grading.feedback.advice.situation import LOW, Scored, Situation, span_of
-from grading.feedback.advice.steps import next_steps
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import CRITERION, LANGUAGE, Annotation, Tag
 from grading.feedback.content import Met
@@ -29,8 +30,8 @@ _STEPS_ON = {
 }
 
 
-def criterion_comments(essay: Situation) -> list[Annotation]:
-    codes = {one.code for one in next_steps(essay)} if essay.scores else set()
+def criterion_comments(essay: Situation, steps: Sequence[Annotation]) -> list[Annotation]:
+    codes = {one.code for one in steps}
     return [
         Annotation(CRITERION, text=_comment(essay, one, codes), about=one.key)
         for one in essay.scores

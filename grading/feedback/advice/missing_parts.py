@@ -134,7 +134,7 @@ def _counterclaim(essay: Situation) -> Annotation:
     phrase = "add_other_reading" if essay.demands.judge_the_author else "add_counterclaim"
     # Otherwise the praise, or the step that asks for reasons, will quote the position.
     at = essay.position if essay.backing and essay.previews_reasons else None
-    if at and essay.takes_a_side(at) and essay.reads_well(at, slips=1):
+    if at and essay.takes_a_side(at) and essay.quoting.reads_well(at, slips=1):
         return step(MEET, at, essay.say("who_disagrees", at), essay.say(phrase))
     ending = essay.sentences(essay.paragraphs[-1]) if essay.sure_parts(Part.CONCLUSION) else []
     return pointing(

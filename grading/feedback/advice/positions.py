@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from grading.feedback.advice import cues
+from grading.feedback.advice.quoting import overlap
 from grading.feedback.advice.remedies import pointing, step, the_task
-from grading.feedback.advice.situation import LOW, Situation, overlap
+from grading.feedback.advice.situation import LOW, Situation
 from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import Annotation
 from grading.feedback.content import Met

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from grading.feedback.advice.missing_parts import MEET, part
-from grading.feedback.advice.situation import Situation, overlap, span_of
+from grading.feedback.advice.quoting import overlap
+from grading.feedback.advice.situation import Situation, span_of
 from grading.feedback.advice.wording import joined
 from grading.feedback.annotations import STRENGTH, Annotation, sure
 from grading.feedback.content import Met
@@ -36,7 +37,9 @@ def _strengths(essay: Situation, steps: Sequence[Annotation]) -> Iterator[Annota
         return Annotation(STRENGTH, start, end, joined(essay.say(phrase) + quotation), code)
 
     def tidy(at: Span) -> Span | None:
-        return at if essay.reads_well(at, slips=1) and at not in map(span_of, steps) else None
+        return (
+            at if essay.quoting.reads_well(at, slips=1) and at not in map(span_of, steps) else None
+        )
 
     position = essay.position
     weighed = essay.has_a_point and essay.sure_parts(Part.COUNTERCLAIM)
@@ -60,7 +63,7 @@ def _strengths(essay: Situation, steps: Sequence[Annotation]) -> Iterator[Annota
     for claim in essay.sure_parts(Part.CLAIM):
         at = next(iter(essay.sentences(claim)), claim)
         own = not any(overlap(at, one) for one in borrowed)
-        if own and essay.is_a_view(at) and essay.reads_well(at):
+        if own and essay.is_a_view(at) and essay.quoting.reads_well(at):
             yield praise("gave_reason", "own_point", at, at)
     if essay.plain_details and not essay.mismatches:
         yield praise("used_evidence", "found_details", None)

@@ -1,8 +1,9 @@
 """The steps that several causes lead to. Each says where, why and how."""
 
 from grading.feedback.advice import cues
+from grading.feedback.advice.quoting import overlap
 from grading.feedback.advice.shape import need_of
-from grading.feedback.advice.situation import Situation, overlap, span_of, stems
+from grading.feedback.advice.situation import Situation, span_of, stems
 from grading.feedback.advice.wording import joined, quoted
 from grading.feedback.annotations import LANGUAGE, STEP, Annotation, Tag
 from grading.feedback.language import commonest_slip
@@ -25,7 +26,7 @@ def step(code: str, at: Span | None, *sentences: str) -> Annotation:
 
 def pointing(essay: Situation, code: str, phrase: str, at: Span | None, pointer: str) -> Annotation:
     """Return a step of one phrase, and of another that points at words if they read well."""
-    at = at if at and essay.starts_well(at) else None
+    at = at if at and essay.quoting.starts_well(at) else None
     return step(code, at, essay.say(phrase), essay.say(pointer, at) if at else "")
 
 
@@ -70,7 +71,7 @@ def unsupported_point(essay: Situation) -> Span | None:
         text = essay.doc[paragraph]
         signs = cues.QUOTE_MARK.search(text) or credits_a_source(text)
         bare = not signs and not any(overlap(paragraph, one) for one in others)
-        if bare and word_count(text) >= _A_FULL_POINT and essay.starts_well(paragraph):
+        if bare and word_count(text) >= _A_FULL_POINT and essay.quoting.starts_well(paragraph):
             return essay.sentences(paragraph)[0]
     return None
 
@@ -105,7 +106,7 @@ def unexplained(essay: Situation) -> Annotation | None:
         at = span_of(detail)
         own = cues.OWN_COMMENT.search(essay.doc[at]) or any(overlap(at, part) for part in frame)
         bare = Tag.UNEXPLAINED in detail.tags and at.end in ends and not own
-        if bare and essay.reads_well(essay.gist(detail), slips=1):
+        if bare and essay.quoting.reads_well(essay.gist(detail), slips=1):
             return detail
     return None
 

@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from grading.feedback.advice import cues
 from grading.feedback.advice.demands import Demands, demands_of
-from grading.feedback.advice.wording import OPENING_CHARACTERS, Voice, quoted, say
+from grading.feedback.advice.quoting import SENTENCE_CHARACTERS, Quoting, overlap
+from grading.feedback.advice.wording import Voice, quoted, say
 from grading.feedback.annotations import ELEMENT, LANGUAGE, Annotation, Tag, of_kind, sound, sure
 from grading.feedback.content import Checked, Feedback, Met
 from mlcore.findings import Findings, Part, Use
@@ -25,8 +26,6 @@ LOW = 0.4  # of a scale: 2 of 1 to 4 is low, and 3 of 1 to 6 is not
 STRONG = 0.65
 ENOUGH_DETAILS = {Writing.SHORT_ANSWER: 1, Writing.PARAGRAPH: 2, Writing.ESSAY: 3}
 _SURE_PART = 0.55  # advice names a part of the argument only above this
-_SENTENCE_CHARACTERS = 210
-_WORTH_QUOTING = 6  # words
 _OPENING_SENTENCES = 5  # of an essay in one block
 _BARE_TASK = 5  # content words
 _IN_COMMON, _CLOSE = 3, 0.3  # a detail's content words that its source has, and their share
@@ -82,7 +81,7 @@ class Situation:
     def say(self, phrase: str, at: Span | None = None, **blanks: str) -> str:
         """Return a phrase in the class's voice, quoting the essay's words `at` a place."""
         words = self.doc[at] if at else ""
-        whole = quoted(words, _SENTENCE_CHARACTERS)
+        whole = quoted(words, SENTENCE_CHARACTERS)
         role = bool(self.demands.speaker)
         return say(self.voice, phrase, in_role=role, words=quoted(words), sentence=whole, **blanks)
 
@@ -117,26 +116,9 @@ class Situation:
         first = self.sentences(self.paragraphs[0]) if self.paragraphs[1:] else []
         return first if first[1:] else self.body[:_OPENING_SENTENCES]
 
-    def badly_quoted(self, span: Span) -> bool:
-        """Whether its paragraph has a stray quotation mark, which hides what is quoted."""
-        around = (one for one in self.paragraphs if overlap(one, span))
-        return any(len(cues.QUOTE_MARK.findall(self.doc[one])) % 2 for one in around)
-
-    def reads_well(self, span: Span, slips: int = 0) -> bool:
-        """Whether words can be quoted back: whole, short, and with no more than so many slips."""
-        words, quotations = self.doc[span], self.doc.quotations
-        cut = any(one.start < at < one.end for one in quotations for at in span)
-        whole = span in quotations or not (cut or words[:1].islower())
-        fits = word_count(words) >= _WORTH_QUOTING and len(words) <= _SENTENCE_CHARACTERS
-        marks = sum(overlap(span, span_of(one)) for one in self.marked.of(LANGUAGE))
-        return whole and fits and marks <= slips and not self.badly_quoted(span)
-
-    def starts_well(self, span: Span) -> bool:
-        """Whether a sentence's first words, by which a step points at it, have no slip."""
-        start = Span(span.start, min(span.end, span.start + OPENING_CHARACTERS))
-        slips = any(overlap(start, span_of(one)) for one in self.marked.of(LANGUAGE))
-        quoting = any(one.start < span.start < one.end for one in self.doc.quotations)
-        return self.doc[span][:1].isupper() and not (slips or quoting)
+    @cached_property
+    def quoting(self) -> Quoting:
+        return Quoting(self.doc, self.paragraphs, [*map(span_of, self.marked.of(LANGUAGE))])
 
     @cached_property
     def writing(self) -> Writing:
@@ -191,7 +173,7 @@ class Situation:
     def plainly_copied(self) -> list[Annotation]:
         """The copied sentences that cannot be quotations with a stray mark, the closest first."""
         bare = (one for one in self.copied if not cues.QUOTE_MARK.search(self.marked.words(one)))
-        plain = (one for one in bare if not self.badly_quoted(span_of(one)))
+        plain = (one for one in bare if not self.quoting.badly_quoted(span_of(one)))
         return sorted(plain, key=lambda one: -self.shared(one))
 
     @cached_property
@@ -235,7 +217,7 @@ class Situation:
             aside = any(overlap(at, one) for one in frame)
             # A quotation that has little of its source is a title or a name.
             near = not detail.source or self.shared(detail) >= _IN_COMMON
-            return near and not (dropped_in or aside) and self.reads_well(self.gist(detail))
+            return near and not (dropped_in or aside) and self.quoting.reads_well(self.gist(detail))
 
         def merit(detail: Annotation) -> tuple[bool, bool, bool, int]:
             shown = self.doc[self.gist(detail)]
@@ -406,7 +388,3 @@ def stems(text: str) -> set[str]:
 
 def span_of(annotation: Annotation) -> Span:
     return Span(annotation.start or 0, annotation.end or 0)
-
-
-def overlap(first: Span, second: Span) -> bool:
-    return first.start < second.end and second.start < first.end
